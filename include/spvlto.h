@@ -1,0 +1,150 @@
+/*
+ * spvlto: link-time optimization of a whole Vulkan graphics pipeline.
+ *
+ * Words go in; words and facts come out. The library opens no file, prints nothing and keeps no
+ * global state, so any number of threads may call it at once.
+ */
+#ifndef SPVLTO_H
+#define SPVLTO_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SPVLTO_VERSION "0.1.0"
+
+/* The SPIR-V grammar that the library was built with, such as "1.6 revision 4". */
+const char *spvlto_grammar_version(void);
+
+/* In the order in which a pipeline runs them. */
+typedef enum spvlto_stage_kind {
+    SPVLTO_STAGE_ANY, /* as input only: read the stage from the module */
+    SPVLTO_STAGE_VERTEX,
+    SPVLTO_STAGE_TESS_CONTROL,
+    SPVLTO_STAGE_TESS_EVALUATION,
+    SPVLTO_STAGE_GEOMETRY,
+    SPVLTO_STAGE_TASK,
+    SPVLTO_STAGE_MESH,
+    SPVLTO_STAGE_FRAGMENT
+} spvlto_stage_kind;
+
+/* The manifest's spelling, such as "tess_control". NULL for anything but the seven stages. */
+const char *spvlto_stage_name(spvlto_stage_kind kind);
+
+/* Selects outputs of a stage: by `name` (a variable, a block member or a builtin such as
+ * "PointSize"), or by `location` where `name` is NULL. */
+typedef struct spvlto_output {
+    const char *name;
+    uint32_t location;
+} spvlto_output;
+
+/* One stage of the pipeline. Zero is the default of every field after `word_count`. */
+typedef struct spvlto_stage {
+    const char *name; /* what messages call this module, usually its path */
+    const uint32_t *words;
+    size_t word_count;
+    spvlto_stage_kind kind;
+    const char *entry;         /* NULL: the module's only entry point of that kind */
+    const spvlto_output *keep; /* outputs that stay as they are; each must exist */
+    size_t keep_count;
+} spvlto_stage;
+
+/* `allocate` returns memory aligned as by malloc, or NULL. `release` gets the same size back. */
+typedef struct spvlto_allocator {
+    void *(*allocate)(void *user, size_t size);
+    void (*release)(void *user, void *memory, size_t size);
+    void *user;
+} spvlto_allocator;
+
+/* Zero is the default of every field. */
+typedef struct spvlto_options {
+    const spvlto_allocator *allocator; /* NULL: malloc and free. Copied by the call. */
+    bool no_pack;                      /* surviving varyings keep their Location and Component */
+    bool strip_debug;                  /* drop names, source text, lines and debug info */
+    bool preserve_bindings;            /* keep descriptors that are no longer used */
+    bool preserve_spec_constants;      /* keep specialization constants that are no longer used */
+} spvlto_options;
+
+#define SPVLTO_NO_WORD SIZE_MAX
+
+/* An error or a warning. The message may quote names from the module, which are arbitrary bytes. */
+typedef struct spvlto_error {
+    const char *stage; /* the `name` pointer of the stage at fault, or NULL for the pipeline */
+    size_t word;       /* offset into that module, or SPVLTO_NO_WORD */
+    char message[1024];
+} spvlto_error;
+
+/* The size of one module. docs/command-line.md defines each count. */
+typedef struct spvlto_figures {
+    size_t locations;
+    size_t components;
+    size_t instructions;
+    size_t bytes;
+} spvlto_figures;
+
+typedef enum spvlto_reason {
+    SPVLTO_REASON_UNREAD,
+    SPVLTO_REASON_CONSTANT,
+    SPVLTO_REASON_DUPLICATE,
+    SPVLTO_REASON_MOVED
+} spvlto_reason;
+
+/* A builtin, or the components of one location, that a stage no longer writes. */
+typedef struct spvlto_elimination {
+    const char *builtin; /* such as "PointSize"; NULL for a user output */
+    const char *name;    /* a user output's name in the source, as arbitrary bytes, or NULL */
+    uint32_t location;
+    uint32_t components; /* bit N is component N of the location */
+    spvlto_reason reason;
+} spvlto_elimination;
+
+/* One optimized stage. Later releases may add fields at the end. */
+typedef struct spvlto_result {
+    spvlto_stage_kind kind;
+    size_t source; /* index into the stages that were passed in */
+    const char *entry;
+    const uint32_t *words;
+    size_t word_count;
+    spvlto_figures before, after;
+    size_t elimination_count;
+} spvlto_result;
+
+/* An optimized pipeline. It owns everything that the functions below return. */
+typedef struct spvlto_pipeline spvlto_pipeline;
+
+/* Call spvlto_optimize() instead. The sizes let the two structs grow between releases. */
+spvlto_pipeline *spvlto_optimize_sized(const spvlto_stage *stages, size_t stage_count,
+                                       size_t stage_size, const spvlto_options *options,
+                                       size_t options_size, spvlto_error *error);
+
+/*
+ * Optimizes the stages of one pipeline, given in any order. Borrows them for this call.
+ * `options` may be NULL. On bad input or a failed allocation, fills `error` and returns NULL, and
+ * there is nothing to free. The modules should pass spirv-val: their structure is checked, but not
+ * every rule of SPIR-V.
+ */
+static inline spvlto_pipeline *spvlto_optimize(const spvlto_stage *stages, size_t stage_count,
+                                               const spvlto_options *options, spvlto_error *error)
+{
+    return spvlto_optimize_sized(stages, stage_count, sizeof *stages, options, sizeof *options,
+                                 error);
+}
+
+/* The stages in pipeline order. Each accessor returns NULL for an index past the end. */
+size_t spvlto_pipeline_stage_count(const spvlto_pipeline *pipeline);
+const spvlto_result *spvlto_pipeline_stage(const spvlto_pipeline *pipeline, size_t index);
+const spvlto_elimination *spvlto_result_elimination(const spvlto_result *result, size_t index);
+const spvlto_error *spvlto_pipeline_warning(const spvlto_pipeline *pipeline, size_t index);
+
+/* Accepts NULL. */
+void spvlto_pipeline_free(spvlto_pipeline *pipeline);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
