@@ -1,0 +1,95 @@
+#!/bin/sh
+# Usage: dependencies.sh check|install GROUP...
+#
+# `check` names what the groups lack. `install` fetches it: from conda-forge into $DEPS where there
+# is micromamba, else with apt. The Makefile runs this script and sets its environment.
+set -eu
+
+# One row per dependency: group, conda-forge package, Debian package, and a command that succeeds
+# where a new enough version is installed.
+table() {
+    cat <<'END'
+build    spirv-headers  spirv-headers   has_spirv_headers
+build    jansson        libjansson-dev  compiles jansson.h json_object
+shaders  glslang        glslang-tools   prints vulkan1.4 glslangValidator --help
+shaders  spirv-tools    spirv-tools     prints vulkan1.4 spirv-val --help
+test     check          check           compiles check.h srunner_create
+test     pkg-config     pkg-config      pkg-config --version
+test     python         python3         has_python
+bench    python         python3         has_python
+bench    spirv-tools    spirv-tools     has_optimizer_library
+engines  nodejs         npm             npm --version
+lint     clang-format   clang-format    clang-format --version
+lint     clang-tools    clang-tidy      clang-tidy --version
+lint     ruff           ruff            ruff --version
+lint     mypy           mypy            mypy --version
+END
+}
+
+# compiles HEADER SYMBOL
+compiles() {
+    printf '#include <%s>\nint main(void) { (void)%s; }\n' "$1" "$2" |
+        $CC $PROBE_FLAGS -fsyntax-only -x c -
+}
+
+# prints TEXT COMMAND...
+prints() {
+    text=$1
+    shift
+    "$@" 2>&1 | grep -qF "$text"
+}
+
+has_spirv_headers() {
+    grep -q OpEmitMeshTasksEXT "$SPIRV_HEADERS/spirv/unified1/spirv.core.grammar.json"
+}
+
+has_python() {
+    $PYTHON -c 'import sys; sys.exit(sys.version_info < (3, 10))'
+}
+
+has_optimizer_library() {
+    printf '#include <spirv-tools/optimizer.hpp>\nauto env = SPV_ENV_VULKAN_1_4;\n' |
+        $CXX $PROBE_FLAGS -std=c++17 -fsyntax-only -x c++ -
+}
+
+install_with_micromamba() {
+    command -v micromamba >/dev/null || return 1
+    if [ -d "$DEPS/conda-meta" ]; then verb=install; else verb=create; fi
+    echo "Fetching into $DEPS:" $conda
+    micromamba $verb --quiet --yes --prefix "$DEPS" --override-channels -c conda-forge $conda
+}
+
+# A stable Debian's versions can be older than the probes ask for. They are used all the same.
+install_with_apt() {
+    command -v apt-get >/dev/null || return 1
+    absent=
+    for package in $debian; do
+        prints 'ok installed' dpkg-query -W -f '${Status}' "$package" || absent="$absent $package"
+    done
+    [ -n "$absent" ] || return 0
+    if [ "$(id -u)" = 0 ]; then sudo=; else sudo=sudo; fi
+    echo "Installing with apt:$absent"
+    $sudo apt-get update -qq && $sudo apt-get install -qq --yes --no-install-recommends $absent
+}
+
+action=$1
+shift
+missing=$(table | while read -r group conda debian probe; do
+    case " $* " in
+    *" $group "*) $probe </dev/null >/dev/null 2>&1 || echo "$conda $debian" ;;
+    esac
+done | sort -u)
+[ -n "$missing" ] || exit 0
+conda=$(echo "$missing" | cut -d ' ' -f 1)
+debian=$(echo "$missing" | cut -d ' ' -f 2)
+
+if [ "$action" = install ] && { install_with_micromamba || install_with_apt; }; then
+    exit 0
+fi
+{
+    echo "error: some dependencies are missing or too old. Install them in one of these ways:"
+    echo "    micromamba create -p $DEPS -c conda-forge" $conda
+    echo "    apt-get install" $debian
+    [ "$action" = install ] || echo "'make demo' and 'make test' do this for you."
+} >&2
+exit 1
