@@ -1,0 +1,64 @@
+"""Holds each pipeline in this folder against its expect.json.
+
+A case has a manifest and one source per module: shader.STAGE in GLSL, or STAGE.spvasm. Its
+expect.json has `about`, the feature that it `needs`, compiler `flags`, patterns that must be
+`absent` from or `present` in each stage's disassembly, and bounds on each stage's `outputs`.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import harness
+from measure import measure_module
+
+# Cases that need one of these must still come out valid, but their expectations are not checked.
+MISSING_FEATURES = {
+    "varyings": "varyings are not propagated, trimmed or packed",
+    "state": "the manifest's state and specialization are not exploited",
+}
+
+
+class Cases(harness.TestCase):
+    def build(self, case, flags):
+        manifest = Path(shutil.copy(case / "pipeline.json", self.folder))
+        for source in case.glob("shader.*"):
+            stage = source.suffix[1:]
+            harness.glsl(stage, source.read_text(), self.folder / f"{stage}.spv", *flags)
+        for source in case.glob("*.spvasm"):
+            harness.assemble(source.read_text(), self.folder / f"{source.stem}.spv")
+        return manifest
+
+    def check_module(self, module, expect):
+        stage, text = module.stem, harness.disassemble(module, "--raw-id")
+        for pattern in expect["absent"].get(stage, []):
+            self.assertNotRegex(text, pattern, stage)
+        for pattern in expect["present"].get(stage, []):
+            self.assertRegex(text, pattern, stage)
+        figures = measure_module(module)
+        for key, bound in expect["outputs"].get(stage, {}).items():
+            self.assertLessEqual(figures[key.removeprefix("max_")], bound, f"{stage} {key}")
+
+    def check(self, case):
+        expect = json.loads((case / "expect.json").read_text())
+        manifest = self.build(case, expect["flags"])
+        missing = MISSING_FEATURES.get(expect["needs"])
+
+        result = harness.run(manifest, "-o", self.folder / "out")
+        if missing and result.returncode == 1 and "specialize" in result.stderr:
+            self.skipTest("spvlto refuses a manifest with `specialize`")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        output = self.folder / "out" / case.name
+        harness.validate_pipeline(output)
+        if missing:
+            self.skipTest(f"valid, but {missing}")
+        for module in sorted(self.folder.glob("*.spv")):
+            self.check_module(output / module.name, expect)
+
+
+def add_test(case):
+    setattr(Cases, f"test_{case.name.replace('-', '_')}", lambda self: self.check(case))
+
+
+for path in Path(__file__).parent.glob("*/expect.json"):
+    add_test(path.parent)
