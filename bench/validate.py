@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Checks a set of optimized pipelines against the set that it was made from.
 
-Each module must pass spirv-val wherever its original does, and adjacent stages must match. The
-matching is written from Vulkan's rules and shares no code with the optimizer.
+Each module must pass spirv-val wherever its original does, and adjacent stages must match wherever
+the originals do. The matching is written from Vulkan's rules and shares no code with the optimizer.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from spirv import STAGES, Decoration, Module, Op, Storage, Variable
+from spirv import STAGES, Decoration, Module, Op, Storage
 
 # The builtins that travel from one stage to the next ahead of the rasterizer.
 PER_VERTEX_BUILTINS = {0: "Position", 1: "PointSize", 3: "ClipDistance", 4: "CullDistance"}
@@ -93,16 +93,16 @@ def layout_faults(module: Module, storage: Storage) -> Iterator[str]:
                 yield f"frag: location {leaf.location} mixes interpolation modes"
 
 
-def block_builtins(module: Module, variable: Variable) -> list[str]:
-    """The per-vertex builtins that are members of a variable, in order."""
-    op, args = module.types[variable.type]
-    members = range(len(args) if op == Op.TYPE_STRUCT else 0)
-    builtins = (module.decorations[variable.type, at].get(Decoration.BUILTIN, -1) for at in members)
-    return [PER_VERTEX_BUILTINS[builtin] for builtin in builtins if builtin in PER_VERTEX_BUILTINS]
-
-
 def builtin_block(module: Module, storage: Storage) -> list[str]:
-    return [name for v in module.interface(storage) for name in block_builtins(module, v)]
+    """The per-vertex builtins that are members of a block, in order."""
+    names = []
+    for variable in module.interface(storage):
+        op, members = module.types[variable.type]
+        for index in range(len(members) if op == Op.TYPE_STRUCT else 0):
+            builtin = module.decorations[variable.type, index].get(Decoration.BUILTIN)
+            if builtin in PER_VERTEX_BUILTINS:
+                names.append(PER_VERTEX_BUILTINS[builtin])
+    return names
 
 
 def interface_faults(producer: Module, consumer: Module) -> Iterator[str]:
@@ -149,12 +149,9 @@ def pipeline_faults(original: Path, optimized: Path) -> list[str]:
             faults.append(f"{source.name} is missing")
         elif (error := validator_error(module)) and not validator_error(source):
             faults.append(f"{source.name}: {error}")
-    if faults:
-        return faults
-    # Front ends emit builtin blocks that differ, and drivers accept them. Only new ones count.
-    faults = list(mismatches(optimized))
-    if faults and any(fault.startswith("builtin block") for fault in mismatches(original)):
-        return [fault for fault in faults if not fault.startswith("builtin block")]
+    if not faults and (found := list(mismatches(optimized))):
+        inherited = set(mismatches(original))
+        faults = [fault for fault in found if fault not in inherited]
     return faults
 
 
