@@ -1,0 +1,28 @@
+/* All the pipelines of one run. One that fails does not stop the others. */
+#ifndef SPVLTO_CLI_BATCH_H
+#define SPVLTO_CLI_BATCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "cli/diagnostics.h"
+#include "cli/file_set.h"
+#include "cli/inputs.h"
+#include "cli/job.h"
+#include "cli/options.h"
+
+struct batch {
+    struct job *jobs; /* in the order of the command line and the manifests */
+    size_t job_count;
+    struct file_set input_files;
+};
+
+/* Makes a job of each pipeline, and fails those that must not run. Everything that depends on two
+ * pipelines is decided here, so that no result depends on the threads. Borrows `inputs`. Returns
+ * false if the batch cannot run at all; it must be freed either way. */
+bool batch_plan(struct batch *batch, const struct inputs *inputs, struct diagnostics *diagnostics);
+
+void batch_run(struct batch *batch, const struct options *options, struct diagnostics *diagnostics);
+void batch_free(struct batch *batch);
+
+#endif

@@ -1,0 +1,106 @@
+/* jansson does the parsing. Its errors point just past the token at fault, and name no remedy. */
+#include "cli/document.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+static struct place place_at(struct cursor start, size_t offset)
+{
+    cursor_advance(&start, offset);
+    return start.place;
+}
+
+/* The offset of the quote that opens the key whose closing quote is at `end`. A quote within a key
+ * follows a backslash, and the opening one never does. */
+static size_t start_of_key(const char *text, size_t end)
+{
+    size_t offset = end - 1;
+    while (text[offset] != '"' || text[offset - 1] == '\\')
+        offset--;
+    return offset;
+}
+
+/* The offset of the last byte before `offset` that is not white space. */
+static size_t previous_token(const char *text, size_t offset)
+{
+    while (offset > 0 && isspace((unsigned char)text[offset - 1]))
+        offset--;
+    return offset > 0 ? offset - 1 : 0;
+}
+
+static void explain_syntax_error(struct cursor start, const json_error_t *error,
+                                 struct diagnostics *diagnostics)
+{
+    const char *text = start.at;
+    size_t last = error->position > 0 ? (size_t)error->position - 1 : 0;
+    size_t previous = previous_token(text, last);
+    enum json_error_code code = json_error_code(error);
+
+    if (code == json_error_duplicate_key) {
+        size_t key = start_of_key(text, last);
+        diagnose_error(diagnostics, place_at(start, key), "duplicate key %.*s; remove one of them",
+                       (int)(last - key + 1), text + key);
+    } else if (code == json_error_invalid_utf8) {
+        diagnose_error(diagnostics, place_at(start, last + 1),
+                       "this is not UTF-8; save the manifest as UTF-8");
+    } else if (last > 0 && text[last - 1] == '\\') {
+        diagnose_error(diagnostics, place_at(start, last - 1),
+                       "a backslash starts an escape in JSON; write paths with /");
+    } else if (text[last] == '/' || text[last] == '#') {
+        diagnose_error(diagnostics, place_at(start, last),
+                       "JSON has no comments; remove this comment");
+    } else if ((text[last] == '}' || text[last] == ']') && text[previous] == ',') {
+        diagnose_error(diagnostics, place_at(start, previous),
+                       "JSON allows no trailing comma; remove this comma");
+    } else {
+        diagnose_error(diagnostics, place_at(start, last), "invalid JSON: %s", error->text);
+    }
+}
+
+static bool is_utf16(const char *text, size_t size)
+{
+    return size >= 2 && (memcmp(text, "\xFF\xFE", 2) == 0 || memcmp(text, "\xFE\xFF", 2) == 0 ||
+                         memcmp(text, "{\0", 2) == 0 || memcmp(text, "\0{", 2) == 0);
+}
+
+static void explain_failure(struct cursor start, size_t size, const json_error_t *error,
+                            struct diagnostics *diagnostics)
+{
+    size_t blank = strspn(start.at, " \t\r\n");
+    char first = start.at[blank];
+
+    if (blank == size)
+        diagnose_error(diagnostics, start.place,
+                       "the file is empty; expected a manifest or a SPIR-V module");
+    else if (is_utf16(start.at, size))
+        diagnose_error(diagnostics, start.place, "this is UTF-16; save the manifest as UTF-8");
+    else if (error->text[0] == '\0' || json_error_code(error) == json_error_out_of_memory)
+        diagnose_out_of_memory(diagnostics, start.place);
+    else if (first != '{' && first != '[' && first != '/')
+        diagnose_error(diagnostics, start.place,
+                       "neither a manifest, which starts with {, nor a SPIR-V module; "
+                       "compile a shader to binary SPIR-V first");
+    else
+        explain_syntax_error(start, error, diagnostics);
+}
+
+struct node document_parse(const char *path, const struct file_contents *contents,
+                           struct diagnostics *diagnostics)
+{
+    const char *text = contents->bytes;
+    size_t size = contents->size;
+    size_t mark_size = strlen(BYTE_ORDER_MARK);
+    if (strncmp(text, BYTE_ORDER_MARK, mark_size) == 0) {
+        text += mark_size;
+        size -= mark_size;
+    }
+
+    struct cursor start = cursor_at_start(path, text);
+    json_error_t error;
+    json_t *value = json_loadb(text, size, JSON_REJECT_DUPLICATES, &error);
+    if (!value)
+        explain_failure(start, size, &error, diagnostics);
+    return node_root(value, start);
+}

@@ -1,0 +1,36 @@
+/* jansson's setters accept NULL for the container or the value, and release the value anyway. */
+#include "cli/encode.h"
+
+void encode_set(json_t **object, const char *key, json_t *value)
+{
+    if (json_object_set_new_nocheck(*object, key, value) != 0) {
+        json_decref(*object);
+        *object = NULL;
+    }
+}
+
+void encode_append(json_t **array, json_t *value)
+{
+    if (json_array_append_new(*array, value) != 0) {
+        json_decref(*array);
+        *array = NULL;
+    }
+}
+
+json_t *encode_count(size_t count)
+{
+    return json_integer((json_int_t)count);
+}
+
+static int append_piece(const char *bytes, size_t size, void *text)
+{
+    text_append(text, bytes, size);
+    return 0;
+}
+
+void encode_dump(struct text *text, json_t *value, size_t flags)
+{
+    if (!value || json_dump_callback(value, append_piece, text, flags) != 0)
+        text->out_of_memory = true;
+    json_decref(value);
+}

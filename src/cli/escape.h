@@ -1,0 +1,15 @@
+/* Names from modules, manifests and file systems are arbitrary bytes. These make text of them. */
+#ifndef SPVLTO_CLI_ESCAPE_H
+#define SPVLTO_CLI_ESCAPE_H
+
+#include <jansson.h>
+
+#include "cli/text.h"
+
+/* Appends `name`, with control characters and bytes that are not UTF-8 written as \xNN. */
+void escape_for_terminal(struct text *text, const char *name);
+
+/* A JSON string, with U+FFFD for each byte that is not UTF-8. NULL if memory runs out. */
+json_t *escape_for_json(const char *name);
+
+#endif

@@ -1,0 +1,31 @@
+/* Turns the files named on the command line into pipelines. */
+#ifndef SPVLTO_CLI_INPUTS_H
+#define SPVLTO_CLI_INPUTS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "cli/diagnostics.h"
+#include "cli/manifest.h"
+#include "cli/options.h"
+
+struct input {
+    const char *path;
+    bool was_read;
+    bool is_module;
+    struct manifest manifest; /* of modules, the first holds the pipeline that they all form */
+    struct diagnostics diagnostics;
+};
+
+struct inputs {
+    struct input *files;
+    size_t count;
+};
+
+/* Reads the files in parallel. Returns false on bad usage: manifests mixed with modules. */
+bool inputs_load(struct inputs *inputs, const struct options *options,
+                 struct diagnostics *diagnostics);
+
+void inputs_free(struct inputs *inputs);
+
+#endif

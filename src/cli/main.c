@@ -1,0 +1,75 @@
+/* spvlto: read the inputs, plan the batch, run it, and say what came of it. */
+#include <stdio.h>
+
+#include "cli/batch.h"
+#include "cli/diagnostics.h"
+#include "cli/inputs.h"
+#include "cli/options.h"
+#include "cli/publish.h"
+#include "spvlto.h"
+
+enum status {
+    STATUS_DONE = 0,
+    STATUS_BAD_INPUT = 1,
+    STATUS_BAD_USAGE = 2
+};
+
+static enum status refuse_usage(struct diagnostics *diagnostics)
+{
+    diagnostics_flush(diagnostics);
+    (void)fputs("Run spvlto --help for the usage.\n", stderr);
+    return STATUS_BAD_USAGE;
+}
+
+/* Returns false if there was an error among them. */
+static bool flush_all_diagnostics(struct inputs *inputs, struct batch *batch,
+                                  struct diagnostics *general)
+{
+    bool clean = true;
+    for (size_t i = 0; i < inputs->count; i++)
+        clean &= diagnostics_flush(&inputs->files[i].diagnostics);
+    for (size_t i = 0; i < batch->job_count; i++)
+        clean &= diagnostics_flush(&batch->jobs[i].diagnostics);
+    clean &= diagnostics_flush(general);
+    return clean;
+}
+
+static enum status optimize(const struct options *options, struct diagnostics *diagnostics)
+{
+    struct inputs inputs;
+    if (!inputs_load(&inputs, options, diagnostics)) {
+        inputs_free(&inputs);
+        return refuse_usage(diagnostics);
+    }
+
+    struct batch batch = {0};
+    if (diagnostics->error_count == 0 && batch_plan(&batch, &inputs, diagnostics)) {
+        batch_run(&batch, options, diagnostics);
+        if (options->report_path)
+            publish_report(&batch, options, diagnostics);
+        if (!options->quiet)
+            publish_summary(&batch, options, diagnostics);
+    }
+
+    /* Last, so that a long summary does not scroll them away. */
+    bool clean = flush_all_diagnostics(&inputs, &batch, diagnostics);
+    batch_free(&batch);
+    inputs_free(&inputs);
+    return clean ? STATUS_DONE : STATUS_BAD_INPUT;
+}
+
+int main(int argc, char **argv)
+{
+    struct diagnostics diagnostics = {0};
+    struct options options;
+    if (!options_parse(&options, argc, argv, &diagnostics))
+        return refuse_usage(&diagnostics);
+
+    if (options.action == ACTION_HELP)
+        printf("%s", options_help);
+    else if (options.action == ACTION_VERSION)
+        printf("spvlto %s (SPIR-V grammar %s)\n", SPVLTO_VERSION, spvlto_grammar_version());
+    else
+        return optimize(&options, &diagnostics);
+    return STATUS_DONE;
+}

@@ -1,0 +1,100 @@
+/* The reverse of the manifest reader. What was not given is not written. */
+#include "cli/manifest_write.h"
+
+#include "cli/encode.h"
+#include "cli/escape.h"
+
+static json_t *encode_keep(const struct stage *stage)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < stage->keep_count; i++) {
+        const spvlto_output *output = &stage->keep[i];
+        encode_append(&list,
+                      output->name ? json_string(output->name) : json_integer(output->location));
+    }
+    return list;
+}
+
+static json_t *encode_stage(const struct stage *stage)
+{
+    json_t *object = json_object();
+    encode_set(&object, "stage", json_string(stage_word(stage->kind)));
+    encode_set(&object, "module", json_string(stage->module));
+    encode_set(&object, "entry", escape_for_json(stage->entry));
+    if (stage->keep_count > 0)
+        encode_set(&object, "keep", encode_keep(stage));
+    return object;
+}
+
+static json_t *encode_mask(unsigned mask)
+{
+    char letters[sizeof COLOR_CHANNELS] = "";
+    size_t length = 0;
+    for (unsigned channel = 0; COLOR_CHANNELS[channel]; channel++)
+        if (mask & (1U << channel))
+            letters[length++] = COLOR_CHANNELS[channel];
+    return json_string(letters);
+}
+
+static json_t *encode_masks(const struct pipeline_state *state)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < state->color_write_mask_count; i++)
+        encode_append(&list, encode_mask(state->color_write_masks[i]));
+    return list;
+}
+
+static json_t *encode_blend(const struct pipeline_state *state)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < state->blend_count; i++)
+        encode_append(&list, json_boolean(state->blend[i]));
+    return list;
+}
+
+static void set_choice(json_t **object, const char *key, unsigned choice, const char *const *words)
+{
+    if (choice > 0)
+        encode_set(object, key, json_string(words[choice - 1]));
+}
+
+static void set_toggle(json_t **object, const char *key, enum toggle toggle)
+{
+    if (toggle != TOGGLE_ANY)
+        encode_set(object, key, json_boolean(toggle == TOGGLE_ON));
+}
+
+static json_t *encode_state(const struct pipeline_state *state)
+{
+    json_t *object = json_object();
+    set_choice(&object, "topology", state->topology, topology_words);
+    set_choice(&object, "polygon_mode", state->polygon_mode, polygon_mode_words);
+    if (state->color_write_masks)
+        encode_set(&object, "color_write_masks", encode_masks(state));
+    if (state->blend)
+        encode_set(&object, "blend", encode_blend(state));
+    set_toggle(&object, "alpha_to_coverage", state->alpha_to_coverage);
+    set_toggle(&object, "rasterizer_discard", state->rasterizer_discard);
+    return object;
+}
+
+void manifest_write(struct text *text, const struct pipeline *pipeline)
+{
+    json_t *stages = json_array();
+    for (size_t i = 0; i < pipeline->stage_count; i++)
+        encode_append(&stages, encode_stage(&pipeline->stages[i]));
+
+    json_t *root = json_object();
+    encode_set(&root, "version", json_integer(1));
+    encode_set(&root, "name", escape_for_json(pipeline->name));
+    encode_set(&root, "stages", stages);
+
+    json_t *state = encode_state(&pipeline->state);
+    if (state && json_object_size(state) == 0)
+        json_decref(state);
+    else
+        encode_set(&root, "state", state);
+
+    encode_dump(text, root, JSON_INDENT(2));
+    text_append_string(text, "\n");
+}

@@ -1,0 +1,199 @@
+/* getopt_long() splits the arguments; this checks them and words the errors. */
+#include "cli/options.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+const char options_help[] =
+    "Usage: spvlto [options] MANIFEST... -o DIR\n"
+    "       spvlto [options] sky.vert.spv sky.frag.spv -o DIR\n"
+    "\n"
+    "Optimizes the SPIR-V modules of each Vulkan pipeline together. An optimized\n"
+    "module works only with the partners that it was listed with.\n"
+    "\n"
+    "Options:\n"
+    "  -o DIR                     write DIR/NAME/{vert,frag,...}.spv and pipeline.json\n"
+    "  -j N                       use N threads (default: the number of cores)\n"
+    "  -q                         print no summary\n"
+    "  --report FILE              write a JSON report; - is standard output\n"
+    "  --no-pack                  surviving varyings keep their Location and Component\n"
+    "  --strip-debug              drop names, source text, lines and debug info\n"
+    "  --preserve-bindings        keep descriptors that are no longer used\n"
+    "  --preserve-spec-constants  keep specialization constants that are no longer used\n"
+    "  -h, --help                 print this help\n"
+    "  --version                  print the version and the SPIR-V grammar it knows\n"
+    "\n"
+    "A manifest is JSON, with paths relative to itself:\n"
+    "  { \"name\": \"sky\", \"stages\": [\"sky.vert.spv\", \"sky.frag.spv\"] }\n"
+    "\n"
+    "Exit status: 0 done, 1 bad input, 2 bad usage.\n";
+
+enum {
+    MOST_THREADS = 1024
+};
+
+enum option_code {
+    OPTION_INPUT = 1,
+    OPTION_REPORT = UCHAR_MAX + 1,
+    OPTION_NO_PACK,
+    OPTION_STRIP_DEBUG,
+    OPTION_PRESERVE_BINDINGS,
+    OPTION_PRESERVE_SPEC_CONSTANTS,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_UNAVAILABLE
+};
+
+/* The "-" returns inputs in order, as OPTION_INPUT. The ":" leaves the messages to us. */
+static const char short_options[] = "-:o:j:qh";
+
+static const struct option long_options[] = {
+    {"report", required_argument, NULL, OPTION_REPORT},
+    {"no-pack", no_argument, NULL, OPTION_NO_PACK},
+    {"strip-debug", no_argument, NULL, OPTION_STRIP_DEBUG},
+    {"preserve-bindings", no_argument, NULL, OPTION_PRESERVE_BINDINGS},
+    {"preserve-spec-constants", no_argument, NULL, OPTION_PRESERVE_SPEC_CONSTANTS},
+    {"help", no_argument, NULL, OPTION_HELP},
+    {"version", no_argument, NULL, OPTION_VERSION},
+    {"move-code", optional_argument, NULL, OPTION_UNAVAILABLE},
+    {"depfile", optional_argument, NULL, OPTION_UNAVAILABLE},
+    {"max-variants", optional_argument, NULL, OPTION_UNAVAILABLE},
+    {"why", optional_argument, NULL, OPTION_UNAVAILABLE},
+    {0},
+};
+
+static size_t core_count(void)
+{
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (size_t)count : 1;
+}
+
+static void set_thread_count(struct options *options, const char *value,
+                             struct diagnostics *diagnostics)
+{
+    char *end = NULL;
+    long count = strtol(value, &end, 10);
+    if (*end != '\0' || count < 1 || count > MOST_THREADS)
+        diagnose_error(diagnostics, place_of_program(),
+                       "-j takes a number of threads from 1 to %d, not \"%s\"", MOST_THREADS,
+                       value);
+    else
+        options->thread_count = (size_t)count;
+}
+
+static void set_path(const char **path, const char *option, const char *value,
+                     struct diagnostics *diagnostics)
+{
+    if (*path)
+        diagnose_error(diagnostics, place_of_program(), "%s is given twice; give it once", option);
+    else if (value[0] == '\0')
+        diagnose_error(diagnostics, place_of_program(), "%s needs a value", option);
+    *path = value;
+}
+
+/* `argument` is the last one that getopt_long() finished with. */
+static void refuse_option(int code, const char *argument, struct diagnostics *diagnostics)
+{
+    struct place place = place_of_program();
+    if (code == OPTION_UNAVAILABLE)
+        diagnose_error(diagnostics, place, "%s is not available in this version; leave it out",
+                       argument);
+    else if (code == ':')
+        diagnose_error(diagnostics, place, "%s needs a value", argument);
+    else if (optopt > UCHAR_MAX)
+        diagnose_error(diagnostics, place, "%s: this option takes no value", argument);
+    else if (optopt != 0)
+        diagnose_error(diagnostics, place, "unknown option -%c", optopt);
+    else
+        diagnose_error(diagnostics, place, "unknown option %s", argument);
+}
+
+static void apply_option(struct options *options, int code, char **argv,
+                         struct diagnostics *diagnostics)
+{
+    switch (code) {
+    case OPTION_INPUT:
+        options->inputs[options->input_count++] = optarg;
+        break;
+    case 'o':
+        set_path(&options->output_folder, "-o", optarg, diagnostics);
+        break;
+    case 'j':
+        set_thread_count(options, optarg, diagnostics);
+        break;
+    case 'q':
+        options->quiet = true;
+        break;
+    case OPTION_REPORT:
+        set_path(&options->report_path, "--report", optarg, diagnostics);
+        break;
+    case OPTION_NO_PACK:
+        options->optimizer.no_pack = true;
+        break;
+    case OPTION_STRIP_DEBUG:
+        options->optimizer.strip_debug = true;
+        break;
+    case OPTION_PRESERVE_BINDINGS:
+        options->optimizer.preserve_bindings = true;
+        break;
+    case OPTION_PRESERVE_SPEC_CONSTANTS:
+        options->optimizer.preserve_spec_constants = true;
+        break;
+    case 'h':
+    case OPTION_HELP:
+        options->action = ACTION_HELP;
+        break;
+    case OPTION_VERSION:
+        options->action = ACTION_VERSION;
+        break;
+    default:
+        refuse_option(code, argv[optind - 1], diagnostics);
+        break;
+    }
+}
+
+static bool names_a_page(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    return extension && strcasecmp(extension, ".html") == 0;
+}
+
+static void check_complete(const struct options *options, struct diagnostics *diagnostics)
+{
+    struct place place = place_of_program();
+    if (options->input_count == 0)
+        diagnose_error(diagnostics, place,
+                       "no input; give manifests, or the SPIR-V modules of one pipeline");
+    else if (!options->output_folder)
+        diagnose_error(diagnostics, place, "no output folder; add -o DIR");
+    else if (options->report_path && names_a_page(options->report_path))
+        diagnose_error(diagnostics, place,
+                       "an HTML report is not available in this version; name a .json file");
+}
+
+bool options_parse(struct options *options, int argc, char **argv, struct diagnostics *diagnostics)
+{
+    *options = (struct options){.inputs = argv + 1, .thread_count = core_count()};
+    int code = 0;
+    while ((code = getopt_long(argc, argv, short_options, long_options, NULL)) != -1) {
+        apply_option(options, code, argv, diagnostics);
+        if (diagnostics->error_count > 0)
+            return false;
+    }
+    /* What follows "--". */
+    for (int i = optind; i < argc; i++)
+        options->inputs[options->input_count++] = argv[i];
+
+    if (options->action == ACTION_OPTIMIZE)
+        check_complete(options, diagnostics);
+    return diagnostics->error_count == 0;
+}
+
+bool options_report_to_stdout(const struct options *options)
+{
+    return options->report_path && strcmp(options->report_path, "-") == 0;
+}

@@ -1,0 +1,19 @@
+/* Paths as strings. Results live in the given storage, and are NULL if memory runs out. */
+#ifndef SPVLTO_CLI_PATH_H
+#define SPVLTO_CLI_PATH_H
+
+#include "cli/storage.h"
+
+/* "out" and "sky" give "out/sky". */
+char *path_join(struct storage *storage, const char *folder, const char *name);
+
+/* `path` as seen from the folder of `file`: "a/b.json" and "c.spv" give "a/c.spv". */
+char *path_beside(struct storage *storage, const char *file, const char *path);
+
+/* Without its folder and its last extension: "a/b.c.json" gives "b.c". */
+char *path_stem(struct storage *storage, const char *path);
+
+/* A name beside `path` that no other process uses. */
+char *path_temporary(struct storage *storage, const char *path);
+
+#endif
