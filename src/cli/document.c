@@ -2,9 +2,28 @@
 #include "cli/document.h"
 
 #include <ctype.h>
+#include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+/* When an allocation fails, jansson's lexer may drop a character and go on. So we watch for that.
+ */
+static _Thread_local bool allocation_failed;
+
+static void *watched_malloc(size_t size)
+{
+    void *memory = malloc(size);
+    if (!memory)
+        allocation_failed = true;
+    return memory;
+}
+
+static void watch_allocations(void)
+{
+    json_set_alloc_funcs(watched_malloc, free);
+}
 
 static struct place place_at(struct cursor start, size_t offset)
 {
@@ -45,6 +64,8 @@ static void explain_syntax_error(struct cursor start, const json_error_t *error,
     } else if (code == json_error_invalid_utf8) {
         diagnose_error(diagnostics, place_at(start, last + 1),
                        "this is not UTF-8; save the manifest as UTF-8");
+    } else if (code == json_error_null_character) {
+        diagnose_error(diagnostics, place_at(start, last), "this string holds \\u0000; remove it");
     } else if (last > 0 && text[last - 1] == '\\') {
         diagnose_error(diagnostics, place_at(start, last - 1),
                        "a backslash starts an escape in JSON; write paths with /");
@@ -76,8 +97,6 @@ static void explain_failure(struct cursor start, size_t size, const json_error_t
                        "the file is empty; expected a manifest or a SPIR-V module");
     else if (is_utf16(start.at, size))
         diagnose_error(diagnostics, start.place, "this is UTF-16; save the manifest as UTF-8");
-    else if (error->text[0] == '\0' || json_error_code(error) == json_error_out_of_memory)
-        diagnose_out_of_memory(diagnostics, start.place);
     else if (first != '{' && first != '[' && first != '/')
         diagnose_error(diagnostics, start.place,
                        "neither a manifest, which starts with {, nor a SPIR-V module; "
@@ -97,9 +116,18 @@ struct node document_parse(const char *path, const struct file_contents *content
         size -= mark_size;
     }
 
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_allocations);
+    allocation_failed = false;
+
     struct cursor start = cursor_at_start(path, text);
     json_error_t error;
     json_t *value = json_loadb(text, size, JSON_REJECT_DUPLICATES, &error);
+    if (allocation_failed) {
+        diagnose_out_of_memory(diagnostics, place_of_file(path));
+        json_decref(value);
+        return (struct node){0};
+    }
     if (!value)
         explain_failure(start, size, &error, diagnostics);
     return node_root(value, start);

@@ -90,7 +90,7 @@ const char *file_replace(const char *path, const void *bytes, size_t size)
         return file_write(path, bytes, size);
 
     struct storage storage = {0};
-    const char *temporary = path_temporary(&storage, path);
+    const char *temporary = path_temporary(&storage, path, getpid());
     if (!temporary)
         return "out of memory";
     const char *failure = file_write(temporary, bytes, size);

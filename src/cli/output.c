@@ -23,6 +23,7 @@ struct output_file {
 
 struct output {
     const char *folder;
+    long process_id;
     struct output_file files[STAGE_KIND_COUNT + 1];
     size_t file_count;
     struct text manifest;
@@ -32,7 +33,8 @@ struct output {
 static bool add_file(struct output *output, const char *name, const void *bytes, size_t size)
 {
     const char *path = path_join(&output->storage, output->folder, name);
-    const char *temporary = path ? path_temporary(&output->storage, path) : NULL;
+    const char *temporary =
+        path ? path_temporary(&output->storage, path, output->process_id) : NULL;
     output->files[output->file_count++] =
         (struct output_file){.path = path, .temporary = temporary, .bytes = bytes, .size = size};
     return temporary != NULL;
@@ -137,7 +139,7 @@ static bool write_files(const struct output *output, const struct file_set *inpu
 bool output_write(const struct destination *destination, const struct pipeline *pipeline,
                   const spvlto_pipeline *optimized, struct diagnostics *diagnostics)
 {
-    struct output output = {0};
+    struct output output = {.process_id = getpid()};
     output.folder = path_join(&output.storage, destination->folder, pipeline->name);
 
     bool written = false;

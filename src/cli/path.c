@@ -2,7 +2,6 @@
 #include "cli/path.h"
 
 #include <string.h>
-#include <unistd.h>
 
 static const char *base_name(const char *path)
 {
@@ -30,7 +29,7 @@ char *path_stem(struct storage *storage, const char *path)
     return storage_printf(storage, "%.*s", (int)length, name);
 }
 
-char *path_temporary(struct storage *storage, const char *path)
+char *path_temporary(struct storage *storage, const char *path, long process_id)
 {
-    return storage_printf(storage, "%s.%ld.tmp", path, (long)getpid());
+    return storage_printf(storage, "%s.%ld.tmp", path, process_id);
 }
