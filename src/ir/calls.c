@@ -1,0 +1,60 @@
+#include "ir/calls.h"
+
+#include "ir/structure.h"
+
+enum progress {
+    UNSEEN,
+    ON_STACK,
+    LISTED
+};
+
+/* How far the search has read one function. */
+struct frame {
+    struct ir_function *function;
+    struct ir_inst *next;
+};
+
+static struct frame enter(struct ir_function *function, uint8_t *progress)
+{
+    ir_analyze(function);
+    progress[function->definition->id] = ON_STACK;
+    return (struct frame){function, function->entry->first};
+}
+
+static struct ir_function *next_callee(struct frame *frame)
+{
+    while (frame->next) {
+        const struct ir_inst *inst = frame->next;
+        frame->next = inst->next;
+        if (!frame->next && inst->block->index + 1 < frame->function->blocks.count)
+            frame->next = ir_block_at(frame->function, inst->block->index + 1)->first;
+        if (inst->op == SpvOpFunctionCall)
+            return ir_callee(inst);
+    }
+    return NULL;
+}
+
+void ir_order_functions(struct ir_module *module)
+{
+    if (module->functions.count == 1) {
+        ir_analyze(module->entry);
+        return;
+    }
+    uint8_t *progress = IR_TABLE(module, uint8_t);
+    IR_ARRAY(struct frame) stack = {0};
+    IR_PUSH(module->scratch, stack, enter(module->entry, progress));
+    module->functions.count = 0;
+    while (stack.count) {
+        struct frame *top = &stack.at[stack.count - 1];
+        struct ir_function *callee = next_callee(top);
+        if (!callee) {
+            progress[top->function->definition->id] = LISTED;
+            IR_PUSH(module->arena, module->functions, top->function);
+            stack.count--;
+        } else if (progress[callee->definition->id] == UNSEEN) {
+            IR_PUSH(module->scratch, stack, enter(callee, progress));
+        } else if (progress[callee->definition->id] == ON_STACK) {
+            ir_malformed(module, "a function calls itself");
+        }
+    }
+}

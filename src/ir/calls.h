@@ -1,0 +1,13 @@
+/* The call graph. */
+#ifndef SPVLTO_IR_CALLS_H
+#define SPVLTO_IR_CALLS_H
+
+#include "ir/module.h"
+
+/*
+ * Analyzes the functions that the entry point reaches, and lists just those in the module,
+ * callees before their callers. Refuses recursion.
+ */
+void ir_order_functions(struct ir_module *module);
+
+#endif

@@ -1,0 +1,109 @@
+#include "ir/constants.h"
+
+#include "ir/intern.h"
+#include "ir/types.h"
+
+static bool is_signed(const struct ir_inst *type)
+{
+    return type->op == SpvOpTypeInt && type->literals[1];
+}
+
+struct ir_inst *ir_undef(struct ir_module *module, struct ir_inst *type)
+{
+    return ir_intern(module, &(struct ir_inst){.op = SpvOpUndef, .type = type});
+}
+
+struct ir_inst *ir_zero(struct ir_module *module, struct ir_inst *type)
+{
+    if (type->op == SpvOpTypeBool || ir_bit_width(type))
+        return ir_scalar_constant(module, type, 0);
+    return ir_intern(module, &(struct ir_inst){.op = SpvOpConstantNull, .type = type});
+}
+
+struct ir_inst *ir_bool(struct ir_module *module, bool value)
+{
+    return ir_scalar_constant(module, ir_bool_type(module), value);
+}
+
+struct ir_inst *ir_uint(struct ir_module *module, uint32_t value)
+{
+    return ir_scalar_constant(module, ir_uint_type(module), value);
+}
+
+struct ir_inst *ir_scalar_constant(struct ir_module *module, struct ir_inst *type, uint64_t bits)
+{
+    uint32_t width = ir_bit_width(type);
+    if (!width) {
+        uint16_t op = bits ? SpvOpConstantTrue : SpvOpConstantFalse;
+        return ir_intern(module, &(struct ir_inst){.op = op, .type = type});
+    }
+    bits = is_signed(type) ? (uint64_t)ir_sign_extend(bits, width) : ir_truncate(bits, width);
+    uint32_t words[] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
+    return ir_intern(module, &(struct ir_inst){.op = SpvOpConstant,
+                                               .type = type,
+                                               .literal_count = width > 32 ? 2 : 1,
+                                               .literals = words});
+}
+
+struct ir_inst *ir_composite_constant(struct ir_module *module, struct ir_inst *type,
+                                      struct ir_inst **parts, uint32_t count)
+{
+    bool all_undefined = count != 0;
+    bool all_zero = ir_is_vector(type);
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t bits = 0;
+        all_undefined &= ir_is_undef(parts[i]);
+        all_zero = all_zero && ir_constant_bits(parts[i], 0, &bits) && bits == 0;
+    }
+    if (all_undefined)
+        return ir_undef(module, type);
+    if (all_zero)
+        return ir_zero(module, type);
+    return ir_intern(module, &(struct ir_inst){.op = SpvOpConstantComposite,
+                                               .type = type,
+                                               .arg_count = (uint16_t)count,
+                                               .args = parts});
+}
+
+struct ir_inst *ir_constant_part(struct ir_module *module, const struct ir_inst *composite,
+                                 uint32_t index)
+{
+    struct ir_inst *type = ir_member_type(module, composite->type, index);
+    if (composite->op == SpvOpConstantNull)
+        return ir_zero(module, type);
+    return index < composite->arg_count ? ir_arg(composite, index) : ir_undef(module, type);
+}
+
+bool ir_constant_bits(const struct ir_inst *value, uint32_t component, uint64_t *bits)
+{
+    if (value->op == SpvOpConstantComposite && ir_is_vector(value->type) &&
+        component < value->arg_count)
+        value = ir_arg(value, component);
+    *bits = 0;
+    switch (value->op) {
+    case SpvOpConstantTrue:
+        *bits = 1;
+        return true;
+    case SpvOpConstantFalse:
+        return true;
+    case SpvOpConstantNull:
+        return ir_is_vector(value->type) || ir_bit_width(value->type);
+    case SpvOpConstant:
+        *bits = value->literal_count > 1 ? (uint64_t)value->literals[1] << 32 : 0;
+        *bits = ir_truncate(*bits | value->literals[0], ir_bit_width(value->type));
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool ir_constant_index(const struct ir_inst *value, uint32_t *index)
+{
+    uint64_t bits = 0;
+    if (value->op != SpvOpConstant || value->type->op != SpvOpTypeInt)
+        return false;
+    ir_constant_bits(value, 0, &bits);
+    bool negative = is_signed(value->type) && ir_sign_extend(bits, ir_bit_width(value->type)) < 0;
+    *index = negative || bits > UINT32_MAX ? UINT32_MAX : (uint32_t)bits;
+    return true;
+}

@@ -1,0 +1,62 @@
+/*
+ * Constants. A specialization constant is not one: its default is not its value.
+ * Each function that makes a constant returns the one interned copy.
+ */
+#ifndef SPVLTO_IR_CONSTANTS_H
+#define SPVLTO_IR_CONSTANTS_H
+
+#include "ir/module.h"
+
+static inline bool ir_is_undef(const struct ir_inst *value)
+{
+    return value->op == SpvOpUndef;
+}
+
+/* A composite constant may have undefined parts. */
+static inline bool ir_is_constant(const struct ir_inst *value)
+{
+    return value->op >= SpvOpConstantTrue && value->op <= SpvOpConstantNull &&
+           value->op != SpvOpConstantSampler;
+}
+
+/* Whether OpUndef and OpConstantNull of this type are valid. */
+static inline bool ir_can_invent(const struct ir_inst *type)
+{
+    return !(type->flags & (IR_OPAQUE | IR_STORAGE_ONLY));
+}
+
+struct ir_inst *ir_undef(struct ir_module *module, struct ir_inst *type);
+struct ir_inst *ir_zero(struct ir_module *module, struct ir_inst *type);
+struct ir_inst *ir_bool(struct ir_module *module, bool value);
+struct ir_inst *ir_uint(struct ir_module *module, uint32_t value);
+
+/* Of a boolean, integer or float type. Bits above its width are ignored. */
+struct ir_inst *ir_scalar_constant(struct ir_module *module, struct ir_inst *type, uint64_t bits);
+
+/* Every part is a constant or undefined. */
+struct ir_inst *ir_composite_constant(struct ir_module *module, struct ir_inst *type,
+                                      struct ir_inst **parts, uint32_t count);
+
+/* Part `index` of a composite that is constant or undefined. */
+struct ir_inst *ir_constant_part(struct ir_module *module, const struct ir_inst *composite,
+                                 uint32_t index);
+
+/* The bits of a scalar constant, or of one component of a vector constant, zero-extended.
+ * A scalar answers for every component. False for any other value. */
+bool ir_constant_bits(const struct ir_inst *value, uint32_t component, uint64_t *bits);
+
+/* An integer constant as an index. A negative or huge one becomes UINT32_MAX. */
+bool ir_constant_index(const struct ir_inst *value, uint32_t *index);
+
+static inline uint64_t ir_truncate(uint64_t bits, uint32_t width)
+{
+    return width < 64 ? bits & ((UINT64_C(1) << width) - 1) : bits;
+}
+
+static inline int64_t ir_sign_extend(uint64_t bits, uint32_t width)
+{
+    uint64_t sign = UINT64_C(1) << (width - 1);
+    return (int64_t)((ir_truncate(bits, width) ^ sign) - sign);
+}
+
+#endif

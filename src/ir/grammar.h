@@ -1,0 +1,25 @@
+/*
+ * What the installed SPIR-V grammar knows. tools/generate_grammar.c writes the definitions.
+ *
+ * A pattern spells an instruction's operands, one letter each:
+ *
+ *     t  result type    i  id         s  string     ?  the instruction may end here
+ *     r  result id      l  literal    o  an opcode, then its operands
+ *     *  the rest of the pattern repeats, zero or more times
+ *     A to Z  a mask, then the parameters of each bit that is set
+ */
+#ifndef SPVLTO_IR_GRAMMAR_H
+#define SPVLTO_IR_GRAMMAR_H
+
+#include <stdint.h>
+
+extern const char ir_grammar_version[];
+extern const char *const ir_grammar_extensions[]; /* ends with NULL */
+
+/* Each returns NULL for a value outside the grammar. */
+const char *ir_operand_pattern(uint32_t opcode);
+const char *ir_parameter_pattern(char mask, uint32_t bit);
+const char *ir_builtin_name(uint32_t value);
+const char *ir_capability_name(uint32_t value);
+
+#endif

@@ -1,0 +1,208 @@
+/*
+ * The IR: one entry point of a SPIR-V module, and what it uses.
+ *
+ * Every type, constant, variable and operation is a `struct ir_inst`, and so is its value. There
+ * are no use lists. To replace a value, a pass leaves a forwarding pointer in it, and ir_arg()
+ * follows that. Each instruction and block has a dense id, which indexes a pass's side tables.
+ * Globals are never deleted: the writer leaves out the ones that nothing refers to.
+ */
+#ifndef SPVLTO_IR_MODULE_H
+#define SPVLTO_IR_MODULE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "ir/context.h"
+#include "ir/spirv.h"
+
+enum ir_flag {
+    /* Decorations that are too common for a list. */
+    IR_RELAXED = 1 << 0,
+    IR_NO_CONTRACTION = 1 << 1,
+    IR_NON_UNIFORM = 1 << 2,
+    IR_INLINE_DECORATIONS = IR_RELAXED | IR_NO_CONTRACTION | IR_NON_UNIFORM,
+    IR_DECORATED = 1 << 3, /* `notes` holds more than names */
+
+    IR_PINNED = 1 << 4,       /* a global that is written out even if unused */
+    IR_LISTED = 1 << 5,       /* a variable in the original entry point's interface */
+    IR_FORWARD_REFS = 1 << 6, /* debug info that may name later ids */
+    IR_REMOVED = 1 << 7,
+
+    /* Of types. All but the last pass from a member to what contains it. */
+    IR_OPAQUE = 1 << 8,       /* an image, sampler or logical pointer: no phi may carry it */
+    IR_STORAGE_ONLY = 1 << 9, /* 8 or 16 bits without arithmetic: no constants, no locals */
+    IR_HAS_VOLATILE = 1 << 10,
+    IR_BUFFER_BLOCK = 1 << 11,
+    IR_SHARED_LANES = 1 << 12, /* see ir/types.h */
+};
+
+struct ir_inst {
+    uint16_t op;
+    uint16_t arg_count, literal_count;
+    uint16_t layout; /* bit N: operand word N is a literal. Past the last bit, ids come first. */
+    uint16_t flags;
+    uint8_t effect; /* enum ir_effect */
+    uint8_t lanes;  /* of a type */
+    uint32_t id;
+    struct ir_inst *replacement;
+    struct ir_inst *type;   /* NULL where the instruction has no result type */
+    struct ir_inst **args;  /* the id operands; read them through ir_arg() */
+    uint32_t *literals;     /* the other operands */
+    struct ir_block *block; /* NULL for a global */
+    struct ir_inst *prev, *next;
+    struct ir_note *notes;   /* names and decorations */
+    uint32_t origin;         /* index into the module's origins; 0 is nowhere */
+    uint16_t scalars, depth; /* of a type */
+};
+
+typedef IR_ARRAY(struct ir_inst *) ir_inst_array;
+typedef IR_ARRAY(struct ir_block *) ir_block_array;
+typedef IR_ARRAY(uint32_t) ir_word_array;
+
+/* Where in the source an instruction came from: an OpLine or DebugLine, and a DebugScope. */
+struct ir_origin {
+    struct ir_inst *line, *scope;
+};
+
+/*
+ * Phis come first and a terminator last. Labels are not operands: a phi has one argument for each
+ * of `preds`, and a terminator branches to `targets`. Only ir/cfg.c changes those.
+ */
+struct ir_block {
+    uint32_t id;
+    uint32_t target_count;
+    struct ir_block **targets; /* true then false, or default then cases; may repeat */
+    ir_block_array preds;      /* never repeats */
+    struct ir_inst *first, *last;
+    struct ir_function *function;
+
+    struct ir_block *merge;           /* set in a header */
+    struct ir_block *continue_target; /* set in a loop header, and never the header itself */
+    struct ir_inst *control;          /* its literals are the merge instruction's hints */
+
+    /* Derived by ir_analyze(). */
+    struct ir_block *dominator;
+    struct ir_block *header; /* of the innermost construct around this block, itself apart */
+    struct ir_block *merge_of, *continue_of;
+    uint32_t index;                 /* in the function's `blocks` */
+    uint32_t tree_index, tree_size; /* in the dominator tree, in preorder */
+    uint32_t visit;
+    bool reachable; /* false for a merge or continue block that only its header keeps */
+    bool in_continue;
+};
+
+struct ir_function {
+    struct ir_module *module;
+    struct ir_inst *definition; /* the OpFunction, which calls refer to */
+    ir_inst_array parameters;
+    struct ir_block *locals; /* lists the variables; owns the parameters; dominates all blocks */
+    struct ir_block *entry;
+    ir_block_array blocks; /* in structured order, after ir_analyze() */
+    uint32_t visit;
+    bool analyzed;
+};
+
+struct ir_module {
+    struct ir_context *context;
+    struct ir_arena *arena, *scratch;
+    uint32_t id_count;
+
+    uint32_t version, generator;
+    ir_word_array features; /* the OpCapability and OpExtension instructions, as they came */
+    uint32_t addressing_model, memory_model;
+    spvlto_stage_kind stage;
+    const uint32_t *entry_point; /* the original OpEntryPoint */
+    ir_inst_array modes;
+    ir_inst_array sources;   /* OpSource and its kin */
+    ir_inst_array globals;   /* imports, strings, types, constants and variables, as defined */
+    ir_inst_array variables; /* the global ones again */
+    ir_inst_array debug_info;
+    struct ir_inst *glsl_import, *debug_import;
+    IR_ARRAY(struct ir_origin) origins;
+
+    struct ir_function *entry;
+    IR_ARRAY(struct ir_function *) functions; /* callees before their callers */
+
+    struct ir_inst **interned; /* hash table of types and constants */
+    uint32_t interned_count, interned_capacity;
+
+    /* What capabilities, modes and decorations say about the whole module. */
+    bool has_float16, has_int16, has_int8;
+    bool has_coherent, has_volatile;
+    bool keeps_special_floats;  /* signed zero, infinity and NaN matter */
+    bool has_rounding_modes;    /* rounding or denormals are not the default */
+    bool reconverges_maximally; /* the shape of control flow is observable */
+};
+
+#define IR_EACH_INST(inst, block)                                                                  \
+    for (struct ir_inst *inst = (block)->first; inst; inst = inst->next)
+
+/* Block `i` of a function, or NULL past the end. */
+static inline struct ir_block *ir_block_at(const struct ir_function *function, uint32_t i)
+{
+    return i < function->blocks.count ? function->blocks.at[i] : NULL;
+}
+
+/* Walks the blocks as last analyzed. An edit of the CFG leaves their indices alone. */
+#define IR_EACH_BLOCK(block, function)                                                             \
+    for (struct ir_block *block = (function)->entry; block;                                        \
+         block = ir_block_at(function, block->index + 1))
+
+/* A zeroed side table with one `type` for each id so far. It lasts until the pass returns. */
+#define IR_TABLE(module, type) IR_NEW((module)->scratch, type, (module)->id_count)
+
+static inline struct ir_inst *ir_resolve(struct ir_inst *value)
+{
+    while (value->replacement)
+        value = value->replacement;
+    return value;
+}
+
+static inline struct ir_inst *ir_arg(const struct ir_inst *inst, uint32_t index)
+{
+    struct ir_inst *value = inst->args[index];
+    if (value->replacement)
+        inst->args[index] = value = ir_resolve(value);
+    return value;
+}
+
+static inline bool ir_is_debug(const struct ir_inst *inst)
+{
+    return inst->op >= IR_FIRST_DEBUG;
+}
+
+static inline struct ir_function *ir_callee(const struct ir_inst *call)
+{
+    return call->args[0]->block->function;
+}
+
+/* Refuses a module that breaks a rule of SPIR-V which the reader does not check. */
+_Noreturn void ir_malformed(const struct ir_module *module, const char *what);
+
+uint32_t ir_new_id(struct ir_module *module);
+
+/* A new instruction that is in no list yet. Its operands are for the caller to fill. */
+struct ir_inst *ir_new_inst(struct ir_module *module, uint32_t op, struct ir_inst *type,
+                            uint32_t arg_count, uint32_t literal_count);
+
+/* The same, for an instruction that keeps its identity and gets new operands. */
+void ir_reshape(struct ir_module *module, struct ir_inst *inst, uint32_t op, uint32_t arg_count,
+                uint32_t literal_count);
+
+struct ir_inst *ir_clone_inst(struct ir_module *module, const struct ir_inst *inst);
+
+/* `before` is NULL for the end of the block. */
+void ir_insert(struct ir_block *block, struct ir_inst *before, struct ir_inst *inst);
+
+/* The removed instruction keeps its `next` and `prev`, so a walk over the block can go on. */
+void ir_remove(struct ir_inst *inst);
+
+/* Removes `inst`, and makes its users see `value`. */
+void ir_replace(struct ir_inst *inst, struct ir_inst *value);
+
+struct ir_inst *ir_first_after_phis(const struct ir_block *block);
+
+/* The entry point's execution mode of that kind, or NULL. Its first literal is the kind. */
+const struct ir_inst *ir_find_mode(const struct ir_module *module, uint32_t mode);
+
+#endif

@@ -1,0 +1,51 @@
+#include "ir/notes.h"
+
+#include "ir/binary.h"
+
+uint32_t ir_decoration(const struct ir_inst *target, uint32_t member, uint32_t decoration)
+{
+    if (!(target->flags & IR_DECORATED))
+        return IR_NONE;
+    uint32_t op = member == IR_NONE ? SpvOpDecorate : SpvOpMemberDecorate;
+    uint32_t at = member == IR_NONE ? 0 : 1;
+    for (const struct ir_note *note = target->notes; note; note = note->next)
+        if (note->op == op && note->words[at] == decoration && (!at || note->words[0] == member))
+            return note->word_count > at + 1 ? note->words[at + 1] : 0;
+    return IR_NONE;
+}
+
+bool ir_any_member_has(const struct ir_inst *type, uint32_t decoration)
+{
+    for (const struct ir_note *note = type->notes; note; note = note->next)
+        if (note->op == SpvOpMemberDecorate && note->words[1] == decoration)
+            return true;
+    return false;
+}
+
+void ir_decorate(struct ir_module *module, struct ir_inst *target, uint32_t decoration,
+                 uint32_t value)
+{
+    uint32_t *words = IR_NEW(module->arena, uint32_t, 2);
+    words[0] = decoration;
+    words[1] = value;
+    struct ir_note *note = IR_NEW(module->arena, struct ir_note, 1);
+    *note = (struct ir_note){.next = target->notes,
+                             .words = words,
+                             .op = SpvOpDecorate,
+                             .word_count = value == IR_NONE ? 1 : 2};
+    target->notes = note;
+    target->flags |= IR_DECORATED;
+}
+
+const char *ir_name(struct ir_arena *arena, const struct ir_inst *target, uint32_t member)
+{
+    uint32_t op = member == IR_NONE ? SpvOpName : SpvOpMemberName;
+    uint32_t at = member == IR_NONE ? 0 : 1;
+    for (const struct ir_note *note = target->notes; note; note = note->next) {
+        if (note->op == op && (!at || note->words[0] == member)) {
+            const char *name = ir_decode_string(arena, note->words + at, note->word_count - at);
+            return *name ? name : NULL;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,43 @@
+/* SPIR-V's numbers, and the ones that the IR adds to them. */
+#ifndef SPVLTO_IR_SPIRV_H
+#define SPVLTO_IR_SPIRV_H
+
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
+#include <spirv/unified1/spirv.h>
+
+/* The two extended sets that passes look into get opcodes of their own, above SPIR-V's. */
+enum {
+    IR_FIRST_GLSL = 0xF000,
+    IR_FIRST_DEBUG = 0xF100,
+    IR_SET_SIZE = 0x100,
+};
+#define IR_GLSL(name) (IR_FIRST_GLSL + GLSLstd450##name)
+#define IR_DEBUG(name) (IR_FIRST_DEBUG + NonSemanticShaderDebugInfo100Debug##name)
+
+enum {
+    IR_HEADER_WORDS = 5,
+    IR_VERSION_1_4 = 0x10400,
+    IR_VERSION_1_6 = 0x10600,
+};
+
+/* Newer than the oldest SPIRV-Headers that spvlto builds with. */
+enum {
+    IR_OP_TYPE_UNTYPED_POINTER = 4417,
+    IR_OP_UNTYPED_VARIABLE = 4418,
+    IR_OP_UNTYPED_ACCESS_CHAIN = 4419,
+    IR_OP_UNTYPED_IN_BOUNDS_ACCESS_CHAIN = 4420,
+    IR_OP_EXT_INST_WITH_FORWARD_REFS = 4433,
+    IR_OP_BUFFER_POINTER = 5119,
+    IR_OP_MEMBER_DECORATE_ID = 5127,
+
+    IR_DECORATION_ARRAY_STRIDE_ID = 5124,
+    IR_DECORATION_OFFSET_ID = 5125,
+
+    IR_MODE_QUAD_DERIVATIVES = 5088,
+    IR_MODE_REQUIRE_FULL_QUADS = 5089,
+    IR_MODE_MAXIMALLY_RECONVERGES = 6023,
+    IR_MODE_FP_FAST_MATH_DEFAULT = 6028,
+};
+
+#endif

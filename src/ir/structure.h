@@ -1,0 +1,45 @@
+/* What follows from the CFG: block order, dominators, and the nesting of constructs. */
+#ifndef SPVLTO_IR_STRUCTURE_H
+#define SPVLTO_IR_STRUCTURE_H
+
+#include "ir/effects.h"
+#include "ir/module.h"
+
+/*
+ * Brings the derived fields up to date, if the CFG has changed. Unreachable blocks are dropped,
+ * except that a header's merge and continue blocks stay as empty stubs.
+ */
+void ir_analyze(struct ir_function *function);
+
+/* The blocks in the dominator tree's preorder, in scratch memory. */
+struct ir_block **ir_dominator_order(const struct ir_function *function);
+
+static inline bool ir_dominates(const struct ir_block *a, const struct ir_block *b)
+{
+    return b->tree_index - a->tree_index < a->tree_size;
+}
+
+/* Whether `value` is ready on entry to `block`. */
+static inline bool ir_available_before(const struct ir_inst *value, const struct ir_block *block)
+{
+    return !value->block || (value->block != block && ir_dominates(value->block, block));
+}
+
+static inline bool ir_is_terminated(const struct ir_block *block)
+{
+    return block->last && block->last->effect == IR_ENDS_BLOCK;
+}
+
+/* Whether `block` is the header or lies between it and its merge. */
+bool ir_construct_contains(const struct ir_block *header, const struct ir_block *block);
+
+/* The loop or switch that a `break` in this block would leave, or NULL. */
+struct ir_block *ir_breakable_around(const struct ir_block *block);
+
+/*
+ * Whether `target`, a merge or continue block of `header`, is reached by a `break` or `continue`
+ * from the middle of the construct. Such a branch is valid only while the construct stands.
+ */
+bool ir_has_early_exit(const struct ir_block *header, const struct ir_block *target);
+
+#endif

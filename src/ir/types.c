@@ -1,0 +1,212 @@
+#include "ir/types.h"
+
+#include "ir/constants.h"
+#include "ir/intern.h"
+#include "ir/notes.h"
+
+enum {
+    INHERITED_FLAGS = IR_OPAQUE | IR_STORAGE_ONLY | IR_HAS_VOLATILE | IR_BUFFER_BLOCK
+};
+
+static bool is_storage_only(const struct ir_module *module, const struct ir_inst *scalar)
+{
+    if (scalar->op == SpvOpTypeFloat && scalar->literal_count > 1)
+        return true; /* not IEEE 754: a format that spvlto makes no values of */
+    if (ir_bit_width(scalar) == 16)
+        return scalar->op == SpvOpTypeFloat ? !module->has_float16 : !module->has_int16;
+    return ir_bit_width(scalar) == 8 && !module->has_int8;
+}
+
+static void measure_composite(struct ir_module *module, struct ir_inst *type)
+{
+    bool is_struct = type->op == SpvOpTypeStruct;
+    uint64_t repeats = is_struct ? 1 : ir_member_count(type);
+    uint64_t scalars = 0;
+    uint64_t lanes = 0;
+    bool countable = repeats != 0;
+    for (uint32_t i = 0; i < (is_struct ? type->arg_count : 1U); i++) {
+        const struct ir_inst *member = type->args[i];
+        if (!member->lanes)
+            ir_malformed(module, "a type has a member that is not a type");
+        countable &= member->scalars != 0;
+        scalars += repeats * member->scalars;
+        lanes += repeats * member->lanes;
+        type->flags |= member->flags & INHERITED_FLAGS;
+        if (member->lanes > type->lanes)
+            type->lanes = member->lanes;
+        if (member->depth >= type->depth)
+            type->depth = (uint16_t)(member->depth + 1);
+    }
+    type->scalars = countable && scalars <= IR_MAX_SCALARS ? (uint16_t)scalars : 0;
+    if (lanes && lanes <= 64)
+        type->lanes = (uint8_t)lanes;
+    else
+        type->flags |= IR_SHARED_LANES;
+
+    if (type->depth > IR_MAX_TYPE_DEPTH)
+        ir_fail(module->context, SPVLTO_NO_WORD, "types are nested more than %d deep",
+                IR_MAX_TYPE_DEPTH);
+    if (module->has_volatile && ir_any_member_has(type, SpvDecorationVolatile))
+        type->flags |= IR_HAS_VOLATILE;
+    if (is_struct && ir_has_decoration(type, SpvDecorationBufferBlock))
+        type->flags |= IR_BUFFER_BLOCK;
+}
+
+void ir_measure_type(struct ir_module *module, struct ir_inst *type)
+{
+    type->scalars = 1;
+    type->lanes = 1;
+    switch (type->op) {
+    case SpvOpTypeVoid:
+    case SpvOpTypeBool:
+        break;
+    case SpvOpTypeInt:
+    case SpvOpTypeFloat:
+        if (ir_bit_width(type) == 0 || ir_bit_width(type) > 64)
+            ir_malformed(module, "a number type has no bits or more than 64");
+        type->flags |= is_storage_only(module, type) ? IR_STORAGE_ONLY : 0;
+        break;
+    case SpvOpTypePointer:
+        type->flags |= type->literals[0] == SpvStorageClassPhysicalStorageBuffer ? 0 : IR_OPAQUE;
+        break;
+    case SpvOpTypeVector:
+    case SpvOpTypeMatrix:
+        if (type->literals[0] < 2 || type->literals[0] > IR_MAX_VECTOR ||
+            type->args[0]->depth != (ir_is_vector(type) ? 0 : 1))
+            ir_malformed(module, "a vector or matrix has an impossible shape");
+        measure_composite(module, type);
+        break;
+    default:
+        if (ir_is_composite(type))
+            measure_composite(module, type);
+        else
+            type->flags |= IR_OPAQUE;
+    }
+}
+
+struct ir_inst *ir_bool_type(struct ir_module *module)
+{
+    return ir_intern(module, &(struct ir_inst){.op = SpvOpTypeBool});
+}
+
+struct ir_inst *ir_uint_type(struct ir_module *module)
+{
+    uint32_t width_and_sign[] = {32, 0};
+    return ir_intern(
+        module,
+        &(struct ir_inst){.op = SpvOpTypeInt, .literal_count = 2, .literals = width_and_sign});
+}
+
+struct ir_inst *ir_vector_type(struct ir_module *module, struct ir_inst *scalar, uint32_t count)
+{
+    struct ir_inst key = {.op = SpvOpTypeVector,
+                          .arg_count = 1,
+                          .args = &scalar,
+                          .literal_count = 1,
+                          .literals = &count};
+    return count == 1 ? scalar : ir_intern(module, &key);
+}
+
+struct ir_inst *ir_pointer_type(struct ir_module *module, uint32_t storage, struct ir_inst *pointee)
+{
+    return ir_intern(module, &(struct ir_inst){.op = SpvOpTypePointer,
+                                               .arg_count = 1,
+                                               .args = &pointee,
+                                               .literal_count = 1,
+                                               .literals = &storage,
+                                               .layout = 1});
+}
+
+uint32_t ir_member_count(const struct ir_inst *type)
+{
+    uint32_t length = 0;
+    switch (type->op) {
+    case SpvOpTypeVector:
+    case SpvOpTypeMatrix:
+        return type->literals[0];
+    case SpvOpTypeStruct:
+        return type->arg_count;
+    case SpvOpTypeArray:
+        return ir_constant_index(ir_arg(type, 1), &length) ? length : 0;
+    default:
+        return 0;
+    }
+}
+
+struct ir_inst *ir_member_type(const struct ir_module *module, const struct ir_inst *type,
+                               uint32_t index)
+{
+    if (type->op != SpvOpTypeStruct)
+        index = 0;
+    if (!ir_is_composite(type) || index >= type->arg_count)
+        ir_malformed(module, "an index names a member that its type does not have");
+    return type->args[index];
+}
+
+struct ir_inst *ir_strip_arrays(struct ir_inst *type)
+{
+    while (type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray)
+        type = type->args[0];
+    return type;
+}
+
+uint32_t ir_first_scalar(const struct ir_inst *type, uint32_t index)
+{
+    if (type->op != SpvOpTypeStruct)
+        return index * type->args[0]->scalars;
+    uint32_t first = 0;
+    for (uint32_t i = 0; i < index; i++)
+        first += type->args[i]->scalars;
+    return first;
+}
+
+uint32_t ir_first_lane(const struct ir_inst *type, uint32_t index)
+{
+    if ((type->flags & IR_SHARED_LANES) || index >= ir_member_count(type))
+        return 0;
+    if (type->op != SpvOpTypeStruct)
+        return index * type->args[0]->lanes;
+    uint32_t first = 0;
+    for (uint32_t i = 0; i < index; i++)
+        first += type->args[i]->lanes;
+    return first;
+}
+
+static const char *scalar_name(struct ir_arena *arena, const struct ir_inst *scalar, bool as_prefix)
+{
+    static const char *const full[] = {"float", "uint", "int"};
+    static const char *const letters[] = {"f", "u", "i"};
+    uint32_t width = ir_bit_width(scalar);
+    if (!width)
+        return as_prefix ? "b" : "bool";
+    uint32_t kind = scalar->op == SpvOpTypeFloat ? 0 : scalar->literals[1] ? 2 : 1;
+    if (kind == 0 && width == 64)
+        return as_prefix ? "d" : "double";
+    if (width == 32)
+        return as_prefix ? (kind == 0 ? "" : letters[kind]) : full[kind];
+    return as_prefix ? ir_format(arena, "%s%u", letters[kind], width)
+                     : ir_format(arena, "%s%u_t", full[kind], width);
+}
+
+const char *ir_type_name(struct ir_arena *arena, const struct ir_inst *type)
+{
+    switch (type->op) {
+    case SpvOpTypeBool:
+    case SpvOpTypeInt:
+    case SpvOpTypeFloat:
+        return scalar_name(arena, type, false);
+    case SpvOpTypeVector:
+        return ir_format(arena, "%svec%u", scalar_name(arena, type->args[0], true),
+                         type->literals[0]);
+    case SpvOpTypeMatrix:
+        return ir_format(arena, "%smat%ux%u", scalar_name(arena, type->args[0]->args[0], true),
+                         type->literals[0], ir_member_count(type->args[0]));
+    case SpvOpTypeArray:
+        return ir_format(arena, "%s[%u]", ir_type_name(arena, type->args[0]),
+                         ir_member_count(type));
+    case SpvOpTypeStruct:
+        return "a struct";
+    default:
+        return type->op == SpvOpTypePointer ? "a pointer" : "an opaque type";
+    }
+}

@@ -1,0 +1,88 @@
+/*
+ * Questions about types, and new types.
+ *
+ * A type's `scalars` counts its leaves, depth first. It is 0 where that number is open or above
+ * IR_MAX_SCALARS. Its `lanes` is how many bits of an ir_lanes mask stand for those leaves. Up to 64
+ * leaves get a lane each. In a larger type, all members share the same lanes: a set bit then means
+ * "in some member".
+ */
+#ifndef SPVLTO_IR_TYPES_H
+#define SPVLTO_IR_TYPES_H
+
+#include "ir/module.h"
+
+enum {
+    IR_MAX_SCALARS = 4096,
+    IR_MAX_TYPE_DEPTH = 64,
+    IR_MAX_VECTOR = 4
+};
+
+typedef uint64_t ir_lanes;
+#define IR_ALL_LANES (~(ir_lanes)0)
+
+/* Derives `scalars`, `lanes`, `depth` and the flags of a new type. */
+void ir_measure_type(struct ir_module *module, struct ir_inst *type);
+
+struct ir_inst *ir_bool_type(struct ir_module *module);
+struct ir_inst *ir_uint_type(struct ir_module *module);
+struct ir_inst *ir_vector_type(struct ir_module *module, struct ir_inst *scalar, uint32_t count);
+struct ir_inst *ir_pointer_type(struct ir_module *module, uint32_t storage,
+                                struct ir_inst *pointee);
+
+static inline bool ir_is_variable(const struct ir_inst *inst)
+{
+    return inst->op == SpvOpVariable || inst->op == IR_OP_UNTYPED_VARIABLE;
+}
+
+static inline bool ir_is_vector(const struct ir_inst *type)
+{
+    return type->op == SpvOpTypeVector;
+}
+
+static inline bool ir_is_composite(const struct ir_inst *type)
+{
+    return type->op == SpvOpTypeVector || type->op == SpvOpTypeMatrix ||
+           type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray ||
+           type->op == SpvOpTypeStruct;
+}
+
+/* A vector's component type; any other type itself. */
+static inline struct ir_inst *ir_scalar_type(struct ir_inst *type)
+{
+    return ir_is_vector(type) ? type->args[0] : type;
+}
+
+static inline uint32_t ir_vector_size(const struct ir_inst *type)
+{
+    return ir_is_vector(type) ? type->literals[0] : 1;
+}
+
+/* Of an integer or float type. */
+static inline uint32_t ir_bit_width(const struct ir_inst *scalar)
+{
+    return scalar->op == SpvOpTypeInt || scalar->op == SpvOpTypeFloat ? scalar->literals[0] : 0;
+}
+
+/* 0 for a type that is not a composite, and for an array of open length. */
+uint32_t ir_member_count(const struct ir_inst *type);
+
+/* Any index will do for an array, matrix or vector. Refuses the module if there is no such member.
+ */
+struct ir_inst *ir_member_type(const struct ir_module *module, const struct ir_inst *type,
+                               uint32_t index);
+
+struct ir_inst *ir_strip_arrays(struct ir_inst *type);
+
+/* The position of a member's first leaf, among the type's scalars or its lanes. */
+uint32_t ir_first_scalar(const struct ir_inst *type, uint32_t index);
+uint32_t ir_first_lane(const struct ir_inst *type, uint32_t index);
+
+static inline ir_lanes ir_lanes_of(const struct ir_inst *type)
+{
+    return IR_ALL_LANES >> (64 - type->lanes);
+}
+
+/* GLSL's spelling, for messages. */
+const char *ir_type_name(struct ir_arena *arena, const struct ir_inst *type);
+
+#endif

@@ -1,0 +1,209 @@
+/*
+ * Turns SPIRV-Headers' spirv.core.grammar.json into the functions that ir/grammar.h declares,
+ * and prints them. Newer headers thus bring newer opcodes with no change to the sources.
+ */
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *text_at(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+static bool has_text(const json_t *object, const char *key, const char *text)
+{
+    return strcmp(text_at(object, key), text) == 0;
+}
+
+/* Masks are hexadecimal strings; everything else is an integer. */
+static unsigned long number_at(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_string(value) ? strtoul(json_string_value(value), NULL, 0)
+                                 : (unsigned long)json_integer_value(value);
+}
+
+/* Older grammars list each alias as an entry of its own. */
+static bool is_alias(const json_t *entries, size_t index, const char *key)
+{
+    for (size_t i = 0; i < index; i++)
+        if (number_at(json_array_get(entries, i), key) ==
+            number_at(json_array_get(entries, index), key))
+            return true;
+    return false;
+}
+
+static bool has_parameters(const json_t *kind)
+{
+    const json_t *enumerants = json_object_get(kind, "enumerants");
+    for (size_t i = 0; i < json_array_size(enumerants); i++)
+        if (json_object_get(json_array_get(enumerants, i), "parameters"))
+            return true;
+    return false;
+}
+
+static bool is_mask_with_parameters(const json_t *kind)
+{
+    return has_text(kind, "category", "BitEnum") && has_parameters(kind);
+}
+
+static const json_t *find_kind(const json_t *kinds, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(kinds); i++)
+        if (has_text(json_array_get(kinds, i), "kind", name))
+            return json_array_get(kinds, i);
+    return NULL;
+}
+
+static int mask_letter(const json_t *kinds, const json_t *mask)
+{
+    int letter = 'A';
+    for (size_t i = 0; json_array_get(kinds, i) != mask; i++)
+        letter += is_mask_with_parameters(json_array_get(kinds, i));
+    return letter;
+}
+
+static void print_operand(const json_t *kinds, const char *name)
+{
+    static const struct {
+        const char *kind, *pattern;
+    } special[] = {
+        {"IdResultType", "t"},
+        {"IdResult", "r"},
+        {"LiteralString", "s"},
+        {"LiteralContextDependentNumber", "l*l"},
+        {"LiteralSpecConstantOpInteger", "o"},
+        {"PairLiteralIntegerIdRef", "li"},
+        {"PairIdRefLiteralInteger", "il"},
+        {"PairIdRefIdRef", "ii"},
+    };
+    for (size_t i = 0; i < sizeof special / sizeof *special; i++) {
+        if (strcmp(name, special[i].kind) == 0) {
+            printf("%s", special[i].pattern);
+            return;
+        }
+    }
+    const json_t *kind = find_kind(kinds, name);
+    if (has_text(kind, "category", "Id"))
+        putchar('i');
+    else if (is_mask_with_parameters(kind))
+        putchar(mask_letter(kinds, kind));
+    else
+        printf("%s", has_parameters(kind) ? "l*l" : "l");
+}
+
+static void print_pattern(const json_t *kinds, const json_t *operands)
+{
+    printf("return \"");
+    for (size_t i = 0; i < json_array_size(operands); i++) {
+        const json_t *operand = json_array_get(operands, i);
+        printf("%s", text_at(operand, "quantifier"));
+        print_operand(kinds, text_at(operand, "kind"));
+    }
+    printf("\";\n");
+}
+
+static void print_opcodes(const json_t *kinds, const json_t *instructions)
+{
+    printf("const char *ir_operand_pattern(uint32_t opcode)\n{\n    switch (opcode) {\n");
+    for (size_t i = 0; i < json_array_size(instructions); i++) {
+        const json_t *instruction = json_array_get(instructions, i);
+        if (is_alias(instructions, i, "opcode"))
+            continue;
+        printf("    case %lu: /* %s */ ", number_at(instruction, "opcode"),
+               text_at(instruction, "opname"));
+        print_pattern(kinds, json_object_get(instruction, "operands"));
+    }
+    printf("    }\n    return NULL;\n}\n\n");
+}
+
+static void print_masks(const json_t *kinds)
+{
+    printf("const char *ir_parameter_pattern(char mask, uint32_t bit)\n{\n");
+    for (size_t i = 0; i < json_array_size(kinds); i++) {
+        const json_t *kind = json_array_get(kinds, i);
+        const json_t *bits = json_object_get(kind, "enumerants");
+        if (!is_mask_with_parameters(kind))
+            continue;
+        printf("    if (mask == '%c') switch (bit) { /* %s */\n", mask_letter(kinds, kind),
+               text_at(kind, "kind"));
+        for (size_t j = 0; j < json_array_size(bits); j++) {
+            if (is_alias(bits, j, "value"))
+                continue;
+            printf("    case %luu: ", number_at(json_array_get(bits, j), "value"));
+            print_pattern(kinds, json_object_get(json_array_get(bits, j), "parameters"));
+        }
+        printf("    }\n");
+    }
+    printf("    return NULL;\n}\n\n");
+}
+
+static void print_names(const char *function, const json_t *kind)
+{
+    const json_t *enumerants = json_object_get(kind, "enumerants");
+    printf("const char *%s(uint32_t value)\n{\n    switch (value) {\n", function);
+    for (size_t i = 0; i < json_array_size(enumerants); i++) {
+        const json_t *enumerant = json_array_get(enumerants, i);
+        if (!is_alias(enumerants, i, "value"))
+            printf("    case %lu: return \"%s\";\n", number_at(enumerant, "value"),
+                   text_at(enumerant, "enumerant"));
+    }
+    printf("    }\n    return NULL;\n}\n\n");
+}
+
+/* The grammar has no list of extensions: each entry names the ones that bring it. */
+static void collect_extensions(json_t *found, const json_t *entries)
+{
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        const json_t *names = json_object_get(entry, "extensions");
+        for (size_t j = 0; j < json_array_size(names); j++)
+            json_object_set_new(found, json_string_value(json_array_get(names, j)), json_true());
+        collect_extensions(found, json_object_get(entry, "enumerants"));
+    }
+}
+
+static void print_extensions(const json_t *kinds, const json_t *instructions)
+{
+    json_t *found = json_object();
+    collect_extensions(found, kinds);
+    collect_extensions(found, instructions);
+    printf("const char *const ir_grammar_extensions[] = {\n");
+    for (void *at = json_object_iter(found); at; at = json_object_iter_next(found, at))
+        printf("    \"%s\",\n", json_object_iter_key(at));
+    printf("    NULL,\n};\n\n");
+    json_decref(found);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 2) {
+        fprintf(stderr, "usage: generate_grammar spirv.core.grammar.json\n");
+        return 2;
+    }
+    json_error_t error;
+    json_t *grammar = json_load_file(argv[1], 0, &error);
+    if (!grammar) {
+        fprintf(stderr, "%s:%d: error: %s\n", argv[1], error.line, error.text);
+        return 1;
+    }
+    const json_t *kinds = json_object_get(grammar, "operand_kinds");
+    const json_t *instructions = json_object_get(grammar, "instructions");
+
+    printf("/* Generated by tools/generate_grammar.c. */\n");
+    printf("#include \"ir/grammar.h\"\n\n#include <stddef.h>\n\n");
+    printf("const char ir_grammar_version[] = \"%lu.%lu revision %lu, %zu opcodes\";\n\n",
+           number_at(grammar, "major_version"), number_at(grammar, "minor_version"),
+           number_at(grammar, "revision"), json_array_size(instructions));
+    print_opcodes(kinds, instructions);
+    print_masks(kinds);
+    print_names("ir_builtin_name", find_kind(kinds, "BuiltIn"));
+    print_names("ir_capability_name", find_kind(kinds, "Capability"));
+    print_extensions(kinds, instructions);
+    json_decref(grammar);
+    return fflush(stdout) == 0 ? 0 : 1;
+}
