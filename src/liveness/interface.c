@@ -1,0 +1,159 @@
+#include "liveness/interface.h"
+
+#include "ir/pointers.h"
+
+/* What the decorations around a part of a variable have said so far. */
+struct placement {
+    struct io_variable *variable;
+    uint32_t location; /* the next free one */
+    uint32_t placed;   /* slots so far */
+};
+
+static uint32_t qualifiers_of(const struct ir_inst *target, uint32_t member)
+{
+    static const struct {
+        uint32_t decoration, qualifier;
+    } table[] = {
+        {SpvDecorationPatch, IO_PATCH},       {SpvDecorationPerPrimitiveEXT, IO_PER_PRIMITIVE},
+        {SpvDecorationSample, IO_SAMPLE},     {SpvDecorationInvariant, IO_INVARIANT},
+        {SpvDecorationOffset, IO_HAS_OFFSET},
+    };
+    uint32_t qualifiers = 0;
+    for (size_t i = 0; i < sizeof table / sizeof *table; i++)
+        if (ir_decoration(target, member, table[i].decoration) != IR_NONE)
+            qualifiers |= table[i].qualifier;
+    return qualifiers;
+}
+
+static void apply_decorations(struct placement *at, struct io_slot *pattern,
+                              const struct ir_inst *target, uint32_t member)
+{
+    uint32_t location = ir_decoration(target, member, SpvDecorationLocation);
+    uint32_t component = ir_decoration(target, member, SpvDecorationComponent);
+    uint32_t builtin = ir_decoration(target, member, SpvDecorationBuiltIn);
+    pattern->qualifiers |= qualifiers_of(target, member);
+    if (location != IR_NONE)
+        at->location = location;
+    if (component != IR_NONE)
+        pattern->component = component % 4;
+    if (builtin != IR_NONE) {
+        pattern->builtin = builtin;
+        at->location = 0;
+    }
+}
+
+static void place_vector(struct placement *at, struct io_slot slot, struct ir_inst *type)
+{
+    slot.type = type;
+    for (slot.lane = 0; slot.lane < ir_vector_size(type); slot.lane++) {
+        if (slot.component >= 4) {
+            slot.component = 0;
+            at->location++;
+        }
+        slot.location = slot.builtin == IR_NONE ? at->location : at->location++;
+        at->variable->slots[at->placed++] = slot;
+        slot.component += slot.builtin == IR_NONE ? io_slot_width(&slot) : 0;
+    }
+    at->location += slot.builtin == IR_NONE;
+}
+
+static void place(struct placement *at, struct io_slot pattern, struct ir_inst *type)
+{
+    if (ir_is_vector(type) || !ir_is_composite(type)) {
+        place_vector(at, pattern, type);
+        return;
+    }
+    for (uint32_t i = 0; i < ir_member_count(type); i++) {
+        struct io_slot part = pattern;
+        if (type->op == SpvOpTypeStruct) {
+            part.member = pattern.member == IR_NONE ? i : pattern.member;
+            apply_decorations(at, &part, type, i);
+        }
+        place(at, part, type->args[type->op == SpvOpTypeStruct ? i : 0]);
+    }
+}
+
+static bool is_per_vertex_builtin(uint32_t builtin)
+{
+    return builtin == SpvBuiltInPosition || builtin == SpvBuiltInPointSize ||
+           builtin == SpvBuiltInClipDistance || builtin == SpvBuiltInCullDistance;
+}
+
+static bool is_per_vertex(const struct ir_module *module, const struct ir_inst *variable)
+{
+    struct ir_inst *type = ir_pointee(variable);
+    bool is_input = ir_storage_of(variable) == SpvStorageClassInput;
+    uint32_t builtin = ir_builtin_of(variable);
+    if (type->op != SpvOpTypeArray)
+        return false;
+    if (module->stage == SPVLTO_STAGE_FRAGMENT)
+        return ir_has_decoration(variable, SpvDecorationPerVertexKHR);
+    if (module->stage == SPVLTO_STAGE_MESH)
+        return !is_input;
+    if (ir_has_decoration(variable, SpvDecorationPatch) ||
+        ir_any_member_has(ir_strip_arrays(type), SpvDecorationPatch) ||
+        (builtin != IR_NONE && !is_per_vertex_builtin(builtin)))
+        return false;
+    return module->stage == SPVLTO_STAGE_TESS_CONTROL ||
+           (is_input && (module->stage == SPVLTO_STAGE_TESS_EVALUATION ||
+                         module->stage == SPVLTO_STAGE_GEOMETRY));
+}
+
+static void lay_out_variable(struct ir_module *module, struct io_variable *variable)
+{
+    variable->per_vertex = is_per_vertex(module, variable->inst);
+    variable->type = ir_pointee(variable->inst);
+    if (variable->per_vertex)
+        variable->type = variable->type->args[0];
+    variable->slot_count = variable->type->scalars;
+    variable->slots = IR_NEW(module->arena, struct io_slot, variable->slot_count);
+
+    struct placement at = {.variable = variable};
+    struct io_slot pattern = {.variable = variable, .member = IR_NONE, .builtin = IR_NONE};
+    apply_decorations(&at, &pattern, variable->inst, IR_NONE);
+    if (variable->slot_count)
+        place(&at, pattern, variable->type);
+}
+
+static bool belongs(const struct ir_inst *variable, uint32_t storage)
+{
+    return variable->op == SpvOpVariable && ir_storage_of(variable) == storage &&
+           (variable->flags & IR_LISTED);
+}
+
+struct io_interface io_lay_out(struct ir_module *module, uint32_t storage)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < module->variables.count; i++)
+        count += belongs(module->variables.at[i], storage);
+
+    struct io_interface interface = {.variables = IR_NEW(module->arena, struct io_variable, count)};
+    for (uint32_t i = 0; i < module->variables.count; i++) {
+        if (!belongs(module->variables.at[i], storage))
+            continue;
+        struct io_variable *variable = &interface.variables[interface.variable_count++];
+        variable->inst = module->variables.at[i];
+        lay_out_variable(module, variable);
+        interface.open |= variable->slot_count == 0;
+        for (uint32_t j = 0; j < variable->slot_count; j++)
+            IR_PUSH(module->arena, interface.slots, &variable->slots[j]);
+    }
+    return interface;
+}
+
+uint32_t io_slot_width(const struct io_slot *slot)
+{
+    const struct ir_inst *scalar = ir_scalar_type(slot->type);
+    return ir_bit_width(scalar) == 64 || scalar->op == SpvOpTypePointer ? 2 : 1;
+}
+
+const char *io_slot_name(struct ir_arena *arena, const struct io_slot *slot)
+{
+    const char *variable = ir_name(arena, slot->variable->inst, IR_NONE);
+    const char *member = slot->member == IR_NONE
+                             ? NULL
+                             : ir_name(arena, ir_strip_arrays(slot->variable->type), slot->member);
+    if (variable && member)
+        return ir_format(arena, "%s.%s", variable, member);
+    return variable ? variable : member;
+}

@@ -1,0 +1,71 @@
+/*
+ * One side of an interface between two stages, laid out as slots: one for each scalar of each
+ * variable, depth first, with its location and component or its builtin. The per-vertex array
+ * around a variable is not part of the layout.
+ */
+#ifndef SPVLTO_LIVENESS_INTERFACE_H
+#define SPVLTO_LIVENESS_INTERFACE_H
+
+#include "ir/module.h"
+#include "ir/notes.h"
+
+/* The two questions that liveness answers. */
+enum io_goal {
+    IO_OBSERVED, /* does it reach anything that can be seen? */
+    IO_EXACT,    /* does it reach a position or an Invariant output? */
+    IO_GOAL_COUNT
+};
+
+enum io_qualifier {
+    IO_PATCH = 1 << 0,
+    IO_PER_PRIMITIVE = 1 << 1,
+    IO_SAMPLE = 1 << 2,
+    IO_INVARIANT = 1 << 3,
+    IO_HAS_OFFSET = 1 << 4, /* transform feedback captures it */
+};
+
+struct io_slot {
+    struct io_variable *variable;
+    struct io_slot *source; /* of an input: the output that feeds it, or NULL */
+    struct ir_inst *type;   /* the scalar or vector that it is part of */
+    uint32_t lane;          /* its index in that vector */
+    uint32_t member;        /* of the variable's block or struct, or IR_NONE */
+    uint32_t builtin;       /* or IR_NONE */
+    uint32_t location;      /* for a builtin: the index among the builtin's scalars */
+    uint32_t component;
+    uint32_t qualifiers;
+    bool needed[IO_GOAL_COUNT];
+};
+
+struct io_variable {
+    struct ir_inst *inst;
+    struct ir_inst *type; /* without the per-vertex array */
+    struct io_slot *slots;
+    uint32_t slot_count; /* 0 where an array's length is open */
+    bool per_vertex;
+    bool fixed; /* its declaration and all its stores stay as they are */
+    bool used;  /* live code refers to it */
+};
+
+struct io_interface {
+    struct io_variable *variables;
+    uint32_t variable_count;
+    IR_ARRAY(struct io_slot *) slots;
+    bool open; /* some variable has no known layout */
+};
+
+/* The entry point's variables of one storage class: Input or Output. */
+struct io_interface io_lay_out(struct ir_module *module, uint32_t storage);
+
+static inline bool io_is_declared(const struct io_variable *variable)
+{
+    return variable->used || (variable->inst->flags & IR_PINNED);
+}
+
+/* How many of a location's four components the slot takes. */
+uint32_t io_slot_width(const struct io_slot *slot);
+
+/* The name in the source, such as "fog" or "surface.tint", or NULL. */
+const char *io_slot_name(struct ir_arena *arena, const struct io_slot *slot);
+
+#endif

@@ -1,0 +1,89 @@
+#include "liveness/lanes.h"
+
+#include "ir/effects.h"
+
+/* The first lane of the part that an extract or insert names within `type`. */
+static uint32_t lane_of_part(const struct ir_module *module, const struct ir_inst *inst,
+                             const struct ir_inst *type)
+{
+    uint32_t lane = 0;
+    for (uint32_t i = 0; i < inst->literal_count; i++) {
+        lane += ir_first_lane(type, inst->literals[i]);
+        type = ir_member_type(module, type, inst->literals[i]);
+    }
+    return lane;
+}
+
+static ir_lanes through_insert(const struct ir_module *module, const struct ir_inst *insert,
+                               uint32_t index, ir_lanes lanes)
+{
+    uint32_t lane = lane_of_part(module, insert, insert->type);
+    if (index == 0)
+        return lanes >> lane;
+    /* A lane that several members share is not overwritten by a write to one of them. */
+    if (insert->type->scalars != insert->type->lanes)
+        return lanes;
+    return lanes & ~(ir_lanes_of(ir_arg(insert, 0)->type) << lane);
+}
+
+static ir_lanes through_construct(const struct ir_inst *construct, uint32_t index, ir_lanes lanes)
+{
+    if (!ir_is_vector(construct->type))
+        return lanes >> ir_first_lane(construct->type, index);
+    for (uint32_t i = 0; i < index; i++)
+        lanes >>= ir_vector_size(ir_arg(construct, i)->type);
+    return lanes;
+}
+
+static ir_lanes through_shuffle(const struct ir_inst *shuffle, uint32_t index, ir_lanes lanes)
+{
+    uint32_t first = index == 0 ? 0 : ir_arg(shuffle, 0)->type->lanes;
+    ir_lanes needed = 0;
+    for (uint32_t i = 0; i < shuffle->literal_count && i < IR_MAX_VECTOR; i++)
+        if ((lanes >> i & 1) && shuffle->literals[i] - first < IR_MAX_VECTOR)
+            needed |= (ir_lanes)1 << (shuffle->literals[i] - first);
+    return needed;
+}
+
+/* `matrix * vector` needs some rows of the matrix, and `vector * matrix` some columns. */
+static ir_lanes through_product(const struct ir_inst *matrix, bool by_rows, ir_lanes lanes)
+{
+    if (matrix->op != SpvOpTypeMatrix)
+        return IR_ALL_LANES;
+    ir_lanes needed = 0;
+    for (uint32_t column = 0; column < ir_member_count(matrix); column++) {
+        ir_lanes rows = by_rows ? lanes : (lanes >> column & 1) * ir_lanes_of(matrix->args[0]);
+        needed |= rows << ir_first_lane(matrix, column);
+    }
+    return needed;
+}
+
+static bool is_lanewise(const struct ir_inst *inst)
+{
+    return inst->effect == IR_LANEWISE || inst->op == SpvOpPhi || inst->op == SpvOpCopyObject ||
+           inst->op == SpvOpCopyLogical || inst->op == SpvOpBitcast ||
+           (inst->op >= SpvOpDPdx && inst->op <= SpvOpFwidthCoarse);
+}
+
+ir_lanes lanes_of_operand(const struct ir_module *module, const struct ir_inst *inst,
+                          uint32_t index, ir_lanes lanes)
+{
+    const struct ir_inst *type = ir_arg(inst, index)->type;
+    if (is_lanewise(inst))
+        return type->lanes == inst->type->lanes ? lanes : IR_ALL_LANES;
+    switch (inst->op) {
+    case SpvOpCompositeExtract:
+        return lanes << lane_of_part(module, inst, type);
+    case SpvOpCompositeInsert:
+        return through_insert(module, inst, index, lanes);
+    case SpvOpCompositeConstruct:
+        return through_construct(inst, index, lanes);
+    case SpvOpVectorShuffle:
+        return through_shuffle(inst, index, lanes);
+    case SpvOpMatrixTimesVector:
+    case SpvOpVectorTimesMatrix:
+        return through_product(type, inst->op == SpvOpMatrixTimesVector, lanes);
+    default:
+        return IR_ALL_LANES;
+    }
+}

@@ -1,0 +1,11 @@
+/* How the need for parts of a result passes to its operands. */
+#ifndef SPVLTO_LIVENESS_LANES_H
+#define SPVLTO_LIVENESS_LANES_H
+
+#include "ir/types.h"
+
+/* The lanes of operand `index` that `lanes` of the result depend on. Extra high bits may be set. */
+ir_lanes lanes_of_operand(const struct ir_module *module, const struct ir_inst *inst,
+                          uint32_t index, ir_lanes lanes);
+
+#endif

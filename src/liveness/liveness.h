@@ -1,0 +1,30 @@
+/*
+ * What a stage needs, given what is needed of it.
+ *
+ * One worklist runs backwards from the side effects and the needed outputs. It carries a lane mask
+ * for each value and a footprint for each variable, so that a store is live only if a live load or
+ * the next stage may see it. A branch is live only if something that it controls is. What reaches
+ * the inputs is what the stage before has to provide.
+ */
+#ifndef SPVLTO_LIVENESS_LIVENESS_H
+#define SPVLTO_LIVENESS_LIVENESS_H
+
+#include "ir/types.h"
+#include "liveness/interface.h"
+
+/* A module with both of its interfaces. */
+struct shader {
+    struct ir_module *module;
+    struct io_interface inputs, outputs;
+};
+
+/* In scratch memory. A header's terminator stands for its whole construct. */
+struct liveness {
+    const ir_lanes *lanes; /* by id; 0 is dead */
+    uint32_t id_count;
+};
+
+/* Starts from the outputs' `needed[goal]`, and sets the inputs'. IO_OBSERVED also sets `used`. */
+struct liveness find_liveness(struct shader *shader, enum io_goal goal);
+
+#endif
