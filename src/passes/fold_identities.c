@@ -1,0 +1,257 @@
+/* Algebraic identities: x + 0, x * 1, !!x, c ? x : x and their kin. */
+#include "ir/build.h"
+#include "ir/constants.h"
+#include "passes/fold.h"
+
+enum special {
+    OTHER,
+    ZERO,
+    ONE,
+    MINUS_ONE
+};
+
+static enum special classify_bits(const struct ir_inst *scalar, uint64_t bits)
+{
+    uint32_t width = ir_bit_width(scalar);
+    if (bits == 0)
+        return ZERO;
+    if (scalar->op != SpvOpTypeFloat)
+        return bits == 1 ? ONE : bits == ir_truncate(UINT64_MAX, width) ? MINUS_ONE : OTHER;
+    uint64_t one = width == 16 ? 0x3C00 : width == 32 ? 0x3F800000 : UINT64_C(0x3FF) << 52;
+    return bits == one ? ONE : bits == (one | UINT64_C(1) << (width - 1)) ? MINUS_ONE : OTHER;
+}
+
+/* What every component of the operand is. True counts as one. */
+static enum special classify(const struct ir_inst *inst, uint32_t index)
+{
+    const struct ir_inst *value = ir_arg(inst, index);
+    uint64_t first = 0;
+    uint64_t bits = 0;
+    if (value->op == SpvOpConstantNull)
+        return ZERO;
+    if (!ir_is_constant(value) || !ir_constant_bits(value, 0, &first))
+        return OTHER;
+    for (uint32_t i = 1; i < ir_vector_size(value->type); i++)
+        if (!ir_constant_bits(value, i, &bits) || bits != first)
+            return OTHER;
+    return classify_bits(ir_scalar_type(value->type), first);
+}
+
+/* The other operand of a commutative operation, if one of the two is `special`. */
+static struct ir_inst *beside(const struct ir_inst *inst, enum special special)
+{
+    if (classify(inst, 1) == special)
+        return ir_arg(inst, 0);
+    return classify(inst, 0) == special ? ir_arg(inst, 1) : NULL;
+}
+
+static struct ir_inst *left_if(const struct ir_inst *inst, enum special right)
+{
+    return classify(inst, 1) == right ? ir_arg(inst, 0) : NULL;
+}
+
+static struct ir_inst *become(const struct folder *folder, struct ir_inst *inst, uint32_t op,
+                              struct ir_inst *a, struct ir_inst *b)
+{
+    ir_rewrite(folder->module, inst, op, (struct ir_inst *[]){a, b}, b ? 2 : 1, NULL, 0);
+    return inst;
+}
+
+/* An integer operation may change signedness on the way. */
+static struct ir_inst *as_result(const struct folder *folder, struct ir_inst *inst,
+                                 struct ir_inst *value)
+{
+    if (!value || value->type == inst->type)
+        return value;
+    return inst->flags & IR_DECORATED ? NULL : become(folder, inst, SpvOpBitcast, value, NULL);
+}
+
+static struct ir_inst *zero(const struct folder *folder, const struct ir_inst *inst)
+{
+    return ir_zero(folder->module, inst->type);
+}
+
+static struct ir_inst *undone(const struct ir_inst *inst)
+{
+    return ir_arg(inst, 0)->op == inst->op ? ir_arg(ir_arg(inst, 0), 0) : NULL;
+}
+
+static struct ir_inst *integer_identity(const struct folder *folder, const struct ir_inst *inst)
+{
+    bool twice = inst->arg_count == 2 && ir_arg(inst, 0) == ir_arg(inst, 1);
+    switch (inst->op) {
+    case SpvOpIAdd:
+        return beside(inst, ZERO);
+    case SpvOpISub:
+        return twice ? zero(folder, inst) : left_if(inst, ZERO);
+    case SpvOpIMul:
+        return beside(inst, ZERO) ? zero(folder, inst) : beside(inst, ONE);
+    case SpvOpUDiv:
+    case SpvOpSDiv:
+        return left_if(inst, ONE);
+    case SpvOpShiftLeftLogical:
+    case SpvOpShiftRightLogical:
+    case SpvOpShiftRightArithmetic:
+        return left_if(inst, ZERO);
+    case SpvOpBitwiseOr:
+        return twice ? ir_arg(inst, 0) : beside(inst, ZERO);
+    case SpvOpBitwiseXor:
+        return twice ? zero(folder, inst) : beside(inst, ZERO);
+    case SpvOpBitwiseAnd:
+        if (twice)
+            return ir_arg(inst, 0);
+        return beside(inst, ZERO) ? zero(folder, inst) : beside(inst, MINUS_ONE);
+    case SpvOpSNegate:
+    case SpvOpNot:
+        return undone(inst);
+    default:
+        return NULL;
+    }
+}
+
+/* `absorbing` is the constant that decides the result: false for AND, true for OR. */
+static struct ir_inst *fold_and_or(const struct ir_inst *inst, enum special absorbing)
+{
+    if (ir_arg(inst, 0) == ir_arg(inst, 1))
+        return ir_arg(inst, 0);
+    for (uint32_t i = 0; i < 2; i++)
+        if (classify(inst, i) != OTHER)
+            return ir_arg(inst, classify(inst, i) == absorbing ? i : 1 - i);
+    return NULL;
+}
+
+static struct ir_inst *fold_logical_comparison(const struct folder *folder, struct ir_inst *inst)
+{
+    bool equal = inst->op == SpvOpLogicalEqual;
+    struct ir_inst *negated = beside(inst, equal ? ZERO : ONE);
+    return negated ? become(folder, inst, SpvOpLogicalNot, negated, NULL)
+                   : beside(inst, equal ? ONE : ZERO);
+}
+
+static struct ir_inst *fold_select(const struct folder *folder, struct ir_inst *select)
+{
+    struct ir_inst *condition = ir_arg(select, 0);
+    struct ir_inst *if_true = ir_arg(select, 1);
+    struct ir_inst *if_false = ir_arg(select, 2);
+    if (classify(select, 0) == ONE || if_true == if_false || ir_is_undef(if_false))
+        return if_true;
+    if (classify(select, 0) == ZERO || ir_is_undef(if_true))
+        return if_false;
+    if (condition->op == SpvOpLogicalNot) {
+        ir_rewrite(folder->module, select, SpvOpSelect,
+                   (struct ir_inst *[]){ir_arg(condition, 0), if_false, if_true}, 3, NULL, 0);
+        return select;
+    }
+    if (condition->type != select->type)
+        return NULL;
+    if (classify(select, 2) == ZERO || if_false == condition)
+        return become(folder, select, SpvOpLogicalAnd, condition, if_true);
+    if (classify(select, 1) == ONE || if_true == condition)
+        return become(folder, select, SpvOpLogicalOr, condition, if_false);
+    if (classify(select, 1) == ZERO && classify(select, 2) == ONE)
+        return become(folder, select, SpvOpLogicalNot, condition, NULL);
+    return NULL;
+}
+
+static struct ir_inst *fold_bitcast(struct ir_inst *cast)
+{
+    struct ir_inst *value = ir_arg(cast, 0);
+    if (value->type == cast->type)
+        return value;
+    if (value->op != SpvOpBitcast || ir_arg(value, 0)->type->op == SpvOpTypePointer ||
+        cast->type->op == SpvOpTypePointer ||
+        ir_vector_size(ir_arg(value, 0)->type) != ir_vector_size(cast->type))
+        return NULL;
+    cast->args[0] = ir_arg(value, 0);
+    return cast;
+}
+
+/* Rewrites that give the same bits, but that `precise` still forbids, since they affect fusing. */
+static struct ir_inst *exact_float_identity(const struct folder *folder, struct ir_inst *inst)
+{
+    struct ir_inst *value = NULL;
+    switch (inst->op) {
+    case SpvOpFNegate:
+        return undone(inst);
+    case SpvOpFMul:
+        value = beside(inst, MINUS_ONE);
+        return value ? become(folder, inst, SpvOpFNegate, value, NULL) : beside(inst, ONE);
+    case SpvOpFDiv:
+    case SpvOpVectorTimesScalar:
+    case SpvOpMatrixTimesScalar:
+        return left_if(inst, ONE);
+    case SpvOpFSub:
+        if (ir_arg(inst, 1)->op == SpvOpFNegate)
+            return become(folder, inst, SpvOpFAdd, ir_arg(inst, 0), ir_arg(ir_arg(inst, 1), 0));
+        return left_if(inst, ZERO);
+    case SpvOpFAdd:
+        for (uint32_t i = 0; i < 2; i++)
+            if (ir_arg(inst, i)->op == SpvOpFNegate)
+                return become(folder, inst, SpvOpFSub, ir_arg(inst, 1 - i),
+                              ir_arg(ir_arg(inst, i), 0));
+        return NULL;
+    default:
+        return NULL;
+    }
+}
+
+/* Identities that fail for a signed zero, an infinity or a NaN. */
+static struct ir_inst *loose_float_identity(const struct folder *folder, const struct ir_inst *inst)
+{
+    switch (inst->op) {
+    case SpvOpFAdd:
+        return beside(inst, ZERO);
+    case SpvOpFSub:
+        return ir_arg(inst, 0) == ir_arg(inst, 1) ? zero(folder, inst) : NULL;
+    case SpvOpFMul:
+    case SpvOpDot:
+    case SpvOpVectorTimesScalar:
+    case SpvOpMatrixTimesVector:
+    case SpvOpVectorTimesMatrix:
+        return beside(inst, ZERO) ? zero(folder, inst) : NULL;
+    case SpvOpFDiv:
+        return classify(inst, 0) == ZERO && !ir_is_constant(ir_arg(inst, 1)) ? zero(folder, inst)
+                                                                             : NULL;
+    case IR_GLSL(FMix):
+        if (classify(inst, 2) == ONE)
+            return ir_arg(inst, 1);
+        return classify(inst, 2) == ZERO ? ir_arg(inst, 0) : NULL;
+    default:
+        return NULL;
+    }
+}
+
+static struct ir_inst *fold_float(struct folder *folder, struct ir_inst *inst)
+{
+    if (!has_default_rounding(folder, inst) || (inst->flags & IR_NO_CONTRACTION))
+        return NULL;
+    struct ir_inst *result = exact_float_identity(folder, inst);
+    if (result)
+        return result;
+    result = loose_float_identity(folder, inst);
+    return result && may_approximate(folder, inst) ? result : NULL;
+}
+
+struct ir_inst *fold_identities(struct folder *folder, struct ir_inst *inst)
+{
+    switch (inst->op) {
+    case SpvOpSelect:
+        return fold_select(folder, inst);
+    case SpvOpBitcast:
+        return fold_bitcast(inst);
+    case SpvOpLogicalAnd:
+        return fold_and_or(inst, ZERO);
+    case SpvOpLogicalOr:
+        return fold_and_or(inst, ONE);
+    case SpvOpLogicalEqual:
+    case SpvOpLogicalNotEqual:
+        return fold_logical_comparison(folder, inst);
+    case SpvOpLogicalNot:
+    case SpvOpTranspose:
+        return undone(inst);
+    default:
+        return ir_scalar_type(inst->type)->op == SpvOpTypeInt
+                   ? as_result(folder, inst, integer_identity(folder, inst))
+                   : fold_float(folder, inst);
+    }
+}

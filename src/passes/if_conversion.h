@@ -1,0 +1,16 @@
+/*
+ * Run both arms of a small `if`, and select the result.
+ *
+ *     if (c) x = a * b; else x = d;    =>    x = c ? a * b : d;
+ *
+ * Must not run anything that its condition may be guarding: no load, no image access, no integer
+ * division, nothing convergent. Leaves a branch that is marked DontFlatten.
+ */
+#ifndef SPVLTO_PASSES_IF_CONVERSION_H
+#define SPVLTO_PASSES_IF_CONVERSION_H
+
+#include "ir/module.h"
+
+bool convert_if(struct ir_block *header);
+
+#endif

@@ -1,0 +1,24 @@
+/*
+ * Replace calls with the callee's body.
+ *
+ *     vec4 dim(vec4 c) { return c * 0.5; }   x = dim(a);    =>    x = a * 0.5;
+ *
+ * These calls stay: one in a loop's continue construct whose callee may not return, such as by
+ * discarding; one whose parameters are Volatile or Coherent; one with early returns under maximal
+ * reconvergence; and any that would grow the module past INLINE_BUDGET instructions.
+ *
+ * Needs initializers lowered, so that a callee's run at each call.
+ */
+#ifndef SPVLTO_PASSES_INLINE_H
+#define SPVLTO_PASSES_INLINE_H
+
+#include "ir/module.h"
+
+enum {
+    INLINE_BUDGET = 1 << 20
+};
+
+/* `budget` counts down the instructions that are copied. Returns true if any call went. */
+bool inline_calls(struct ir_module *module, uint32_t *budget);
+
+#endif

@@ -1,0 +1,64 @@
+#include "passes/repair_dominance.h"
+
+#include "ir/build.h"
+#include "ir/structure.h"
+
+struct repair {
+    struct ir_function *function;
+    struct ir_inst **homes; /* by value id: the variable that carries it */
+};
+
+static bool reaches(const struct ir_inst *value, const struct ir_block *user)
+{
+    return !value->block || value->op == SpvOpFunction || ir_dominates(value->block, user);
+}
+
+static bool is_recomputed(const struct ir_module *module, const struct ir_inst *value)
+{
+    return (value->type->flags & IR_OPAQUE) &&
+           (value->effect <= IR_GUARDED ||
+            (value->op == SpvOpLoad && ir_memory_of(module, value) == IR_MEMORY_CONSTANT));
+}
+
+static struct ir_inst *fetch(struct repair *repair, struct ir_inst *value, struct ir_inst *before)
+{
+    struct ir_module *module = repair->function->module;
+    if (reaches(value, before->block))
+        return value;
+    if (is_recomputed(module, value)) {
+        struct ir_inst *copy = ir_clone_inst(module, value);
+        for (uint32_t i = 0; i < copy->arg_count; i++)
+            copy->args[i] = fetch(repair, copy->args[i], before);
+        ir_insert(before->block, before, copy);
+        return copy;
+    }
+    if (!repair->homes[value->id]) {
+        repair->homes[value->id] = ir_new_local(repair->function, value->type);
+        struct ir_inst *next =
+            value->op == SpvOpPhi ? ir_first_after_phis(value->block) : value->next;
+        ir_build_store(ir_before(next), repair->homes[value->id], value);
+    }
+    struct ir_inst *load = ir_build_load(ir_before(before), repair->homes[value->id]);
+    load->flags |= value->flags & IR_NON_UNIFORM;
+    return load;
+}
+
+static void repair_operands(struct repair *repair, struct ir_inst *inst)
+{
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        if (ir_is_debug(inst) && !reaches(ir_arg(inst, i), inst->block)) {
+            ir_remove(inst);
+            return;
+        }
+        struct ir_inst *use = inst->op == SpvOpPhi ? inst->block->preds.at[i]->last : inst;
+        inst->args[i] = fetch(repair, ir_arg(inst, i), use);
+    }
+}
+
+void repair_dominance(struct ir_function *function)
+{
+    struct repair repair = {function, IR_TABLE(function->module, struct ir_inst *)};
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_INST (inst, block)
+            repair_operands(&repair, inst);
+}

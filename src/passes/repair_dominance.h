@@ -1,0 +1,16 @@
+/*
+ * After new edges were added, carry each value that no longer dominates a use in a variable.
+ *
+ *     loop { if (c) break;  x = f(); ... }  use(x)   =>   loop { ... x = f(); v = x; ... }  use(v)
+ *
+ * The new paths must never really reach such a use. Pointers and images cannot be kept in
+ * variables, so they are computed again where they are used.
+ */
+#ifndef SPVLTO_PASSES_REPAIR_DOMINANCE_H
+#define SPVLTO_PASSES_REPAIR_DOMINANCE_H
+
+#include "ir/module.h"
+
+void repair_dominance(struct ir_function *function);
+
+#endif

@@ -1,0 +1,175 @@
+#include "passes/simplify.h"
+
+#include "ir/calls.h"
+#include "ir/cfg.h"
+#include "ir/structure.h"
+#include "passes/resolve_branch.h"
+#include "passes/value_table.h"
+
+/* Equal numbers mean that nothing was written in between. */
+struct epochs {
+    uint32_t private_memory, shared_memory;
+    struct ir_inst *last_store; /* the one that began the private epoch, if one did */
+};
+
+struct simplifier {
+    struct folder *folder;
+    struct ir_module *module;
+    struct value_table values;
+    struct epochs now;
+    struct epochs *at_exit; /* by block index */
+    uint32_t stretch;       /* of code with no label and no side effect in it */
+    uint32_t clock;
+    bool changed;
+};
+
+static void note_write(struct simplifier *simplifier, struct ir_inst *inst)
+{
+    bool is_store = inst->op == SpvOpStore;
+    bool is_private = is_store && ir_memory_of(simplifier->module, inst) == IR_MEMORY_PRIVATE;
+    simplifier->clock++;
+    if (!is_private) {
+        simplifier->now.shared_memory = simplifier->clock;
+        simplifier->stretch = simplifier->clock;
+    }
+    simplifier->now.private_memory = simplifier->clock;
+    simplifier->now.last_store = is_private ? inst : NULL;
+}
+
+/* What a loop writes, its next trip sees. */
+static void note_loop_writes(struct simplifier *simplifier, const struct ir_block *header)
+{
+    uint32_t before = simplifier->now.shared_memory;
+    for (uint32_t i = header->index; i < header->merge->index; i++) {
+        IR_EACH_INST (inst, header->function->blocks.at[i])
+            if (inst->effect == IR_WRITES)
+                note_write(simplifier, inst);
+        if (simplifier->now.shared_memory != before)
+            break;
+    }
+    simplifier->now.last_store = NULL;
+}
+
+/* Returns false if every way into the block has been cut. */
+static bool enter_block(struct simplifier *simplifier, const struct ir_block *block)
+{
+    struct epochs *now = &simplifier->now;
+    uint32_t fresh = simplifier->stretch = ++simplifier->clock;
+    bool reached = false;
+    *now = (struct epochs){fresh, fresh, NULL};
+    for (uint32_t i = 0; i < block->preds.count; i++) {
+        if (block->preds.at[i]->index >= block->index)
+            continue;
+        const struct epochs *before = &simplifier->at_exit[block->preds.at[i]->index];
+        if (!reached)
+            *now = *before;
+        if (now->shared_memory != before->shared_memory)
+            now->shared_memory = fresh;
+        if (now->private_memory != before->private_memory)
+            *now = (struct epochs){fresh, now->shared_memory, NULL};
+        reached = true;
+    }
+    if (block->continue_target)
+        note_loop_writes(simplifier, block);
+    return reached || block == block->function->entry;
+}
+
+/* Two equal instructions give the same result if they also agree on this. IR_NONE: never. */
+static uint32_t circumstance(const struct simplifier *simplifier, const struct ir_inst *inst)
+{
+    enum ir_memory memory =
+        simplifier->module->has_coherent ? IR_MEMORY_COHERENT : IR_MEMORY_SHARED;
+    if (inst->effect == IR_CONVERGENT)
+        return simplifier->stretch;
+    if (inst->op == SpvOpPhi)
+        return inst->block->index;
+    if (inst->effect > IR_CONVERGENT)
+        return IR_NONE;
+    if (inst->op == SpvOpLoad)
+        memory = ir_memory_of(simplifier->module, inst);
+    if (inst->effect != IR_READS || memory == IR_MEMORY_CONSTANT)
+        return ir_is_handle(inst) ? inst->block->index : 0;
+    if (memory == IR_MEMORY_PRIVATE)
+        return simplifier->now.private_memory;
+    return memory == IR_MEMORY_SHARED ? simplifier->now.shared_memory : IR_NONE;
+}
+
+static struct ir_inst *earlier_value(struct simplifier *simplifier, struct ir_inst *inst)
+{
+    uint32_t key = circumstance(simplifier, inst);
+    const struct ir_inst *store = simplifier->now.last_store;
+    if (key == IR_NONE)
+        return NULL;
+    if (inst->op == SpvOpLoad && store && ir_arg(store, 0) == ir_arg(inst, 0))
+        return ir_arg(store, 1);
+    return value_table_find_or_add(&simplifier->values, inst, key);
+}
+
+/* Returns true if it put a copy of an image or sampler from another block before `inst`. */
+static bool bring_handle(struct ir_module *module, struct ir_inst *inst)
+{
+    for (uint32_t i = 0; i < inst->arg_count && i < 2; i++) {
+        struct ir_inst *handle = ir_arg(inst, i);
+        bool can_move = handle->op == SpvOpSampledImage || handle->op == SpvOpCopyObject ||
+                        handle->op == SpvOpLoad;
+        if (!can_move || handle->block == inst->block || !ir_is_handle(handle) ||
+            (handle->op == SpvOpLoad && ir_memory_of(module, handle) != IR_MEMORY_CONSTANT))
+            continue;
+        inst->args[i] = ir_clone_inst(module, handle);
+        ir_insert(inst->block, inst, inst->args[i]);
+        return true;
+    }
+    return false;
+}
+
+/* Returns true if the instruction, or what stands before it, has changed. */
+static bool simplify_inst(struct simplifier *simplifier, struct ir_inst *inst)
+{
+    if (ir_is_debug(inst))
+        return false;
+    if (inst->effect != IR_LANEWISE && inst->op != SpvOpPhi &&
+        bring_handle(simplifier->module, inst))
+        return true;
+    struct ir_inst *result = fold(simplifier->folder, inst);
+    if (!result)
+        result = earlier_value(simplifier, inst);
+    if (result && result != inst)
+        ir_replace(inst, result);
+    if (!result && inst->effect == IR_WRITES)
+        note_write(simplifier, inst);
+    return result != NULL;
+}
+
+static void simplify_block(struct simplifier *simplifier, struct ir_block *block)
+{
+    /* After a change the walk resumes behind the last settled instruction. */
+    struct ir_inst *settled = NULL;
+    for (struct ir_inst *inst = block->first; inst; inst = settled ? settled->next : block->first) {
+        if (simplify_inst(simplifier, inst))
+            simplifier->changed = true;
+        else
+            settled = inst;
+    }
+    simplifier->at_exit[block->index] = simplifier->now;
+    simplifier->changed |= resolve_branch(block);
+}
+
+bool simplify(struct folder *folder)
+{
+    struct ir_module *module = folder->module;
+    struct simplifier simplifier = {folder, module, .values = value_table_new(module)};
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        const struct ir_function *function = module->functions.at[i];
+        simplifier.at_exit = IR_NEW(module->scratch, struct epochs, function->blocks.count);
+        IR_EACH_BLOCK (block, function) {
+            if (!block->reachable)
+                continue;
+            if (enter_block(&simplifier, block))
+                simplify_block(&simplifier, block);
+            else
+                ir_terminate(block, SpvOpUnreachable, NULL, NULL, 0);
+        }
+    }
+    ir_order_functions(module);
+    return simplifier.changed;
+}

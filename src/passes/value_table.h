@@ -1,0 +1,26 @@
+/*
+ * The values computed so far in a sweep, for finding the one that an instruction repeats.
+ */
+#ifndef SPVLTO_PASSES_VALUE_TABLE_H
+#define SPVLTO_PASSES_VALUE_TABLE_H
+
+#include "ir/module.h"
+
+struct value_table {
+    struct ir_module *module;
+    uint32_t *slots; /* one more than an index into `entries`, or 0 */
+    uint32_t mask;
+    struct value_entry *entries;
+    uint32_t count, capacity;
+};
+
+struct value_table value_table_new(struct ir_module *module);
+
+/*
+ * An instruction with the same operation, operands, decorations and `circumstance` that dominates
+ * `inst`. If there is none, records `inst` and returns NULL.
+ */
+struct ir_inst *value_table_find_or_add(struct value_table *table, struct ir_inst *inst,
+                                        uint32_t circumstance);
+
+#endif
