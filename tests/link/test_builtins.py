@@ -54,8 +54,13 @@ class BetweenStages(LinkTest):
         self.assert_has("vert", "BuiltIn PointSize")
 
     def test_unread_variable_goes(self):
-        self.optimize(vert=SEPARATE_BUILTINS, geom=PASS_POSITION)
+        geom = "in gl_PerVertex { vec4 gl_Position; } gl_in[];\n" + PASS_POSITION
+        self.optimize(vert=SEPARATE_BUILTINS, geom=geom)
         self.assert_lacks("vert", "PointSize")
+
+    def test_variable_stays_declared_while_the_next_stage_declares_it(self):
+        self.optimize(vert=SEPARATE_BUILTINS, geom=PASS_POSITION)
+        self.assert_has("vert", "BuiltIn PointSize")
 
     def test_variable_feeds_a_block_member(self):
         self.optimize(

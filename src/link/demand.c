@@ -1,0 +1,167 @@
+#include "link/demand.h"
+
+#include "ir/grammar.h"
+
+static void pin(struct io_variable *variable)
+{
+    variable->inst->flags |= IR_PINNED;
+}
+
+/* Declaring one of these changes how often the fragment stage runs. */
+static bool acts_by_presence(const struct io_slot *input)
+{
+    return (input->qualifiers & IO_SAMPLE) || input->builtin == SpvBuiltInSampleId ||
+           input->builtin == SpvBuiltInSamplePosition || input->builtin == SpvBuiltInSampleMask;
+}
+
+static bool is_preserved(const spvlto_options *options, const struct ir_inst *global)
+{
+    if (global->op == SpvOpVariable &&
+        global->literals[0] == SpvStorageClassTaskPayloadWorkgroupEXT)
+        return global->flags & IR_LISTED;
+    return (options->preserve_bindings && ir_has_decoration(global, SpvDecorationBinding)) ||
+           (options->preserve_spec_constants && ir_has_decoration(global, SpvDecorationSpecId));
+}
+
+void pin_declarations(const struct linker *linker, struct stage *stage)
+{
+    const struct ir_module *module = stage->shader.module;
+    const struct io_interface *inputs = &stage->shader.inputs;
+    for (uint32_t i = 0; i < module->globals.count; i++)
+        if (is_preserved(&linker->options, module->globals.at[i]))
+            module->globals.at[i]->flags |= IR_PINNED;
+    for (uint32_t i = 0; i < inputs->variable_count && stage != linker->stages && !stage->matched;
+         i++)
+        pin(&inputs->variables[i]);
+    for (uint32_t i = 0; i < inputs->slots.count && module->stage == SPVLTO_STAGE_FRAGMENT; i++)
+        if (acts_by_presence(inputs->slots.at[i]))
+            pin(inputs->slots.at[i]->variable);
+}
+
+static void demand(struct io_slot *output)
+{
+    output->needed[IO_OBSERVED] = true;
+    pin(output->variable);
+}
+
+static void demand_unchanged(struct io_slot *output)
+{
+    demand(output);
+    output->variable->fixed = true;
+}
+
+static bool fixed_function_reads(uint32_t builtin, bool is_rasterized)
+{
+    switch (builtin) {
+    case IR_NONE:
+    case SpvBuiltInPrimitiveId:
+        return false;
+    case SpvBuiltInPosition:
+    case SpvBuiltInPointSize:
+    case SpvBuiltInClipDistance:
+    case SpvBuiltInCullDistance:
+    case SpvBuiltInLayer:
+    case SpvBuiltInViewportIndex:
+    case SpvBuiltInPrimitiveShadingRateKHR:
+        return is_rasterized;
+    default:
+        return true;
+    }
+}
+
+static bool must_be_exact(const struct io_slot *output)
+{
+    return (output->qualifiers & IO_INVARIANT) || output->builtin == SpvBuiltInPosition ||
+           output->builtin == SpvBuiltInTessLevelOuter ||
+           output->builtin == SpvBuiltInTessLevelInner;
+}
+
+static void demand_for_consumer(const struct stage *consumer)
+{
+    const struct io_interface *inputs = &consumer->shader.inputs;
+    for (uint32_t i = 0; i < inputs->slots.count; i++) {
+        const struct io_slot *input = inputs->slots.at[i];
+        if (!input->source || !io_is_declared(input->variable))
+            continue;
+        pin(input->source->variable);
+        for (int goal = 0; goal < IO_GOAL_COUNT; goal++)
+            input->source->needed[goal] |= input->needed[goal];
+    }
+}
+
+static void freeze(struct io_interface *outputs)
+{
+    for (uint32_t i = 0; i < outputs->slots.count; i++) {
+        demand_unchanged(outputs->slots.at[i]);
+        outputs->slots.at[i]->needed[IO_EXACT] = true;
+    }
+}
+
+static bool is_named(const char *name, const char *wanted)
+{
+    return name && strcmp(name, wanted) == 0;
+}
+
+static bool is_selected(struct ir_arena *scratch, const struct io_slot *slot,
+                        const spvlto_output *selector)
+{
+    const struct io_variable *variable = slot->variable;
+    if (!selector->name)
+        return slot->builtin == IR_NONE && slot->location == selector->location;
+    return is_named(ir_builtin_name(slot->builtin), selector->name) ||
+           is_named(io_slot_name(scratch, slot), selector->name) ||
+           is_named(ir_name(scratch, variable->inst, IR_NONE), selector->name) ||
+           (slot->member != IR_NONE &&
+            is_named(ir_name(scratch, ir_strip_arrays(variable->type), slot->member),
+                     selector->name));
+}
+
+static void keep_output(struct ir_context *context, struct io_interface *outputs,
+                        const spvlto_output *selector)
+{
+    bool found = outputs->open;
+    for (uint32_t i = 0; i < outputs->slots.count; i++) {
+        if (is_selected(&context->scratch, outputs->slots.at[i], selector)) {
+            demand_unchanged(outputs->slots.at[i]);
+            found = true;
+        }
+    }
+    if (!found && selector->name)
+        ir_fail(context, SPVLTO_NO_WORD,
+                "\"keep\" names \"%s\", but the stage has no such output; if the module has no "
+                "names, give the location",
+                selector->name);
+    if (!found)
+        ir_fail(context, SPVLTO_NO_WORD,
+                "\"keep\" names location %u, but the stage has no output there",
+                selector->location);
+}
+
+void demand_outputs(struct linker *linker, struct stage *stage, const struct stage *consumer)
+{
+    const struct ir_module *module = stage->shader.module;
+    struct io_interface *outputs = &stage->shader.outputs;
+    bool is_rasterized = !consumer || consumer->entry.stage == SPVLTO_STAGE_FRAGMENT;
+    bool captures = ir_find_mode(module, SpvExecutionModeXfb) != NULL;
+    for (uint32_t i = 0; i < outputs->slots.count; i++) {
+        struct io_slot *output = outputs->slots.at[i];
+        output->needed[IO_EXACT] = must_be_exact(output);
+        if (module->stage == SPVLTO_STAGE_FRAGMENT ||
+            fixed_function_reads(output->builtin, is_rasterized))
+            demand(output);
+        if (captures && (output->qualifiers & IO_HAS_OFFSET))
+            demand_unchanged(output);
+    }
+    for (uint32_t i = 0; i < outputs->variable_count; i++) {
+        if (!outputs->variables[i].slot_count) {
+            pin(&outputs->variables[i]);
+            outputs->variables[i].fixed = true;
+        }
+    }
+    if (consumer && consumer->matched)
+        demand_for_consumer(consumer);
+    else if (consumer)
+        freeze(outputs);
+    for (size_t i = 0; i < stage->given.keep_count; i++)
+        keep_output(blame(linker, stage), outputs, &stage->given.keep[i]);
+}

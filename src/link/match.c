@@ -1,0 +1,122 @@
+#include "link/match.h"
+
+#include <stdlib.h>
+
+static uint64_t key_of(const struct io_slot *slot)
+{
+    if (slot->builtin != IR_NONE)
+        return UINT64_C(1) << 63 | (uint64_t)slot->builtin << 16 | slot->location;
+    return (uint64_t)(slot->qualifiers & IO_PATCH) << 40 | (uint64_t)slot->location << 2 |
+           slot->component;
+}
+
+static int compare_slots(const void *a, const void *b)
+{
+    uint64_t x = key_of(*(struct io_slot *const *)a);
+    uint64_t y = key_of(*(struct io_slot *const *)b);
+    return (x > y) - (x < y);
+}
+
+/* Such as `location 3 ("fog")`. */
+static const char *describe(struct ir_arena *arena, const struct io_slot *slot)
+{
+    const char *name = io_slot_name(arena, slot);
+    uint32_t component = (slot->component - slot->lane * io_slot_width(slot)) % 4;
+    return ir_format(arena, "%slocation %u%s%s", slot->qualifiers & IO_PATCH ? "patch " : "",
+                     slot->location, component ? ir_format(arena, " component %u", component) : "",
+                     name ? ir_format(arena, " (\"%s\")", name) : "");
+}
+
+/* The offset of the instruction that declares something at that location, for messages. */
+static size_t word_of(const struct stage *stage, const struct io_slot *slot)
+{
+    const struct ir_note *note = slot->variable->inst->notes;
+    while (note && ir_note_is_name(note))
+        note = note->next;
+    return note ? (size_t)(note->words - 2 - stage->binary.words) : SPVLTO_NO_WORD;
+}
+
+static struct io_slot **sort_outputs(struct linker *linker, const struct stage *producer)
+{
+    struct ir_context *context = blame(linker, producer);
+    const struct io_interface *outputs = &producer->shader.outputs;
+    struct io_slot **sorted = IR_NEW(&context->scratch, struct io_slot *, outputs->slots.count);
+    for (uint32_t i = 0; i < outputs->slots.count; i++)
+        sorted[i] = outputs->slots.at[i];
+    qsort(sorted, outputs->slots.count, sizeof *sorted, compare_slots);
+    for (uint32_t i = 1; i < outputs->slots.count; i++)
+        if (key_of(sorted[i - 1]) == key_of(sorted[i]))
+            ir_fail(context, SPVLTO_NO_WORD, "two outputs overlap at %s %u; move one of them",
+                    sorted[i]->builtin == IR_NONE ? "location" : "builtin",
+                    sorted[i]->builtin == IR_NONE ? sorted[i]->location : sorted[i]->builtin);
+    return sorted;
+}
+
+/* The output may be the longer vector. */
+static bool fits(const struct io_slot *input, const struct io_slot *output)
+{
+    const struct ir_inst *wanted = ir_scalar_type(input->type);
+    const struct ir_inst *given = ir_scalar_type(output->type);
+    return input->lane == output->lane &&
+           ir_vector_size(input->type) <= ir_vector_size(output->type) && wanted->op == given->op &&
+           wanted->literal_count == given->literal_count &&
+           memcmp(wanted->literals, given->literals, given->literal_count * sizeof(uint32_t)) == 0;
+}
+
+static void check_source(struct linker *linker, const struct stage *producer,
+                         const struct stage *consumer, const struct io_slot *input)
+{
+    struct ir_context *context = blame(linker, consumer);
+    struct ir_arena *scratch = &context->scratch;
+    if (!fits(input, input->source))
+        ir_fail(context, word_of(consumer, input),
+                "%s is %s, but %s writes %s there; declare the same type in both stages",
+                describe(scratch, input), ir_type_name(scratch, input->type), producer->given.name,
+                ir_type_name(scratch, input->source->type));
+    if (input == input->variable->slots &&
+        ((input->qualifiers ^ input->source->qualifiers) & IO_PER_PRIMITIVE))
+        warn(linker, consumer, word_of(consumer, input),
+             "%s is per-primitive in only one of this stage and %s; Vulkan requires it in both",
+             describe(scratch, input), producer->given.name);
+}
+
+void match_stages(struct linker *linker, struct stage *producer, struct stage *consumer)
+{
+    const struct io_interface *inputs = &consumer->shader.inputs;
+    const struct io_interface *outputs = &producer->shader.outputs;
+    if (!producer->shader.module || !consumer->shader.module || inputs->open || outputs->open)
+        return;
+    struct io_slot **sorted = sort_outputs(linker, producer);
+    for (uint32_t i = 0; i < inputs->slots.count; i++) {
+        struct io_slot *input = inputs->slots.at[i];
+        struct io_slot **found =
+            bsearch(&input, sorted, outputs->slots.count, sizeof *sorted, compare_slots);
+        input->source = found ? *found : NULL;
+        if (input->source && input->builtin == IR_NONE)
+            check_source(linker, producer, consumer, input);
+    }
+    consumer->matched = true;
+}
+
+void check_unmatched_inputs(struct linker *linker, const struct stage *producer,
+                            const struct stage *consumer)
+{
+    struct ir_context *context = blame(linker, consumer);
+    const struct io_interface *inputs = &consumer->shader.inputs;
+    const struct io_variable *warned = NULL;
+    for (uint32_t i = 0; i < inputs->slots.count; i++) {
+        const struct io_slot *input = inputs->slots.at[i];
+        if (input->source || input->builtin != IR_NONE)
+            continue;
+        const char *place = describe(&context->scratch, input);
+        if (input->needed[IO_OBSERVED])
+            ir_fail(context, word_of(consumer, input),
+                    "%s is read as %s, but %s has no output there; add one, or remove the input",
+                    place, ir_type_name(&context->scratch, input->type), producer->given.name);
+        if (input->variable != warned)
+            warn(linker, consumer, word_of(consumer, input),
+                 "%s has no matching output in %s; it is never read%s", place, producer->given.name,
+                 io_is_declared(input->variable) ? "" : ", so it was dropped");
+        warned = input->variable;
+    }
+}

@@ -1,0 +1,57 @@
+/* A pipeline while it is being linked. */
+#ifndef SPVLTO_LINK_PIPELINE_H
+#define SPVLTO_LINK_PIPELINE_H
+
+#include "ir/binary.h"
+#include "liveness/liveness.h"
+
+/* Vertex, both tessellation stages, geometry and fragment. */
+enum {
+    MAX_STAGES = 5
+};
+
+struct stage {
+    spvlto_stage given;
+    size_t source; /* its index among the stages that were passed in */
+    struct ir_binary binary;
+    struct ir_entry_point entry;
+    struct shader shader; /* with no module where the stage is copied unchanged */
+    bool matched;         /* its inputs know their sources */
+};
+
+struct stage_result {
+    spvlto_result result; /* first, so that a pointer to it leads back here */
+    IR_ARRAY(spvlto_elimination) eliminations;
+};
+
+/* What the caller gets. It lives in its own arena, with everything that it points to. */
+struct spvlto_pipeline {
+    spvlto_allocator allocator;
+    struct ir_arena arena;
+    struct stage_result stages[MAX_STAGES];
+    size_t stage_count;
+    IR_ARRAY(spvlto_error) warnings;
+};
+
+struct linker {
+    struct ir_context context;
+    spvlto_options options;
+    struct stage stages[MAX_STAGES]; /* in pipeline order */
+    size_t stage_count;
+    struct spvlto_pipeline output;
+};
+
+/* Makes errors name this stage's module. */
+static inline struct ir_context *blame(struct linker *linker, const struct stage *stage)
+{
+    linker->context.blamed = stage->given.name;
+    return &linker->context;
+}
+
+void warn(struct linker *linker, const struct stage *stage, size_t word, const char *format, ...)
+    IR_PRINTF(4);
+
+/* Optimizes the stages, and fills in the output. */
+void link_pipeline(struct linker *linker);
+
+#endif

@@ -1,0 +1,16 @@
+#include <stdlib.h>
+
+#include "suites.h"
+
+int main(void)
+{
+    Suite *suite = suite_create("spvlto");
+    suite_add_tcase(suite, api_tests());
+    suite_add_tcase(suite, evaluate_tests());
+    suite_add_tcase(suite, ir_tests());
+    SRunner *runner = srunner_create(suite);
+    srunner_run_all(runner, CK_ENV);
+    int failures = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,54 @@
+#include "sample.h"
+
+#include "ir/spirv.h"
+
+/* An instruction, with its length worked out. */
+#define OP(name, ...)                                                                              \
+    (uint32_t)(sizeof((uint32_t[]){0, __VA_ARGS__}) / 4) << 16 | SpvOp##name, __VA_ARGS__
+#define BARE(name) 1 << 16 | SpvOp##name
+
+/* clang-format off */
+enum {
+    MAIN = 1, A, FOG, POSITION, VOID, SIGNATURE, BOOL, FLOAT, VEC4, INPUT, OUTPUT,
+    ENTRY, THEN, MERGE, VALUE, X, CONDITION, SQUARE, P, BOUND
+};
+
+const uint32_t sample_words[] = {
+    SpvMagicNumber, 0x10000, 0, BOUND, 0,
+    OP(Capability, SpvCapabilityShader),
+    OP(MemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450),
+    OP(EntryPoint, SpvExecutionModelVertex, MAIN, 0x6E69616D /* main */, 0, A, FOG, POSITION),
+    OP(Name, FOG, 0x676F66 /* fog */),
+    OP(Decorate, A, SpvDecorationLocation, 0),
+    OP(Decorate, FOG, SpvDecorationLocation, 3),
+    OP(Decorate, POSITION, SpvDecorationBuiltIn, SpvBuiltInPosition),
+    OP(TypeVoid, VOID),
+    OP(TypeFunction, SIGNATURE, VOID),
+    OP(TypeBool, BOOL),
+    OP(TypeFloat, FLOAT, 32),
+    OP(TypeVector, VEC4, FLOAT, 4),
+    OP(TypePointer, INPUT, SpvStorageClassInput, VEC4),
+    OP(TypePointer, OUTPUT, SpvStorageClassOutput, VEC4),
+    OP(Variable, INPUT, A, SpvStorageClassInput),
+    OP(Variable, OUTPUT, FOG, SpvStorageClassOutput),
+    OP(Variable, OUTPUT, POSITION, SpvStorageClassOutput),
+    OP(Function, VOID, MAIN, 0, SIGNATURE),
+    OP(Label, ENTRY),
+    OP(Load, VEC4, VALUE, A),
+    OP(Store, FOG, VALUE),
+    OP(CompositeExtract, FLOAT, X, VALUE, 0),
+    OP(FOrdLessThan, BOOL, CONDITION, X, X),
+    OP(SelectionMerge, MERGE, 0),
+    OP(BranchConditional, CONDITION, THEN, MERGE),
+    OP(Label, THEN),
+    OP(FMul, VEC4, SQUARE, VALUE, VALUE),
+    OP(Branch, MERGE),
+    OP(Label, MERGE),
+    OP(Phi, VEC4, P, VALUE, ENTRY, SQUARE, THEN),
+    OP(Store, POSITION, P),
+    BARE(Return),
+    BARE(FunctionEnd),
+};
+/* clang-format on */
+
+const size_t sample_word_count = sizeof sample_words / sizeof *sample_words;

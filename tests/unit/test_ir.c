@@ -1,0 +1,116 @@
+#include <stdlib.h>
+
+#include "ir/cfg.h"
+#include "ir/check.h"
+#include "ir/read.h"
+#include "ir/structure.h"
+#include "ir/write.h"
+#include "sample.h"
+#include "suites.h"
+
+static spvlto_error error;
+static struct ir_context context;
+static struct ir_module *module;
+static struct ir_block *entry, *then, *merge;
+
+static void *allocate(void *user, size_t size)
+{
+    (void)user;
+    return malloc(size);
+}
+
+static void release(void *user, void *memory, size_t size)
+{
+    (void)user;
+    (void)size;
+    free(memory);
+}
+
+static struct ir_module *read_words(const uint32_t *words, size_t count)
+{
+    struct ir_binary binary = ir_open_binary(&context, words, count);
+    return ir_read(&context, &binary, ir_list_entry_points(&context, &binary).at);
+}
+
+static void set_up(void)
+{
+    context = (struct ir_context){
+        {allocate, release, NULL}, {.context = &context}, {.context = &context}, .error = &error};
+    module = read_words(sample_words, sample_word_count);
+    entry = module->entry->blocks.at[0];
+    then = module->entry->blocks.at[1];
+    merge = module->entry->blocks.at[2];
+}
+
+static void tear_down(void)
+{
+    ir_arena_release(&context.lasting, &context.allocator);
+    ir_arena_release(&context.scratch, &context.allocator);
+}
+
+START_TEST(derives_dominators_and_nesting)
+{
+    ck_assert_ptr_null(ir_check(module));
+    ck_assert(ir_dominates(entry, merge) && ir_dominates(entry, then));
+    ck_assert(!ir_dominates(then, merge) && !ir_dominates(merge, then));
+    ck_assert_ptr_eq(then->header, entry);
+    ck_assert_ptr_null(merge->header);
+}
+END_TEST
+
+START_TEST(writing_and_reading_again_changes_nothing)
+{
+    struct ir_binary first = ir_write(module, false, &context.lasting);
+    struct ir_binary second =
+        ir_write(read_words(first.words, first.word_count), false, &context.lasting);
+    ck_assert_uint_eq(first.word_count, sample_word_count);
+    ck_assert_uint_eq(second.word_count, sample_word_count);
+    ck_assert_mem_eq(first.words, second.words, sample_word_count * sizeof(uint32_t));
+}
+END_TEST
+
+START_TEST(an_unreachable_arm_leaves_the_phi)
+{
+    ir_set_merge(entry, NULL, NULL);
+    ir_branch(entry, merge);
+    ck_assert_str_eq(ir_check(module), "a function's analysis is stale");
+    ir_analyze(module->entry);
+    ck_assert_ptr_null(ir_check(module));
+    ck_assert_uint_eq(merge->first->arg_count, 1);
+    ck_assert_uint_eq(ir_arg(merge->first, 0)->op, SpvOpLoad);
+}
+END_TEST
+
+START_TEST(checker_sees_a_removed_operand)
+{
+    ir_remove(then->first);
+    ck_assert_str_eq(ir_check(module), "an operand has been removed");
+}
+END_TEST
+
+START_TEST(checker_sees_a_value_that_does_not_dominate)
+{
+    ir_replace(merge->first, then->first);
+    ck_assert_str_eq(ir_check(module), "a value does not dominate its use");
+}
+END_TEST
+
+START_TEST(checker_sees_a_lost_predecessor)
+{
+    merge->preds.count--;
+    ck_assert_str_eq(ir_check(module), "a target does not know its predecessor");
+}
+END_TEST
+
+TCase *ir_tests(void)
+{
+    TCase *tests = tcase_create("ir");
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, derives_dominators_and_nesting);
+    tcase_add_test(tests, writing_and_reading_again_changes_nothing);
+    tcase_add_test(tests, an_unreachable_arm_leaves_the_phi);
+    tcase_add_test(tests, checker_sees_a_removed_operand);
+    tcase_add_test(tests, checker_sees_a_value_that_does_not_dominate);
+    tcase_add_test(tests, checker_sees_a_lost_predecessor);
+    return tests;
+}
