@@ -158,6 +158,11 @@ static bool is_known_capability(uint32_t capability)
     case SpvCapabilityMeshShadingNV:
     case SpvCapabilityGeometryShaderPassthroughNV:
     case SpvCapabilityPerViewAttributesNV:
+    /* These bring composites that ir/types.h cannot index. */
+    case SpvCapabilityCooperativeMatrixNV:
+    case IR_CAPABILITY_COOPERATIVE_MATRIX:
+    case IR_CAPABILITY_COOPERATIVE_VECTOR:
+    case IR_CAPABILITY_LONG_VECTOR:
         return false;
     default:
         return ir_capability_name(capability) != NULL;
