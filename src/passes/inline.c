@@ -39,7 +39,7 @@ static struct callee *prepare_callee(struct ir_function *function)
     struct callee *callee = IR_NEW(function->module->scratch, struct callee, 1);
     callee->must_stay = restricts_memory(function);
     if (has_early_return(function)) {
-        callee->must_stay |= function->module->reconverges_maximally;
+        callee->must_stay |= !can_unify_returns(function);
         if (!callee->must_stay)
             unify_returns(function);
     }

@@ -4,8 +4,8 @@
  *     vec4 dim(vec4 c) { return c * 0.5; }   x = dim(a);    =>    x = a * 0.5;
  *
  * These calls stay: one in a loop's continue construct whose callee may not return, such as by
- * discarding; one whose parameters are Volatile or Coherent; one with early returns under maximal
- * reconvergence; and any that would grow the module past INLINE_BUDGET instructions.
+ * discarding; one whose parameters are Volatile or Coherent; one whose early returns cannot be
+ * unified; and any that would grow the module past INLINE_BUDGET instructions.
  *
  * Needs initializers lowered, so that a callee's run at each call.
  */

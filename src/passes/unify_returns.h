@@ -15,6 +15,9 @@
 
 bool has_early_return(const struct ir_function *function);
 
+/* Not under maximal reconvergence, nor where a value that no variable may hold leaves its block. */
+bool can_unify_returns(const struct ir_function *function);
+
 void unify_returns(struct ir_function *function);
 
 #endif

@@ -1,0 +1,70 @@
+"""Types of which not every value can be made, or held in a variable."""
+
+from link.support import VERTEX, LinkTest
+
+
+class Types(LinkTest):
+    def test_cooperative_vector_is_copied_unchanged(self):
+        fragment = """
+            #extension GL_NV_cooperative_vector : require
+            IN(0) vec4 used;
+            void main() {
+                coopvecNV<float, 6> v = coopvecNV<float, 6>(used.x);
+                color = vec4((v * v)[5]);
+            }"""
+        try:
+            module = self.compile("frag", fragment)
+        except AssertionError:
+            self.skipTest("this glslang has no cooperative vectors")
+        self.assert_valid(self.attempt(vert=VERTEX, frag=module))
+        self.assertEqual(self.output("frag").read_bytes(), module.read_bytes())
+
+    def test_half_that_is_loaded_in_a_loop_with_a_return_gets_no_variable(self):
+        fragment = """
+            OpCapability Shader
+            OpCapability StorageInputOutput16
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint Fragment %main "main" %used %color
+            OpExecutionMode %main OriginUpperLeft
+            OpDecorate %used Location 0
+            OpDecorate %color Location 0
+            %void = OpTypeVoid
+            %action = OpTypeFunction %void
+            %bool = OpTypeBool
+            %half = OpTypeFloat 16
+            %float = OpTypeFloat 32
+            %input = OpTypePointer Input %float
+            %output = OpTypePointer Output %half
+            %used = OpVariable %input Input
+            %color = OpVariable %output Output
+            %shade = OpFunction %void None %action
+            %entry = OpLabel
+            OpBranch %loop
+            %loop = OpLabel
+            %x = OpLoad %float %used
+            %is_nan = OpIsNan %bool %x
+            %is_infinite = OpIsInf %bool %x
+            OpLoopMerge %merge %continue None
+            OpBranch %body
+            %body = OpLabel
+            OpSelectionMerge %rest None
+            OpBranchConditional %is_nan %leave %rest
+            %leave = OpLabel
+            OpReturn
+            %rest = OpLabel
+            %narrow = OpFConvert %half %x
+            OpBranchConditional %is_infinite %continue %merge
+            %continue = OpLabel
+            OpBranch %loop
+            %merge = OpLabel
+            OpStore %color %narrow
+            OpReturn
+            OpFunctionEnd
+            %main = OpFunction %void None %action
+            %start = OpLabel
+            %call = OpFunctionCall %void %shade
+            OpReturn
+            OpFunctionEnd"""
+        vertex = "OUT(0) float used; void main() { gl_Position = a; used = a.x; }"
+        self.optimize(vert=vertex, frag=fragment)
+        self.assert_lacks("frag", "OpTypePointer Function %half", "OpPhi %half")
