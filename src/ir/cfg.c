@@ -165,11 +165,25 @@ static void move_to_end(struct ir_inst *first, struct ir_block *to)
     }
 }
 
+/* A DebugFunctionDefinition must stay in its function's first block. */
+static void take_back_definition(struct ir_block *entry, const struct ir_block *tail)
+{
+    IR_EACH_INST (inst, tail) {
+        if (inst->op == IR_DEBUG(FunctionDefinition)) {
+            ir_remove(inst);
+            ir_insert(entry, NULL, inst);
+            return;
+        }
+    }
+}
+
 struct ir_block *ir_split_block(struct ir_block *block, struct ir_inst *first)
 {
     struct ir_block *tail = ir_new_block(block->function);
     tail->in_continue = block->in_continue;
     move_to_end(first, tail);
+    if (block == block->function->entry)
+        take_back_definition(block, tail);
     move_exits(block, tail);
     ir_branch(block, tail);
     block->last->origin = first->origin;

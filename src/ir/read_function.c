@@ -308,12 +308,14 @@ static void fill_phi(struct body *body, struct waiting_phi waiting)
     }
 }
 
-/* Blocks are listed dominators first, so the last predecessor is the one with the back edge. */
+/* Such a loop is one block. Older validators allowed more, with the back edge listed last. */
 static void separate_continue_target(struct body *body, struct ir_block *header)
 {
     if (header->preds.count < 2)
         ir_reject(body->reader, "a loop has no back edge");
-    struct ir_block *latch = header->preds.at[header->preds.count - 1];
+    struct ir_block *latch = ir_pred_index(header, header) != IR_NONE
+                                 ? header
+                                 : header->preds.at[header->preds.count - 1];
     ir_set_merge(header, header->merge, ir_split_edge(latch, header));
 }
 

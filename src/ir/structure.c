@@ -1,6 +1,7 @@
 #include "ir/structure.h"
 
 #include "ir/cfg.h"
+#include "ir/notes.h"
 
 static bool visit_once(struct ir_block *block)
 {
@@ -50,6 +51,19 @@ static void keep_as_stub(struct ir_block *block, struct ir_block *loop)
     collect(block, false);
 }
 
+/* Where a continue construct never gets to its end, the stub that it stops at closes the loop. */
+static void keep_back_edge(struct ir_block *loop)
+{
+    struct ir_block *block = loop->continue_target;
+    for (uint32_t steps = loop->function->blocks.count; steps > 0; steps--) {
+        if (!block->target_count || ir_pred_index(loop, block) != IR_NONE)
+            break;
+        block = block->merge ? block->merge : block->targets[0];
+    }
+    if (!block->reachable && !block->target_count)
+        ir_branch(block, loop);
+}
+
 static void drop_unreachable(struct ir_function *function)
 {
     for (uint32_t i = 0; i < function->blocks.count; i++) {
@@ -70,6 +84,8 @@ static void drop_unreachable(struct ir_function *function)
         for (uint32_t j = block->preds.count; j-- > 0;)
             if (!was_visited(block->preds.at[j]))
                 ir_remove_pred(block, j);
+        if (block->continue_target)
+            keep_back_edge(block);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "ir/cfg.h"
 #include "ir/constants.h"
+#include "ir/notes.h"
 #include "ir/structure.h"
 #include "ir/types.h"
 
@@ -52,18 +53,25 @@ static bool resolve_selection(struct ir_block *block, struct ir_block *taken)
         return true;
     }
     struct ir_block *dead = other_target(block, taken);
-    if (dead == taken || dead == block->merge)
+    /* A new edge to the merge must not get around an arm whose values are used there. */
+    if (dead == taken || dead == block->merge || block->merge->dominator != block)
         return false;
     ir_retarget(block, dead, block->merge);
     return true;
+}
+
+/* Without a back edge the continue construct is the end of the body, where nothing may continue. */
+static bool has_continue(const struct ir_block *loop)
+{
+    bool header_skips_body = loop->target_count > 1 && ir_pred_index(loop->merge, loop) == IR_NONE;
+    return header_skips_body || ir_has_early_exit(loop, loop->continue_target);
 }
 
 static bool resolve_exit(struct ir_block *block, struct ir_block *taken)
 {
     struct ir_block *dead = other_target(block, taken);
     if (dead != taken && dead->index <= block->index) {
-        /* The old continue construct becomes the end of the body, where nothing may `continue`. */
-        if (ir_has_early_exit(dead, dead->continue_target))
+        if (has_continue(dead))
             return false;
         ir_set_merge(dead, dead->merge, ir_new_block(block->function));
     }
