@@ -1,0 +1,33 @@
+"""Writes a pipeline to a folder, as GLSL, SPIR-V and a manifest."""
+
+import json
+from pathlib import Path
+
+from generated.glslang import PROGRAM, compile_file, run_tool
+from generated.tree import Pipeline, source
+
+MANIFEST = "pipeline.json"
+
+
+def write_input(pipeline: Pipeline, folder: Path) -> None:
+    """The pipeline takes the folder's name. The manifest comes last, and marks it as complete."""
+    folder.mkdir(parents=True, exist_ok=True)
+    target = f"vulkan1.{pipeline.vulkan_minor}"
+    recipe = f"// Seed {pipeline.seed}: {PROGRAM} --target-env {target} {pipeline.debug_flag or ''}"
+    if pipeline.spirv_opt_flags:
+        recipe = f"{recipe.rstrip()}, then spirv-opt {' '.join(pipeline.spirv_opt_flags)}"
+
+    stages = [shader.stage for shader in pipeline.shaders]
+    for shader in pipeline.shaders:
+        glsl, module = folder / f"shader.{shader.stage}", folder / f"{shader.stage}.spv"
+        glsl.write_text(f"{recipe.rstrip()}\n{source(shader)}")
+        compile_file(glsl, module, pipeline.vulkan_minor, pipeline.debug_flag)
+        if flags := pipeline.spirv_opt_flags:
+            run_tool("spirv-opt", f"--target-env={target}", *flags, str(module), "-o", str(module))
+
+    manifest = {
+        "name": folder.name,
+        "stages": [f"{stage}.spv" for stage in stages],
+        "state": {"topology": "patches" if "tesc" in stages else "triangles"},
+    }
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")

@@ -1,0 +1,101 @@
+"""Random varyings between two stages, and their declarations on each side."""
+
+from dataclasses import dataclass, replace
+
+from generated.glsl_types import Struct, Type, Vector, leaves
+from generated.scope import Dice, Feature, Variable
+from generated.tree import Statement
+
+MAX_LOCATIONS = 14  # every device has 16, builtins included
+INTERPOLATIONS = ("", "", "", "", "flat", "noperspective", "centroid")
+
+
+@dataclass(frozen=True)
+class Varying:
+    name: str
+    type: Type
+    layout: str
+    interpolation: str
+    rate: str  # "patch" or "perprimitiveEXT", or "" for one value per vertex
+    is_block: bool  # whose members are those of `type`
+    invariant: bool
+    is_read: bool
+    is_declared_by_consumer: bool
+
+    def declaration(self, direction: str, arrayed: bool) -> Statement:
+        invariant = "invariant" if self.invariant and direction == "out" else ""
+        declarator = self.name + "[]" * arrayed
+        if self.is_block:
+            assert isinstance(self.type, Struct)
+            members = "".join(
+                f"{self.interpolation} {type_} {name};\n".lstrip()
+                for name, type_ in self.type.members
+            )
+            words = [self.rate, direction, f"{self.type} {{\n{members}}}"]
+        else:
+            words = [invariant, self.interpolation, self.rate, direction, str(self.type)]
+        text = " ".join(filter(None, [f"layout({self.layout})", *words, declarator]))
+        return Statement(f"{text};", declares=self.name)
+
+    def variables(self, index: str | None) -> list[Variable]:
+        """What code can name: a block's members, or else the whole. `index` picks a vertex."""
+        path = self.name if index is None else f"{self.name}[{index}]"
+        if self.is_block:
+            assert isinstance(self.type, Struct)
+            return [Variable(f"{path}.{name}", type_) for name, type_ in self.type.members]
+        return [Variable(path, self.type)]
+
+
+def interface(dice: Dice, producer: str, consumer: str | None) -> list[Varying]:
+    """The outputs of `producer`. Without a consumer, the pipeline is depth-only."""
+    varyings: list[Varying] = []
+    location = 0
+    for _ in range(dice.randint(2, 4) if consumer == "frag" else dice.randint(1, 3)):
+        location += dice.choice([0, 0, 0, 1, 3])
+        varying = _varying(dice, producer, consumer, location)
+        if varyings and not varyings[-1].is_block and dice.chance(0.25):
+            # The same type again, so that the two can carry one value.
+            like = varyings[-1]
+            varying = replace(like, name=varying.name, layout=varying.layout)
+        end = location + len(leaves(varying.type))
+        if end > MAX_LOCATIONS:
+            break
+        varyings.append(varying)
+        if isinstance(type_ := varying.type, Vector) and type_.size < 4 and dice.chance(0.2):
+            component = dice.randint(type_.size, 3)
+            neighbour = replace(
+                varying,
+                name=dice.name("varying"),
+                type=Vector(type_.scalar, dice.randint(1, 4 - component)),
+                layout=f"location = {location}, component = {component}",
+                is_read=varying.is_declared_by_consumer and dice.chance(0.8),
+            )
+            varyings.append(neighbour)
+        location = end
+    return varyings
+
+
+def _varying(dice: Dice, producer: str, consumer: str | None, location: int) -> Varying:
+    is_block = dice.chance(0.15)
+    type_ = dice.any_type()
+    if is_block:
+        members = [dice.vector_type(), type_, dice.vector_type()][: dice.randint(2, 3)]
+        type_ = Struct(dice.name("Block"), tuple((dice.name("member"), m) for m in members))
+
+    rate = {"tesc": "patch", "mesh": "perprimitiveEXT"}.get(producer, "") * dice.chance(0.3)
+    interpolation = ""
+    if consumer == "frag":
+        has_integers = any(leaf.scalar != "float" for leaf in leaves(type_))
+        interpolation = "flat" if has_integers or rate else dice.choice(INTERPOLATIONS)
+    is_read = dice.chance(0.8)
+    return Varying(
+        name=dice.name("varying"),
+        type=type_,
+        layout=f"location = {location}",
+        interpolation=interpolation,
+        rate=rate,
+        is_block=is_block,
+        invariant=dice.sometimes(Feature.PRECISE, 0.2),
+        is_read=is_read,
+        is_declared_by_consumer=is_read or dice.chance(0.5),
+    )
