@@ -27,9 +27,11 @@ static inline uint32_t ir_word_count(const uint32_t *inst)
     return *inst >> SpvWordCountShift;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
 #define IR_EACH_ENCODED(inst, binary)                                                              \
     for (const uint32_t *inst = (binary)->words + IR_HEADER_WORDS;                                 \
          inst < (binary)->words + (binary)->word_count; inst += ir_word_count(inst))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Checks the header, and that the instructions tile the rest. Swaps the bytes where needed. */
 struct ir_binary ir_open_binary(struct ir_context *context, const uint32_t *words, size_t count);

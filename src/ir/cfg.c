@@ -7,8 +7,10 @@
 #include "ir/notes.h"
 #include "ir/structure.h"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
 #define EACH_PHI(phi, block)                                                                       \
     for (struct ir_inst *phi = (block)->first; phi && phi->op == SpvOpPhi; phi = phi->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 struct ir_block *ir_new_block(struct ir_function *function)
 {

@@ -134,8 +134,10 @@ struct ir_module {
     bool reconverges_maximally; /* the shape of control flow is observable */
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
 #define IR_EACH_INST(inst, block)                                                                  \
     for (struct ir_inst *inst = (block)->first; inst; inst = inst->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Block `i` of a function, or NULL past the end. */
 static inline struct ir_block *ir_block_at(const struct ir_function *function, uint32_t i)
@@ -144,9 +146,11 @@ static inline struct ir_block *ir_block_at(const struct ir_function *function, u
 }
 
 /* Walks the blocks as last analyzed. An edit of the CFG leaves their indices alone. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
 #define IR_EACH_BLOCK(block, function)                                                             \
     for (struct ir_block *block = (function)->entry; block;                                        \
          block = ir_block_at(function, block->index + 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A zeroed side table with one `type` for each id so far. It lasts until the pass returns. */
 #define IR_TABLE(module, type) IR_NEW((module)->scratch, type, (module)->id_count)
