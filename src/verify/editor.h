@@ -1,0 +1,38 @@
+/* Builds an edited copy of a module, one section at a time. */
+#ifndef SPVLTO_VERIFY_EDITOR_H
+#define SPVLTO_VERIFY_EDITOR_H
+
+#include "verify/module.h"
+
+typedef LIST(uint32_t) word_list;
+
+struct editor {
+    const struct module *module;
+    uint32_t bound;
+    word_list decorations; /* new ones */
+    word_list globals, code;
+    word_list listed; /* new variables for the entry point's interface */
+};
+
+/* Spells out the operands of the functions below. */
+#define WORDS(...)                                                                                 \
+    (const uint32_t[]){__VA_ARGS__}, sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)
+
+void copy_instruction(const struct editor *editor, word_list *section, const uint32_t *inst);
+void emit(const struct editor *editor, word_list *section, uint32_t op, const uint32_t *operands,
+          size_t count);
+
+/* Emits an instruction with a new result id, and returns that. */
+uint32_t emit_value(struct editor *editor, word_list *section, uint32_t op, uint32_t type,
+                    const uint32_t *operands, size_t count);
+
+/* Finds the type among the globals so far, or adds it. */
+uint32_t type_id(struct editor *editor, uint32_t op, const uint32_t *operands, size_t count);
+
+uint32_t uint_type(struct editor *editor);
+uint32_t uint_constant(struct editor *editor, uint32_t value);
+
+/* `initializer` may be 0. */
+uint32_t add_variable(struct editor *editor, uint32_t storage, uint32_t type, uint32_t initializer);
+
+#endif

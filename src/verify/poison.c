@@ -1,0 +1,109 @@
+#include "verify/poison.h"
+
+#include "verify/formats.h"
+
+enum {
+    MAX_POISONED_MEMBERS = 512
+};
+
+static bool has_arithmetic(const struct module *module, const uint32_t *scalar)
+{
+    bool is_float = opcode_of(scalar) == SpvOpTypeFloat;
+    if (word_of(scalar, 2) == 16)
+        return has_capability(module, is_float ? SpvCapabilityFloat16 : SpvCapabilityInt16);
+    return word_of(scalar, 2) == 32 || word_of(scalar, 2) == 64;
+}
+
+static uint32_t scalar_poison(const struct poisoner *poisoner, const uint32_t *type)
+{
+    struct editor *editor = poisoner->editor;
+    uint32_t words[2] = {poisoner->poison->integer};
+    if (opcode_of(type) == SpvOpTypeBool)
+        return emit_value(editor, &editor->globals,
+                          words[0] & 1 ? SpvOpConstantTrue : SpvOpConstantFalse, type[1], NULL, 0);
+    if (!has_arithmetic(editor->module, type))
+        return 0;
+    if (opcode_of(type) == SpvOpTypeFloat)
+        store_float(words, type[2] / 8, poisoner->poison->real);
+    return emit_value(editor, &editor->globals, SpvOpConstant, type[1], words,
+                      type[2] == 64 ? 2 : 1);
+}
+
+/* 0 where the type has no constants. */
+static uint32_t poison_of(const struct poisoner *poisoner, const uint32_t *type)
+{
+    struct editor *editor = poisoner->editor;
+    const struct module *module = editor->module;
+    uint32_t *known = &poisoner->constants[type[1]];
+    if (*known)
+        return *known;
+    if (opcode_of(type) >= SpvOpTypeBool && opcode_of(type) <= SpvOpTypeFloat)
+        return *known = scalar_poison(poisoner, type);
+    if (opcode_of(type) == SpvOpTypeArray &&
+        opcode_of(operand_of(module, type, 3)) != SpvOpConstant)
+        return 0;
+    uint32_t count = member_count(module, type);
+    if (count == 0 || count > MAX_POISONED_MEMBERS)
+        return 0;
+    uint32_t *parts = TRIAL_NEW(module->trial, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++) {
+        parts[i] = poison_of(poisoner, member_type(module, type, i));
+        if (!parts[i])
+            return 0;
+    }
+    return *known =
+               emit_value(editor, &editor->globals, SpvOpConstantComposite, type[1], parts, count);
+}
+
+/* The same constant again, under the id that the OpUndef had. */
+static void repeat_constant(struct editor *editor, uint32_t constant, uint32_t id)
+{
+    word_list *globals = &editor->globals;
+    size_t at = 0;
+    while (opcode_of(globals->at + at) < SpvOpConstantTrue ||
+           opcode_of(globals->at + at) > SpvOpConstantComposite || globals->at[at + 2] != constant)
+        at += length_of(globals->at + at);
+    size_t copy = globals->count;
+    copy_instruction(editor, globals, globals->at + at);
+    globals->at[copy + 2] = id;
+}
+
+bool poison_instruction(const struct poisoner *poisoner, const uint32_t *inst, bool in_function)
+{
+    struct editor *editor = poisoner->editor;
+    bool is_undefined = opcode_of(inst) == SpvOpUndef;
+    if (!is_undefined && !(in_function && opcode_of(inst) == SpvOpVariable && length_of(inst) == 4))
+        return false;
+    uint32_t constant = poison_of(poisoner, is_undefined ? operand_of(editor->module, inst, 1)
+                                                         : pointee_of(editor->module, inst));
+    if (constant && is_undefined)
+        repeat_constant(editor, constant, inst[2]);
+    else if (constant)
+        emit(editor, &editor->code, SpvOpVariable, WORDS(inst[1], inst[2], inst[3], constant));
+    return constant != 0;
+}
+
+/* Builtins have meanings of their own, and shared outputs would be overwritten by a latecomer. */
+static bool takes_poison(const struct module *module, const uint32_t *variable)
+{
+    if (length_of(variable) > 4 || variable[3] == SpvStorageClassPrivate)
+        return length_of(variable) == 4;
+    const uint32_t *type = strip_arrays(module, pointee_of(module, variable));
+    return variable[3] == SpvStorageClassOutput && module->kind != SPVLTO_STAGE_TESS_CONTROL &&
+           module->kind != SPVLTO_STAGE_MESH &&
+           !has_decoration(module, variable[2], SpvDecorationBuiltIn) &&
+           decoration_of(module, type[1], 0, SpvDecorationBuiltIn) == NONE;
+}
+
+void poison_globals(const struct poisoner *poisoner)
+{
+    struct editor *editor = poisoner->editor;
+    const struct module *module = editor->module;
+    for (size_t i = 0; i < module->variables.count; i++) {
+        const uint32_t *variable = module->variables.at[i];
+        uint32_t constant =
+            takes_poison(module, variable) ? poison_of(poisoner, pointee_of(module, variable)) : 0;
+        if (constant)
+            emit(editor, &editor->code, SpvOpStore, WORDS(variable[2], constant));
+    }
+}

@@ -1,0 +1,28 @@
+/*
+ * Gives what is undefined a known, odd value: outputs and variables before their first store, and
+ * OpUndef. A driver's zeros would hide a lost store. Drawing again with other poison shows which
+ * results were undefined all along.
+ */
+#ifndef SPVLTO_VERIFY_POISON_H
+#define SPVLTO_VERIFY_POISON_H
+
+#include "verify/editor.h"
+
+struct poison {
+    double real;
+    uint32_t integer; /* its lowest bit is the boolean */
+};
+
+struct poisoner {
+    struct editor *editor;
+    const struct poison *poison;
+    uint32_t *constants; /* by type id */
+};
+
+/* Emits a poisoned form of an OpUndef or a local variable. Returns false for anything else. */
+bool poison_instruction(const struct poisoner *poisoner, const uint32_t *inst, bool in_function);
+
+/* Emits the stores for the start of the entry point. */
+void poison_globals(const struct poisoner *poisoner);
+
+#endif
