@@ -21,8 +21,14 @@ deps_ldflags := $(foreach lib,$(wildcard $(deps)/lib),-L$(lib) -Wl,-rpath,$(lib)
 check_libs = $(shell PKG_CONFIG_PATH='$(deps)/lib/pkgconfig':"$$PKG_CONFIG_PATH" \
                      pkg-config --libs check 2>/dev/null || echo -lcheck)
 
+vulkan_file = $(firstword $(wildcard $(prefixes:=/share/vulkan/$(1))))
+lavapipe := $(or $(call vulkan_file,icd.d/lvp_icd.$(shell uname -m).json), \
+                 $(call vulkan_file,icd.d/lvp_icd*.json))
+validation_layer := $(call vulkan_file,explicit_layer.d/VkLayer_khronos_validation.json)
+
 dependencies = DEPS='$(deps)' SPIRV_HEADERS='$(SPIRV_HEADERS)' CC='$(CC)' CXX='$(CXX)' \
                PYTHON='$(PYTHON)' PROBE_FLAGS='$(deps_cflags) $(CPPFLAGS) $(deps_ldflags) $(LDFLAGS)' \
+               LAVAPIPE='$(lavapipe)' VALIDATION_LAYER='$(validation_layer)' \
                scripts/dependencies.sh
 
 # ---- The library and the programs
@@ -32,6 +38,7 @@ mode_test := -DSPVLTO_CHECK_IR -g
 mode_flags = $(or $(mode_$(MODE)),$(error MODE must be release or test))
 
 posix := -D_POSIX_C_SOURCE=200809L
+anonymous_mmap := -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE
 c_flags = -std=c11 -ffp-contract=off -Wall -Wextra -Wshadow -Wconversion \
           -Iinclude -Isrc $(deps_cflags) $(mode_flags) $(CPPFLAGS) $(CFLAGS)
 link = $(CC) $(CFLAGS) $(deps_ldflags) $(LDFLAGS)
@@ -40,9 +47,20 @@ objects_in = $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard $(1:=/*.c))))
 library_objects := $(call objects_in,src/ir src/liveness src/passes src/link)
 cli_objects := $(call objects_in,src/cli)
 unit_objects := $(call objects_in,tests/unit)
-objects := $(library_objects) $(cli_objects) $(unit_objects) $(BUILD)/tools/generate_grammar.o
+verify_objects := $(call objects_in,src/verify)
+objects := $(library_objects) $(cli_objects) $(unit_objects) $(verify_objects) \
+           $(BUILD)/tools/generate_grammar.o
+
+# The part of src/cli that the verifier shares. None of it calls the optimizer.
+manifest_objects := $(patsubst %,$(BUILD)/src/cli/%.o,manifest manifest_stages manifest_state \
+    reader document node spelling pipeline module_file file path storage diagnostics escape text)
 
 all: $(BUILD)/spvlto $(BUILD)/libspvlto.a
+	@if $(dependencies) check verify 2>/dev/null; then \
+	    $(MAKE) --no-print-directory $(BUILD)/spvlto-verify; \
+	else \
+	    echo "spvlto-verify is not built: it needs Vulkan and libpng. See docs/building.md."; \
+	fi
 
 $(BUILD)/libspvlto.a: $(library_objects) $(BUILD)/grammar_tables.o
 	@rm -f $@
@@ -50,6 +68,14 @@ $(BUILD)/libspvlto.a: $(library_objects) $(BUILD)/grammar_tables.o
 
 $(BUILD)/spvlto: $(cli_objects) $(BUILD)/libspvlto.a
 	$(link) -o $@ $^ -ljansson -pthread -lm
+
+# DT_RPATH, unlike DT_RUNPATH, also serves the driver and the layers that are loaded from DEPS.
+ifeq ($(shell uname -s),Linux)
+inherited_rpath := -Wl,--disable-new-dtags
+endif
+
+$(BUILD)/spvlto-verify: $(verify_objects) $(manifest_objects)
+	$(link) $(inherited_rpath) -o $@ $^ -lvulkan -lpng -ljansson -lm
 
 $(BUILD)/unit-tests: $(unit_objects) $(BUILD)/libspvlto.a
 	$(link) -o $@ $^ $(check_libs) -pthread -lm
@@ -64,6 +90,7 @@ $(BUILD)/grammar_tables.o: $(BUILD)/grammar_tables.c
 	$(CC) $(c_flags) -MD -MP -c -o $@ $<
 
 $(cli_objects) $(unit_objects): private c_flags += $(posix) -pthread
+$(verify_objects): private c_flags += $(posix) $(anonymous_mmap)
 
 $(BUILD)/%.o: %.c $(BUILD)/configuration
 	@mkdir -p $(@D)
@@ -95,20 +122,27 @@ $(BUILD)/pipelines/%.json: pipelines/%.json
 # ---- Commands that do their own set-up. A second make then sees what was installed.
 
 demo: needs := build shaders
-test: needs := build shaders test
+test soak: needs := build shaders test verify driver
 bench: needs := build bench $(if $(SETS),,shaders engines)
-lint format: needs := build test lint
+lint format: needs := build test verify lint
 
-demo test bench lint format:
+demo test soak bench lint format:
 	@$(dependencies) install $(needs)
-	@$(MAKE) --no-print-directory run-$@ $(if $(filter test,$@),MODE=test BUILD=$(BUILD)/test)
+	@$(MAKE) --no-print-directory run-$@ $(if $(filter test soak,$@),MODE=test BUILD=$(BUILD)/$@)
 
 run-demo: $(BUILD)/spvlto $(example_modules) $(example_manifests)
 	$< $(example_manifests) -o $(BUILD)/demo
 
-run-test: $(BUILD)/spvlto $(BUILD)/unit-tests
+programs := $(BUILD)/spvlto $(BUILD)/spvlto-verify
+test_environment = SPVLTO=$(abspath $(BUILD)/spvlto) SPVLTO_VERIFY=$(abspath $(BUILD)/spvlto-verify) \
+                   VK_DRIVER_FILES=$(lavapipe) VK_LAYER_PATH=$(dir $(validation_layer))
+
+run-test: $(programs) $(BUILD)/unit-tests
 	$(BUILD)/unit-tests
-	SPVLTO=$(abspath $<) $(PYTHON) tests/run.py $(TESTS)
+	$(test_environment) $(PYTHON) tests/run.py $(TESTS)
+
+run-soak: $(programs)
+	$(test_environment) $(PYTHON) tests/generated/soak.py $(SOAK)
 
 # ---- The benchmark
 
@@ -152,12 +186,12 @@ run-lint: $(tidy_targets)
 $(tidy_targets): MODE := test
 $(tidy_targets): tidy/%:
 	@echo clang-tidy $*
-	@clang-tidy --quiet $* -- $(c_flags) $(posix) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(c_flags) $(posix) $(anonymous_mmap) -fno-caret-diagnostics
 
 clean:
 	rm -rf $(filter-out $(DEPS),$(wildcard $(BUILD)/*))
 
-.PHONY: all demo test bench lint format clean FORCE $(tidy_targets)
-.PHONY: run-demo run-test run-bench run-lint run-format
+.PHONY: all demo test soak bench lint format clean FORCE $(tidy_targets)
+.PHONY: run-demo run-test run-soak run-bench run-lint run-format
 .DELETE_ON_ERROR:
 .SUFFIXES:

@@ -9,20 +9,25 @@ set -eu
 # where a new enough version is installed.
 table() {
     cat <<'END'
-build    spirv-headers  spirv-headers   has_spirv_headers
-build    jansson        libjansson-dev  compiles jansson.h json_object
-shaders  glslang        glslang-tools   prints vulkan1.4 glslangValidator --help
-shaders  spirv-tools    spirv-tools     prints vulkan1.4 spirv-val --help
-test     check          check           compiles check.h srunner_create
-test     pkg-config     pkg-config      pkg-config --version
-test     python         python3         has_python
-bench    python         python3         has_python
-bench    spirv-tools    spirv-tools     has_optimizer_library
-engines  nodejs         npm             npm --version
-lint     clang-format   clang-format    clang-format --version
-lint     clang-tools    clang-tidy      clang-tidy --version
-lint     ruff           ruff            ruff --version
-lint     mypy           mypy            mypy --version
+build    spirv-headers             spirv-headers            has_spirv_headers
+build    jansson                   libjansson-dev           compiles jansson.h json_object
+shaders  glslang                   glslang-tools            prints vulkan1.4 glslangValidator --help
+shaders  spirv-tools               spirv-tools              prints vulkan1.4 spirv-val --help
+verify   libvulkan-headers         libvulkan-dev            compiles vulkan/vulkan.h VK_API_VERSION_1_3
+verify   libvulkan-loader          libvulkan-dev            links vulkan
+verify   libpng                    libpng-dev               compiles png.h png_image_write_to_file
+driver   mesa-lavapipe             mesa-vulkan-drivers      has_lavapipe
+driver   vulkan-validation-layers  vulkan-validationlayers  has_validation_layer
+test     check                     check                    compiles check.h srunner_create
+test     pkg-config                pkg-config               pkg-config --version
+test     python                    python3                  has_python
+bench    python                    python3                  has_python
+bench    spirv-tools               spirv-tools              has_optimizer_library
+engines  nodejs                    npm                      npm --version
+lint     clang-format              clang-format             clang-format --version
+lint     clang-tools               clang-tidy               clang-tidy --version
+lint     ruff                      ruff                     ruff --version
+lint     mypy                      mypy                     mypy --version
 END
 }
 
@@ -30,6 +35,11 @@ END
 compiles() {
     printf '#include <%s>\nint main(void) { (void)%s; }\n' "$1" "$2" |
         $CC $PROBE_FLAGS -fsyntax-only -x c -
+}
+
+# links LIBRARY
+links() {
+    echo 'int main(void) { return 0; }' | $CC $PROBE_FLAGS -o /dev/null -x c - "-l$1"
 }
 
 # prints TEXT COMMAND...
@@ -41,6 +51,14 @@ prints() {
 
 has_spirv_headers() {
     grep -q OpEmitMeshTasksEXT "$SPIRV_HEADERS/spirv/unified1/spirv.core.grammar.json"
+}
+
+has_lavapipe() {
+    grep -q '"api_version": "1\.[4-9]' "$LAVAPIPE"
+}
+
+has_validation_layer() {
+    [ -f "$VALIDATION_LAYER" ]
 }
 
 has_python() {

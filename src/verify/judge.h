@@ -1,0 +1,19 @@
+/* The work on one pipeline: load both versions, check the contract, draw, picture a difference. */
+#ifndef SPVLTO_VERIFY_JUDGE_H
+#define SPVLTO_VERIFY_JUDGE_H
+
+#include "verify/comparison.h"
+#include "verify/options.h"
+
+/* Plain data, so that it can be shared between processes. */
+struct outcome {
+    struct verdict verdict;
+    bool bad_input;                  /* the original is unreadable, and only the detail counts */
+    volatile bool running_optimized; /* which version to blame if the process dies */
+    char picture_failure[256];       /* why a difference has no pictures, or "" */
+};
+
+void judge(const struct pipeline *pipeline, const struct options *options, struct device *device,
+           struct outcome *outcome);
+
+#endif

@@ -1,0 +1,64 @@
+/* spvlto-verify: read the manifests, judge each pipeline, and say what came of it. */
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "spvlto.h"
+#include "verify/options.h"
+#include "verify/roster.h"
+#include "verify/summary.h"
+#include "verify/workers.h"
+
+enum status {
+    STATUS_PASSED = 0,
+    STATUS_FAILED = 1,
+    STATUS_BAD_USAGE = 2
+};
+
+static bool check_optimized_folder(const char *path, struct diagnostics *diagnostics)
+{
+    struct stat status;
+    int error = stat(path, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
+    if (error)
+        diagnose_error(diagnostics, place_of_file(path),
+                       "cannot read it: %s; --against takes the folder that the optimizer wrote",
+                       strerror(error));
+    return !error;
+}
+
+static bool verify(const struct options *options, struct diagnostics *diagnostics)
+{
+    struct roster roster = roster_read(options, diagnostics);
+    struct summary summary;
+    bool complete = summary_begin(&summary, &roster, options, diagnostics) &&
+                    check_optimized_folder(options->optimized_folder, diagnostics) &&
+                    workers_run(&roster, options, &summary, diagnostics);
+    if (complete)
+        summary_print_totals(&summary);
+    bool passed = complete && summary_passes(&summary);
+    summary_free(&summary);
+    roster_free(&roster);
+
+    /* Last, so that a long list of verdicts does not scroll them away. */
+    return diagnostics_flush(diagnostics) && passed;
+}
+
+int main(int argc, char **argv)
+{
+    struct diagnostics diagnostics = {0};
+    struct options options;
+    if (!options_parse(&options, argc, argv, &diagnostics)) {
+        diagnostics_flush(&diagnostics);
+        (void)fputs("Run " PROGRAM_NAME " --help for the usage.\n", stderr);
+        return STATUS_BAD_USAGE;
+    }
+
+    if (options.action == ACTION_HELP)
+        options_print_help();
+    else if (options.action == ACTION_VERSION)
+        puts(PROGRAM_NAME " " SPVLTO_VERSION);
+    else if (!verify(&options, &diagnostics))
+        return STATUS_FAILED;
+    return STATUS_PASSED;
+}
