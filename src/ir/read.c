@@ -140,6 +140,7 @@ static struct ir_inst *intern_global(struct ir_module *module, struct ir_inst *g
     case SpvOpTypeFloat:
     case SpvOpTypeVector:
     case SpvOpTypePointer:
+    case SpvOpTypeFunction:
         return ir_adopt(module, global);
     default:
         return NULL;

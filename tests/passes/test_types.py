@@ -1,5 +1,7 @@
 """Types of which not every value can be made, or held in a variable."""
 
+import re
+
 from link.support import VERTEX, LinkTest
 
 
@@ -68,3 +70,27 @@ class Types(LinkTest):
         vertex = "OUT(0) float used; void main() { gl_Position = a; used = a.x; }"
         self.optimize(vert=vertex, frag=fragment)
         self.assert_lacks("frag", "OpTypePointer Function %half", "OpPhi %half")
+
+    def test_function_types_that_differ_in_a_duplicate_pointer_type_become_one(self):
+        fragment = """
+            IN(0) vec4 used;
+            void first(inout float t) { if (t > used.y) discard; t += 1; }
+            void second(inout float t) { if (t > used.z) discard; t += 2; }
+            void main() {
+                for (float t = 0; t < used.x; first(t)) color += used;
+                for (float t = 0; t < used.x; second(t)) color *= used;
+            }"""
+        text = self.assembly("frag", fragment)
+        pointer = "%_ptr_Function_float"
+        signature = re.search(rf"(%\w+) = OpTypeFunction %void {pointer}", text)
+        twins = "%twin = OpTypePointer Function %float %other = OpTypeFunction %void %twin"
+        text = text.replace(signature[0], f"{signature[0]}\n{twins}")
+        text = re.sub(
+            rf"(%second\w+ = OpFunction %void None) {signature[1]}(\s+\S+ = \w+) {pointer}",
+            r"\1 %other \2 %twin",
+            text,
+        )
+        argument = re.search(r"OpFunctionCall %void %second\w+ (%\w+)", text)[1]
+        text = text.replace(f"{argument} = OpVariable {pointer}", f"{argument} = OpVariable %twin")
+        self.optimize(vert=VERTEX, frag=text)
+        self.assertEqual(self.text("frag").count("OpTypeFunction"), 2)
