@@ -1,7 +1,6 @@
 #include "ir/structure.h"
 
 #include "ir/cfg.h"
-#include "ir/notes.h"
 
 static bool visit_once(struct ir_block *block)
 {
@@ -51,19 +50,6 @@ static void keep_as_stub(struct ir_block *block, struct ir_block *loop)
     collect(block, false);
 }
 
-/* Where a continue construct never gets to its end, the stub that it stops at closes the loop. */
-static void keep_back_edge(struct ir_block *loop)
-{
-    struct ir_block *block = loop->continue_target;
-    for (uint32_t steps = loop->function->blocks.count; steps > 0; steps--) {
-        if (!block->target_count || ir_pred_index(loop, block) != IR_NONE)
-            break;
-        block = block->merge ? block->merge : block->targets[0];
-    }
-    if (!block->reachable && !block->target_count)
-        ir_branch(block, loop);
-}
-
 static void drop_unreachable(struct ir_function *function)
 {
     for (uint32_t i = 0; i < function->blocks.count; i++) {
@@ -84,8 +70,6 @@ static void drop_unreachable(struct ir_function *function)
         for (uint32_t j = block->preds.count; j-- > 0;)
             if (!was_visited(block->preds.at[j]))
                 ir_remove_pred(block, j);
-        if (block->continue_target)
-            keep_back_edge(block);
     }
 }
 
@@ -204,6 +188,17 @@ void ir_analyze(struct ir_function *function)
     }
     number_dominator_tree(function);
     function->analyzed = true;
+}
+
+void ir_connect_stubs(struct ir_function *function)
+{
+    IR_EACH_BLOCK (stub, function) {
+        if (stub->reachable || stub->target_count || !stub->in_continue)
+            continue;
+        struct ir_block *around = stub->header;
+        bool closes_loop = around->continue_target && ir_dominates(around->continue_target, stub);
+        ir_branch(stub, closes_loop ? around : around->merge);
+    }
 }
 
 struct ir_block **ir_dominator_order(const struct ir_function *function)

@@ -11,6 +11,12 @@
  */
 void ir_analyze(struct ir_function *function);
 
+/*
+ * In SPIR-V every path through a continue construct leads to the back edge, even one that cannot
+ * run. Gives the stubs there such a path, for the writer. The next analysis takes it away again.
+ */
+void ir_connect_stubs(struct ir_function *function);
+
 /* The blocks in the dominator tree's preorder, in scratch memory. */
 struct ir_block **ir_dominator_order(const struct ir_function *function);
 

@@ -4,6 +4,7 @@
 #include "ir/grammar.h"
 #include "ir/notes.h"
 #include "ir/pointers.h"
+#include "ir/structure.h"
 #include "ir/writer.h"
 
 enum {
@@ -296,6 +297,9 @@ static struct ir_binary join_sections(const struct ir_writer *writer, const ir_w
 
 struct ir_binary ir_write(struct ir_module *module, bool strip_debug, struct ir_arena *into)
 {
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        ir_connect_stubs(module->functions.at[i]);
+
     struct ir_inst *void_type = module->entry->definition->type;
     struct ir_inst *none = ir_new_inst(module, IR_DEBUG(InfoNone), void_type, 0, 0);
     struct ir_writer writer = {module, strip_debug, IR_TABLE(module, uint32_t), .bound = 1};

@@ -32,6 +32,24 @@ class ResolvedBranches(LinkTest):
             }"""
         self.optimize(vert=VERTEX, frag=fragment)
 
+    def test_merge_that_becomes_unreachable_in_a_continue_construct_leads_on(self):
+        fragment = """
+            IN(0) vec4 used;
+            void advance(bool always) {
+                switch (int(used.w)) {
+                case 0:
+                    if (used.x > 1) { color.y += LIVE(used.y); if (always) break; }
+                    else { color.z += 1; if (always) break; }
+                    color.w += DEAD(used.y);
+                }
+            }
+            void main() {
+                for (; color.y < used.x; advance(true))
+                    if (color.z > used.y) color += used;
+            }"""
+        self.optimize(vert=VERTEX, frag=fragment)
+        self.assert_lacks("frag", "OpFunctionCall")
+
     def test_loop_header_that_continues_keeps_its_continue_target(self):
         body = """
             OpStore %color %value
