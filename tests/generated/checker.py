@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Mapping
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -103,13 +104,20 @@ def _run(
 
 
 def _write_inputs(pipelines: Mapping[str, Pipeline], inputs: Path) -> dict[str, Outcome]:
+    """The outcomes of those that do not compile. A crash of glslang ends only a worker process."""
     outcomes = {}
-    for name, pipeline in pipelines.items():
-        try:
-            if not (inputs / name / MANIFEST).exists():
-                write_input(pipeline, inputs / name)
-        except CompileError as error:
-            outcomes[name] = Outcome("unusable", str(error))
+    missing = [name for name in pipelines if not (inputs / name / MANIFEST).exists()]
+    while missing:
+        with ProcessPoolExecutor(1) as worker:
+            while missing:
+                name = missing.pop()
+                try:
+                    worker.submit(write_input, pipelines[name], inputs / name).result()
+                except CompileError as error:
+                    outcomes[name] = Outcome("unusable", str(error))
+                except BrokenProcessPool:
+                    outcomes[name] = Outcome("unusable", "glslang crashed")
+                    break
     return outcomes
 
 
