@@ -6,13 +6,11 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Mapping
-from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from generated.glslang import CompileError
-from generated.inputs import MANIFEST, write_input
+from generated.inputs import MANIFEST, write_all
 from generated.tree import Pipeline
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -104,21 +102,11 @@ def _run(
 
 
 def _write_inputs(pipelines: Mapping[str, Pipeline], inputs: Path) -> dict[str, Outcome]:
-    """The outcomes of those that do not compile. A crash of glslang ends only a worker process."""
-    outcomes = {}
-    missing = [name for name in pipelines if not (inputs / name / MANIFEST).exists()]
-    while missing:
-        with ProcessPoolExecutor(1) as worker:
-            while missing:
-                name = missing.pop()
-                try:
-                    worker.submit(write_input, pipelines[name], inputs / name).result()
-                except CompileError as error:
-                    outcomes[name] = Outcome("unusable", str(error))
-                except BrokenProcessPool:
-                    outcomes[name] = Outcome("unusable", "glslang crashed")
-                    break
-    return outcomes
+    """The outcomes of those that do not compile."""
+    missing = [
+        (p, inputs / n) for n, p in pipelines.items() if not (inputs / n / MANIFEST).exists()
+    ]
+    return {folder.name: Outcome("unusable", error) for folder, error in write_all(missing)}
 
 
 def _validate(folders: list[Path], outputs: Path) -> dict[str, Outcome]:

@@ -1,12 +1,17 @@
 """Writes a pipeline to a folder, as GLSL, SPIR-V and a manifest."""
 
 import json
+import multiprocessing
+import signal
+from collections.abc import Iterator
+from multiprocessing.connection import Connection
 from pathlib import Path
 
-from generated.glslang import PROGRAM, compile_file, run_tool
+from generated.glslang import PROGRAM, CompileError, compile_file, run_tool
 from generated.tree import Pipeline, source
 
 MANIFEST = "pipeline.json"
+COMPILE_CPU_SECONDS = 5
 
 
 def write_input(pipeline: Pipeline, folder: Path) -> None:
@@ -31,3 +36,35 @@ def write_input(pipeline: Pipeline, folder: Path) -> None:
         "state": {"topology": "patches" if "tesc" in stages else "triangles"},
     }
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")
+
+
+def write_all(jobs: list[tuple[Pipeline, Path]]) -> Iterator[tuple[Path, str]]:
+    """Writes pipelines to their folders, and yields each folder that fails, with the reason.
+
+    A child process does the work, so that a crash or hang of glslang costs only one pipeline.
+    """
+    while jobs:
+        reader, writer = multiprocessing.Pipe(duplex=False)
+        child = multiprocessing.Process(target=_write_and_report, args=(jobs, writer))
+        child.start()
+        writer.close()
+        with reader:
+            while jobs:
+                (_, folder), *jobs = jobs
+                try:
+                    if error := reader.recv():
+                        yield folder, error
+                except EOFError:
+                    yield folder, "glslang crashed or hung"
+                    break
+        child.join()
+
+
+def _write_and_report(jobs: list[tuple[Pipeline, Path]], report: Connection) -> None:
+    for pipeline, folder in jobs:
+        signal.setitimer(signal.ITIMER_PROF, COMPILE_CPU_SECONDS)  # which ends the process
+        try:
+            write_input(pipeline, folder)
+            report.send(None)
+        except CompileError as error:
+            report.send(str(error))

@@ -84,7 +84,10 @@ class Dice(Random):
             return self.vector_type()
         matrix = Matrix(self.randint(2, 3), self.choice([VEC2, VEC3]))
         array = Array(self.randint(2, 3), self.vector_type())
-        aggregates: list[Type] = [matrix, array, array, Array(2, self.structs[0]), *self.structs]
+        aggregates: list[Type] = [matrix, array, array]
+        # glslang can loop forever when it propagates `precise` through copies of structs.
+        if Feature.PRECISE not in self.features:
+            aggregates += [Array(2, self.structs[0]), *self.structs]
         return self.choice(aggregates)
 
 
