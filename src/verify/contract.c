@@ -64,6 +64,43 @@ static void check_features(const struct side *original, const struct module *aft
     }
 }
 
+/* Whether an instruction takes the id as an operand that may be a pointer. */
+static bool takes_pointer(const uint32_t *inst, uint32_t id)
+{
+    switch (opcode_of(inst)) {
+    case SpvOpLoad:
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+    case SpvOpPtrAccessChain:
+    case SpvOpArrayLength:
+    case SpvOpImageTexelPointer:
+    case SpvOpCopyObject:
+        return word_of(inst, 3) == id;
+    case SpvOpStore:
+    case SpvOpCopyMemory:
+        return word_of(inst, 1) == id || word_of(inst, 2) == id;
+    case SpvOpEntryPoint:
+    case SpvOpFunctionCall:
+    case SpvOpSelect:
+    case SpvOpPhi:
+        for (uint32_t i = 3; i < length_of(inst); i++)
+            if (inst[i] == id)
+                return true;
+        return false;
+    default:
+        return false;
+    }
+}
+
+/* A layout need not provide for a variable that is only declared. */
+static bool is_used(const struct module *module, const uint32_t *variable)
+{
+    EACH_INSTRUCTION (inst, module)
+        if (takes_pointer(inst, variable[2]))
+            return true;
+    return false;
+}
+
 /* What a descriptor set layout says of one variable. */
 struct descriptor {
     uint32_t set, binding; /* NONE for any other variable */
@@ -114,7 +151,8 @@ static void check_descriptor(const struct module *before, const struct descripto
     for (size_t i = 0; i < before->variables.count; i++) {
         const uint32_t *variable = before->variables.at[i];
         struct descriptor given = descriptor_of(before, variable);
-        if (given.set != needed->set || given.binding != needed->binding)
+        if (given.set != needed->set || given.binding != needed->binding ||
+            !is_used(before, variable))
             continue;
         if (given.opcode != needed->opcode || given.dimension != needed->dimension ||
             given.is_storage != needed->is_storage)
@@ -132,7 +170,7 @@ static void check_descriptors(const struct module *before, const struct module *
 {
     for (size_t i = 0; i < after->variables.count; i++) {
         struct descriptor needed = descriptor_of(after, after->variables.at[i]);
-        if (needed.binding != NONE)
+        if (needed.binding != NONE && is_used(after, after->variables.at[i]))
             check_descriptor(before, &needed);
     }
 }
@@ -146,9 +184,10 @@ static struct offset_range push_constant_range(const struct module *module)
 {
     struct offset_range range = {.first = NONE};
     for (size_t i = 0; i < module->variables.count; i++) {
-        if (word_of(module->variables.at[i], 3) != SpvStorageClassPushConstant)
+        const uint32_t *variable = module->variables.at[i];
+        if (word_of(variable, 3) != SpvStorageClassPushConstant || !is_used(module, variable))
             continue;
-        const uint32_t *block = pointee_of(module, module->variables.at[i]);
+        const uint32_t *block = pointee_of(module, variable);
         for (uint32_t member = 0; member < member_count(module, block); member++) {
             uint32_t offset = decoration_of(module, block[1], member, SpvDecorationOffset);
             range.first = offset < range.first ? offset : range.first;
