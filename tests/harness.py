@@ -1,14 +1,19 @@
 """What the black-box tests share: compiling shaders, running spvlto and checking its output.
 
-The environment variable SPVLTO names the program under test. The other tools come from PATH.
+The environment variables SPVLTO and SPVLTO_VERIFY name the programs under test. The other tools
+come from PATH.
 """
 
+import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "bench"))
@@ -16,8 +21,11 @@ sys.path.append(str(ROOT / "bench"))
 from validate import mismatches, validator_error  # noqa: E402
 
 SPVLTO = Path(os.environ.get("SPVLTO", ROOT / "build/test/spvlto")).resolve()
+SPVLTO_VERIFY = Path(os.environ.get("SPVLTO_VERIFY", ROOT / "build/test/spvlto-verify")).resolve()
 DEFAULT_TARGET = "vulkan1.2"
 TIMEOUT_SECONDS = 120
+VERDICT_LINE = re.compile(r"^(same|differs|invalid|blank|unsupported) ([^:\n]+)(?:: (.*))?$", re.M)
+VALIDATION_LAYER = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"}
 
 # By default a sanitizer exits with 1, which would pass for a diagnosed input.
 for sanitizer in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
@@ -90,6 +98,53 @@ def validate_pipeline(folder):
         validate(module)
     if faults := list(mismatches(Path(folder))):
         raise AssertionError("\n".join(faults))
+
+
+class Verdict(NamedTuple):
+    word: str
+    detail: str
+
+
+def verifier_environment(**variables):
+    # The driver's compiler allocates so often that a stack trace for each would dominate the time.
+    asan_options = os.environ["ASAN_OPTIONS"] + ":malloc_context_size=0"
+    return os.environ | {"ASAN_OPTIONS": asan_options} | variables
+
+
+def run_verifier(*args, environment=None, **options):
+    """Runs spvlto-verify. A crash, or a sanitizer's report from a worker, fails the test."""
+    env = verifier_environment(**(environment or {}))
+    result = execute(SPVLTO_VERIFY, *args, env=env, **options)
+    if result.returncode not in (0, 1, 2) or re.search("Sanitizer|runtime error", result.stderr):
+        raise AssertionError(f"spvlto-verify failed, status {result.returncode}:\n{result.stderr}")
+    return result
+
+
+def verdicts(output):
+    """The verdict of each pipeline in spvlto-verify's output, by name and in order."""
+    return {name: Verdict(word, detail) for word, name, detail in VERDICT_LINE.findall(output)}
+
+
+def draw(manifest, against, accept=("same",), environment=None):
+    """Fails unless a pipeline draws what its version under `against` does, without any message."""
+    with tempfile.TemporaryDirectory(prefix="spvlto-pictures-") as pictures:
+        arguments = (manifest, "--against", against, "--pictures", pictures)
+        result = run_verifier(*arguments, environment=environment)
+    words = {verdict.word for verdict in verdicts(result.stdout).values()}
+    if result.stderr or not words or not words <= set(accept):
+        raise AssertionError(f"drawing {manifest}:\n{result.stdout}{result.stderr}")
+
+
+def draw_against_itself(manifest):
+    """Also fails if the validation layer complains. The modules lie beside the manifest."""
+    name = json.loads(manifest.read_text()).get("name", manifest.stem)
+    with tempfile.TemporaryDirectory(prefix="spvlto-copy-") as against:
+        copy = Path(against, name)
+        copy.mkdir()
+        shutil.copy(manifest, copy / "pipeline.json")
+        for module in manifest.parent.glob("*.spv"):
+            shutil.copy(module, copy)
+        draw(manifest, against, environment=VALIDATION_LAYER)
 
 
 class TestCase(unittest.TestCase):

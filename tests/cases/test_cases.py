@@ -1,4 +1,4 @@
-"""Holds each pipeline in this folder against its expect.json.
+"""Holds each pipeline in this folder against its expect.json, and draws it before and after.
 
 A case has a manifest and one source per module: shader.STAGE in GLSL, or STAGE.spvasm. Its
 expect.json has `about`, the feature that it `needs`, compiler `flags`, patterns that must be
@@ -12,7 +12,7 @@ from pathlib import Path
 import harness
 from measure import measure_module
 
-# Cases that need one of these must still come out valid, but their expectations are not checked.
+# Cases that need one of these must still draw the same, but their expectations are not checked.
 MISSING_FEATURES = {
     "varyings": "varyings are not propagated, trimmed or packed",
     "state": "the manifest's state and specialization are not exploited",
@@ -43,6 +43,7 @@ class Cases(harness.TestCase):
         expect = json.loads((case / "expect.json").read_text())
         manifest = self.build(case, expect["flags"])
         missing = MISSING_FEATURES.get(expect["needs"])
+        harness.draw_against_itself(manifest)
 
         result = harness.run(manifest, "-o", self.folder / "out")
         if missing and result.returncode == 1 and "specialize" in result.stderr:
@@ -50,8 +51,9 @@ class Cases(harness.TestCase):
         self.assertEqual(result.returncode, 0, result.stderr)
         output = self.folder / "out" / case.name
         harness.validate_pipeline(output)
+        harness.draw(manifest, self.folder / "out")
         if missing:
-            self.skipTest(f"valid, but {missing}")
+            self.skipTest(f"valid and the same, but {missing}")
         for module in sorted(self.folder.glob("*.spv")):
             self.check_module(output / module.name, expect)
 

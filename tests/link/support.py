@@ -75,7 +75,7 @@ class LinkTest(harness.TestCase):
         return self.run_manifest(entries, *options)
 
     def optimize(self, *options, **stages):
-        """Asserts success, valid and matching output, and that just the LIVE work is left."""
+        """Asserts valid output that draws no differently, and that just the LIVE work is left."""
         result = self.attempt(*options, **stages)
         self.assert_valid(result)
         for stage, module in self.inputs.items():
@@ -84,6 +84,8 @@ class LinkTest(harness.TestCase):
             self.assertGreaterEqual(
                 count("Cosh", after), count("Cosh", before), f"{stage} lost live work:\n{after}"
             )
+        accept = ("same", "blank", "unsupported")
+        harness.draw(self.folder / "pipeline.json", self.folder / "out", accept)
         return result
 
     def output(self, stage):
