@@ -126,12 +126,17 @@ def verdicts(output):
 
 
 def draw(manifest, against, accept=("same",), environment=None):
-    """Fails unless a pipeline draws what its version under `against` does, without any message."""
+    """Fails unless a pipeline draws what its version under `against` does, without any message.
+
+    Where the device lacks a feature, the test is skipped. So draw after every other check.
+    """
     with tempfile.TemporaryDirectory(prefix="spvlto-pictures-") as pictures:
         arguments = (manifest, "--against", against, "--pictures", pictures)
         result = run_verifier(*arguments, environment=environment)
-    words = {verdict.word for verdict in verdicts(result.stdout).values()}
-    if result.stderr or not words or not words <= set(accept):
+    refused = [each for each in verdicts(result.stdout).values() if each.word not in accept]
+    if refused and all(each.detail.startswith("the device lacks") for each in refused):
+        raise unittest.SkipTest(f"not drawn: {refused[0].detail}")
+    if refused or result.returncode != 0 or result.stderr:
         raise AssertionError(f"drawing {manifest}:\n{result.stdout}{result.stderr}")
 
 

@@ -43,19 +43,21 @@ class Cases(harness.TestCase):
         expect = json.loads((case / "expect.json").read_text())
         manifest = self.build(case, expect["flags"])
         missing = MISSING_FEATURES.get(expect["needs"])
-        harness.draw_against_itself(manifest)
 
         result = harness.run(manifest, "-o", self.folder / "out")
         if missing and result.returncode == 1 and "specialize" in result.stderr:
+            harness.draw_against_itself(manifest)
             self.skipTest("spvlto refuses a manifest with `specialize`")
         self.assertEqual(result.returncode, 0, result.stderr)
         output = self.folder / "out" / case.name
         harness.validate_pipeline(output)
+        if not missing:
+            for module in sorted(self.folder.glob("*.spv")):
+                self.check_module(output / module.name, expect)
+        harness.draw_against_itself(manifest)
         harness.draw(manifest, self.folder / "out")
         if missing:
             self.skipTest(f"valid and the same, but {missing}")
-        for module in sorted(self.folder.glob("*.spv")):
-            self.check_module(output / module.name, expect)
 
 
 def add_test(case):
