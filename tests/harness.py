@@ -133,10 +133,13 @@ def draw(manifest, against, accept=("same",), environment=None):
     with tempfile.TemporaryDirectory(prefix="spvlto-pictures-") as pictures:
         arguments = (manifest, "--against", against, "--pictures", pictures)
         result = run_verifier(*arguments, environment=environment)
-    refused = [each for each in verdicts(result.stdout).values() if each.word not in accept]
+    given = verdicts(result.stdout).values()
+    refused = [each for each in given if each.word not in accept]
     if refused and all(each.detail.startswith("the device lacks") for each in refused):
         raise unittest.SkipTest(f"not drawn: {refused[0].detail}")
-    if refused or result.returncode != 0 or result.stderr:
+    # A driver that gives up on the original may say why.
+    complained = result.stderr and all(each.word != "unsupported" for each in given)
+    if refused or complained or result.returncode != 0:
         raise AssertionError(f"drawing {manifest}:\n{result.stdout}{result.stderr}")
 
 
