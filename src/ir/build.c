@@ -8,10 +8,10 @@
 static void set_operands(struct ir_inst *inst, struct ir_inst *const *args,
                          const uint32_t *literals)
 {
-    for (uint32_t i = 0; args && i < inst->arg_count; i++)
-        inst->args[i] = args[i];
-    for (uint32_t i = 0; literals && i < inst->literal_count; i++)
-        inst->literals[i] = literals[i];
+    if (args)
+        memcpy(inst->args, args, inst->arg_count * sizeof *args);
+    if (literals)
+        memcpy(inst->literals, literals, inst->literal_count * sizeof *literals);
 }
 
 static struct ir_inst *place(struct ir_cursor at, struct ir_inst *inst)

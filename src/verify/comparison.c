@@ -17,7 +17,7 @@ static const double absolute_tolerance = 1e-5;
 static const double noise_factor = 4;
 /* About 4, 32 and 256 units in the last place, each in both directions. */
 static const double nudges[] = {0x1p-22, -0x1p-22, 0x1p-19, -0x1p-19, 0x1p-16, -0x1p-16};
-static const struct poison poisons[] = {{0.8515625, 1}, {-0.4296875, 2}, {1.7734375, 0}};
+static const struct poison poisons[] = {{0.8515625, 1}, {-0.4296875, 2}, {0, 0}};
 
 enum {
     POISON_COUNT = sizeof poisons / sizeof *poisons,

@@ -70,3 +70,13 @@ uint32_t add_variable(struct editor *editor, uint32_t storage, uint32_t type, ui
         APPEND(editor->module->trial, editor->listed, variable);
     return variable;
 }
+
+uint32_t member_pointer(struct editor *editor, uint32_t storage, uint32_t type, uint32_t base,
+                        uint32_t member)
+{
+    if (member == NONE)
+        return base;
+    uint32_t pointer_type = type_id(editor, SpvOpTypePointer, WORDS(storage, type));
+    uint32_t index = uint_constant(editor, member);
+    return emit_value(editor, &editor->code, SpvOpAccessChain, pointer_type, WORDS(base, index));
+}

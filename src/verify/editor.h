@@ -35,4 +35,8 @@ uint32_t uint_constant(struct editor *editor, uint32_t value);
 /* `initializer` may be 0. */
 uint32_t add_variable(struct editor *editor, uint32_t storage, uint32_t type, uint32_t initializer);
 
+/* A pointer to a member of that type, or `base` itself where `member` is NONE. */
+uint32_t member_pointer(struct editor *editor, uint32_t storage, uint32_t type, uint32_t base,
+                        uint32_t member);
+
 #endif

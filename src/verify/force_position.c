@@ -22,14 +22,6 @@ static uint32_t vec4_constant(const struct forcer *forcer, double x, double y, d
                       forcer->vec4_type, parts, 4);
 }
 
-static uint32_t member_pointer(struct editor *editor, uint32_t storage, uint32_t type,
-                               uint32_t base, uint32_t member)
-{
-    uint32_t pointer_type = type_id(editor, SpvOpTypePointer, WORDS(storage, type));
-    uint32_t index = uint_constant(editor, member);
-    return VALUE(AccessChain, pointer_type, base, index);
-}
-
 static void add_controls(struct forcer *forcer, uint32_t binding)
 {
     struct editor *editor = forcer->editor;
@@ -157,10 +149,8 @@ static void force_output(const struct forcer *forcer, const uint32_t *inst)
 {
     struct editor *editor = forcer->editor;
     spvlto_stage_kind kind = editor->module->kind;
-    uint32_t pointer = forcer->position.variable[2];
-    if (forcer->position.member != NONE)
-        pointer = member_pointer(editor, SpvStorageClassOutput, forcer->vec4_type, pointer,
-                                 forcer->position.member);
+    uint32_t pointer = member_pointer(editor, SpvStorageClassOutput, forcer->vec4_type,
+                                      forcer->position.variable[2], forcer->position.member);
     uint32_t position = VALUE(Load, forcer->vec4_type, pointer);
     uint32_t count = VALUE(Load, forcer->counter_type, forcer->counter);
     uint32_t corner = kind == SPVLTO_STAGE_TESS_EVALUATION ? corner_for_domain(forcer, count)

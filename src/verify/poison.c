@@ -83,16 +83,37 @@ bool poison_instruction(const struct poisoner *poisoner, const uint32_t *inst, b
     return constant != 0;
 }
 
-/* Builtins have meanings of their own, and shared outputs would be overwritten by a latecomer. */
+/* An invocation that starts late would overwrite what the others have written. */
+static bool shares_outputs(const struct module *module)
+{
+    return module->kind == SPVLTO_STAGE_TESS_CONTROL || module->kind == SPVLTO_STAGE_MESH;
+}
+
+/* For most builtins, being written at all has a meaning. */
 static bool takes_poison(const struct module *module, const uint32_t *variable)
 {
     if (length_of(variable) > 4 || variable[3] == SpvStorageClassPrivate)
         return length_of(variable) == 4;
     const uint32_t *type = strip_arrays(module, pointee_of(module, variable));
-    return variable[3] == SpvStorageClassOutput && module->kind != SPVLTO_STAGE_TESS_CONTROL &&
-           module->kind != SPVLTO_STAGE_MESH &&
+    return variable[3] == SpvStorageClassOutput && !shares_outputs(module) &&
            !has_decoration(module, variable[2], SpvDecorationBuiltIn) &&
            decoration_of(module, type[1], 0, SpvDecorationBuiltIn) == NONE;
+}
+
+static void poison_position(const struct poisoner *poisoner)
+{
+    struct editor *editor = poisoner->editor;
+    const struct module *module = editor->module;
+    varying_list outputs = list_varyings(module, SpvStorageClassOutput);
+    const struct varying *position = find_builtin(&outputs, SpvBuiltInPosition);
+    if (!position || length_of(position->variable) > 4 || shares_outputs(module))
+        return;
+    const uint32_t *type = pointee_of(module, position->variable);
+    if (position->member != NONE)
+        type = member_type(module, type, position->member);
+    uint32_t pointer = member_pointer(editor, SpvStorageClassOutput, type[1], position->variable[2],
+                                      position->member);
+    emit(editor, &editor->code, SpvOpStore, WORDS(pointer, poison_of(poisoner, type)));
 }
 
 void poison_globals(const struct poisoner *poisoner)
@@ -106,4 +127,5 @@ void poison_globals(const struct poisoner *poisoner)
         if (constant)
             emit(editor, &editor->code, SpvOpStore, WORDS(variable[2], constant));
     }
+    poison_position(poisoner);
 }
