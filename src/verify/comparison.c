@@ -93,11 +93,25 @@ static size_t worst_value(const struct contest *contest)
     return worst;
 }
 
-static void add_noise(struct contest *contest, bool any_change_is_undefined)
+/* If an undefined value moves a primitive, no few poisons reach every pixel that it could. */
+static bool coverage_changed(const struct contest *contest)
 {
+    const struct observer *observer = &contest->scene->observer;
+    for (size_t i = 0; i < observer->observations.count; i++) {
+        const struct observation *seen = &observer->observations.at[i];
+        for (size_t j = seen->first; seen->is_coverage && j < seen->first + seen->count; j++)
+            if (contest->again.values[j] != contest->before.values[j])
+                return true;
+    }
+    return false;
+}
+
+static void add_noise(struct contest *contest, bool after_other_poison)
+{
+    bool all_undefined = after_other_poison && coverage_changed(contest);
     for (size_t i = 0; i < contest->scene->observer.value_count; i++) {
         double change = fabs(contest->again.values[i] - contest->before.values[i]);
-        if (isnan(change) || (any_change_is_undefined && change > 0))
+        if (all_undefined || isnan(change) || (after_other_poison && change > 0))
             change = INFINITY;
         contest->noise[i] = fmax(contest->noise[i], change);
     }

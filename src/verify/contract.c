@@ -237,6 +237,16 @@ static void check_outer_interface(const struct module *before, const struct modu
     }
 }
 
+static bool shades_each_sample(const struct module *fragment)
+{
+    varying_list inputs = list_varyings(fragment, SpvStorageClassInput);
+    for (size_t i = 0; i < inputs.count; i++)
+        if (inputs.at[i].sample)
+            return true;
+    return find_builtin(&inputs, SpvBuiltInSampleId) ||
+           find_builtin(&inputs, SpvBuiltInSamplePosition);
+}
+
 void check_contract(struct trial *trial, const struct side *original, const struct side *optimized)
 {
     check_stages(trial, original, optimized);
@@ -250,6 +260,10 @@ void check_contract(struct trial *trial, const struct side *original, const stru
             check_outer_interface(before, after, SpvStorageClassInput, "vertex attribute");
         if (after->kind == SPVLTO_STAGE_FRAGMENT)
             check_outer_interface(before, after, SpvStorageClassOutput, "fragment output");
+        /* Drawing cannot be relied on here: lavapipe ignores a SampleId that is never read. */
+        if (after->kind == SPVLTO_STAGE_FRAGMENT &&
+            shades_each_sample(before) != shades_each_sample(after))
+            conclude(trial, VERDICT_INVALID, "only one version asks for sample shading");
     }
     check_matching(trial, original, optimized);
 }

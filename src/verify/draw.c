@@ -47,9 +47,9 @@ VkResult draw(struct scene *scene, VkPipeline pipeline, struct round round,
     fill_inputs(&scene->inputs, &scene->plan, &random);
 
     begin_commands(device);
+    upload_resources(&scene->resources);
+    begin_target(&scene->target, pipeline);
     bind_resources(&scene->resources);
-    vkCmdBindPipeline(device->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-    begin_target(&scene->target);
     if (!round.draws_nothing)
         record_draw(scene, &random);
     end_target(&scene->target);

@@ -144,7 +144,7 @@ static uint32_t forced(const struct forcer *forcer, uint32_t position, uint32_t 
     return VALUE(FMul, vec4, chosen, scales);
 }
 
-/* Around a return or an emit. After an emit, the shader finds its own position again. */
+/* Around a return or an emit. */
 static void force_output(const struct forcer *forcer, const uint32_t *inst)
 {
     struct editor *editor = forcer->editor;
@@ -162,7 +162,6 @@ static void force_output(const struct forcer *forcer, const uint32_t *inst)
         uint32_t one = uint_constant(editor, 1);
         uint32_t next = VALUE(IAdd, forcer->counter_type, count, one);
         emit(editor, &editor->code, SpvOpStore, WORDS(forcer->counter, next));
-        emit(editor, &editor->code, SpvOpStore, WORDS(pointer, position));
     }
 }
 

@@ -85,9 +85,12 @@ static VkResult create_pipeline(const struct scene *scene,
         .rasterizerDiscardEnable = plan->discards_primitives,
         .polygonMode = as_points && !has_point_list ? VK_POLYGON_MODE_POINT : plan->polygon_mode,
         .lineWidth = 1};
+    /* All four samples would average to the pixel's centre, and hide where it was shaded. */
+    const VkSampleMask three_samples = 7;
     VkPipelineMultisampleStateCreateInfo multisample = {
         VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-        .rasterizationSamples = plan->samples, .alphaToCoverageEnable = plan->alpha_to_coverage};
+        .rasterizationSamples = plan->samples, .pSampleMask = &three_samples,
+        .alphaToCoverageEnable = plan->alpha_to_coverage};
     VkPipelineDepthStencilStateCreateInfo depth_stencil = depth_stencil_for(plan);
     VkPipelineColorBlendStateCreateInfo blend = {
         VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,

@@ -95,7 +95,9 @@ static void edit_code(struct instrumenter *instrumenter, const uint32_t *inst)
           force_position_at(&instrumenter->forcer, inst, instrumenter->in_entry_point)))
         copy_instruction(editor, &editor->code, inst);
     if (inst == instrumenter->body_start)
-        poison_globals(&instrumenter->poisoner);
+        poison_privates(&instrumenter->poisoner);
+    if (inst == instrumenter->body_start || opcode_of(inst) == SpvOpEmitVertex)
+        poison_outputs(&instrumenter->poisoner, inst == instrumenter->body_start);
 }
 
 /* Only the chosen entry point stays, since the others do not list the new variables. */

@@ -9,7 +9,7 @@ struct observation {
     struct buffer buffer;
     struct format format;
     uint32_t width; /* in texels; 0 for a buffer */
-    bool is_colour;
+    bool is_colour, is_coverage;
     size_t first, count; /* its values' place in a snapshot */
 };
 

@@ -89,43 +89,44 @@ static bool shares_outputs(const struct module *module)
     return module->kind == SPVLTO_STAGE_TESS_CONTROL || module->kind == SPVLTO_STAGE_MESH;
 }
 
-/* For most builtins, being written at all has a meaning. */
-static bool takes_poison(const struct module *module, const uint32_t *variable)
-{
-    if (length_of(variable) > 4 || variable[3] == SpvStorageClassPrivate)
-        return length_of(variable) == 4;
-    const uint32_t *type = strip_arrays(module, pointee_of(module, variable));
-    return variable[3] == SpvStorageClassOutput && !shares_outputs(module) &&
-           !has_decoration(module, variable[2], SpvDecorationBuiltIn) &&
-           decoration_of(module, type[1], 0, SpvDecorationBuiltIn) == NONE;
-}
-
-static void poison_position(const struct poisoner *poisoner)
+static void store_poison(const struct poisoner *poisoner, const uint32_t *variable, uint32_t member)
 {
     struct editor *editor = poisoner->editor;
-    const struct module *module = editor->module;
-    varying_list outputs = list_varyings(module, SpvStorageClassOutput);
-    const struct varying *position = find_builtin(&outputs, SpvBuiltInPosition);
-    if (!position || length_of(position->variable) > 4 || shares_outputs(module))
+    const uint32_t *type = pointee_of(editor->module, variable);
+    if (member != NONE)
+        type = member_type(editor->module, type, member);
+    uint32_t constant = poison_of(poisoner, type);
+    if (!constant)
         return;
-    const uint32_t *type = pointee_of(module, position->variable);
-    if (position->member != NONE)
-        type = member_type(module, type, position->member);
-    uint32_t pointer = member_pointer(editor, SpvStorageClassOutput, type[1], position->variable[2],
-                                      position->member);
-    emit(editor, &editor->code, SpvOpStore, WORDS(pointer, poison_of(poisoner, type)));
+    uint32_t pointer = member_pointer(editor, variable[3], type[1], variable[2], member);
+    emit(editor, &editor->code, SpvOpStore, WORDS(pointer, constant));
 }
 
-void poison_globals(const struct poisoner *poisoner)
+static bool has_initializer(const uint32_t *variable)
 {
-    struct editor *editor = poisoner->editor;
-    const struct module *module = editor->module;
-    for (size_t i = 0; i < module->variables.count; i++) {
-        const uint32_t *variable = module->variables.at[i];
-        uint32_t constant =
-            takes_poison(module, variable) ? poison_of(poisoner, pointee_of(module, variable)) : 0;
-        if (constant)
-            emit(editor, &editor->code, SpvOpStore, WORDS(variable[2], constant));
+    return length_of(variable) > 4;
+}
+
+void poison_privates(const struct poisoner *poisoner)
+{
+    const instruction_list *variables = &poisoner->editor->module->variables;
+    for (size_t i = 0; i < variables->count; i++)
+        if (variables->at[i][3] == SpvStorageClassPrivate && !has_initializer(variables->at[i]))
+            store_poison(poisoner, variables->at[i], NONE);
+}
+
+/* For the builtins other than Position, being written at all has a meaning. */
+void poison_outputs(const struct poisoner *poisoner, bool at_start)
+{
+    const struct module *module = poisoner->editor->module;
+    varying_list outputs = list_varyings(module, SpvStorageClassOutput);
+    for (size_t i = 0; i < outputs.count && !shares_outputs(module); i++) {
+        const struct varying *output = &outputs.at[i];
+        if (at_start && has_initializer(output->variable))
+            continue;
+        if (output->builtin == SpvBuiltInPosition)
+            store_poison(poisoner, output->variable, output->member);
+        else if (output->builtin == NONE && (i == 0 || output->variable != output[-1].variable))
+            store_poison(poisoner, output->variable, NONE);
     }
-    poison_position(poisoner);
 }

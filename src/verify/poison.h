@@ -22,7 +22,9 @@ struct poisoner {
 /* Emits a poisoned form of an OpUndef or a local variable. Returns false for anything else. */
 bool poison_instruction(const struct poisoner *poisoner, const uint32_t *inst, bool in_function);
 
-/* Emits the stores for the start of the entry point. */
-void poison_globals(const struct poisoner *poisoner);
+/* These emit stores: of both kinds at the start of the entry point, and of outputs after an emit.
+ */
+void poison_privates(const struct poisoner *poisoner);
+void poison_outputs(const struct poisoner *poisoner, bool at_start);
 
 #endif

@@ -99,11 +99,15 @@ void fill_resources(struct resources *resources, struct random *random)
                     &resources->texel_buffers.at[i].buffer);
 }
 
+void upload_resources(const struct resources *resources)
+{
+    for (size_t i = 0; i < resources->images.count; i++)
+        upload_image(resources->device, &resources->images.at[i]);
+}
+
 void bind_resources(const struct resources *resources)
 {
     VkCommandBuffer commands = resources->device->commands;
-    for (size_t i = 0; i < resources->images.count; i++)
-        upload_image(resources->device, &resources->images.at[i]);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, resources->layout, 0, 1,
                             &resources->set, 0, NULL);
     if (resources->push_constants.size)

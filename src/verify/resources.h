@@ -37,7 +37,8 @@ void create_resources(struct resources *resources, struct observer *observer);
 
 void fill_resources(struct resources *resources, struct random *random);
 
-/* These record commands, for before and after a draw. */
+/* These record commands, for before, inside and after the render pass. */
+void upload_resources(const struct resources *resources);
 void bind_resources(const struct resources *resources);
 void download_resources(const struct resources *resources);
 

@@ -153,8 +153,11 @@ void create_target(struct target *target, const struct resources *resources,
                                     VK_BUFFER_USAGE_TRANSFER_DST_BIT);
     observe(observer, (struct observation){.buffer = target->depth.texels, depth, TARGET_SIZE},
             "depth");
-    observe(observer, (struct observation){.buffer = target->stencil, stencil, TARGET_SIZE}, "%s",
-            plan->exports_stencil ? "stencil reference" : "coverage");
+    observe(
+        observer,
+        (struct observation){
+            .buffer = target->stencil, stencil, TARGET_SIZE, .is_coverage = !plan->exports_stencil},
+        "%s", plan->exports_stencil ? "stencil reference" : "coverage");
 
     for (uint32_t i = 0; i < MAX_FEEDBACK_BUFFERS; i++) {
         if (!(plan->feedback_buffers >> i & 1))
@@ -167,7 +170,7 @@ void create_target(struct target *target, const struct resources *resources,
     attach_all(target, resources);
 }
 
-void begin_target(const struct target *target)
+void begin_target(const struct target *target, VkPipeline pipeline)
 {
     const struct device *device = target->device;
     VkRenderPassBeginInfo info = {VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
@@ -179,6 +182,7 @@ void begin_target(const struct target *target)
                                   target->clear_values.at};
     full_barrier(device);
     vkCmdBeginRenderPass(device->commands, &info, VK_SUBPASS_CONTENTS_INLINE);
+    vkCmdBindPipeline(device->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
     for (uint32_t i = 0; i < MAX_FEEDBACK_BUFFERS; i++) {
         const struct buffer *feedback = &target->feedback[i];
         if (feedback->handle) {

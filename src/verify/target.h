@@ -19,8 +19,8 @@ struct target {
 void create_target(struct target *target, const struct resources *resources,
                    struct observer *observer);
 
-/* These record commands. Transform feedback needs the pipeline to be bound already. */
-void begin_target(const struct target *target);
+/* These record commands. */
+void begin_target(const struct target *target, VkPipeline pipeline);
 void end_target(const struct target *target);
 
 #endif

@@ -15,9 +15,8 @@ static void prepare_process(void)
     /* The workers already fill the cores, and no shader is seen twice. */
     setenv("LP_NUM_THREADS", "0", false);
     setenv("MESA_SHADER_CACHE_DISABLE", "true", false);
-    /* A draw is tiny, so lavapipe's time goes into compiling. These two more than halve that. */
+    /* A draw is tiny, so lavapipe's time goes into compiling. This halves that. */
     setenv("GALLIVM_PERF", "nopt", false);
-    setenv("LP_NATIVE_VECTOR_WIDTH", "128", false);
 }
 
 /* Exit handlers belong to the parent, and a driver's may hang. */

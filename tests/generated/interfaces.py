@@ -82,6 +82,10 @@ def _varying(dice: Dice, producer: str, consumer: str | None, location: int) -> 
         members = [dice.vector_type(), type_, dice.vector_type()][: dice.randint(2, 3)]
         type_ = Struct(dice.name("Block"), tuple((dice.name("member"), m) for m in members))
 
+    if producer == "mesh" and len(leaves(type_)) > 1:
+        # lavapipe misplaces the rest of a mesh output whose first members are never written.
+        is_block, type_ = False, dice.vector_type()
+
     rate = {"tesc": "patch", "mesh": "perprimitiveEXT"}.get(producer, "") * dice.chance(0.3)
     interpolation = ""
     if consumer == "frag":

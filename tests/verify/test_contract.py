@@ -229,3 +229,11 @@ class Features(ContractTest):
     def test_a_newer_version(self):
         self.compile("changed", "sky", "frag", FRAGMENT, "--target-env", "vulkan1.3")
         self.assert_verdict(self.manifest, "invalid", r"needs SPIR-V 1\.6")
+
+
+class SampleShading(ContractTest):
+    def test_a_lost_sample_id(self):
+        self.assert_invalid(
+            "sample shading",
+            frag="void main() { CHANGE(int unused = gl_SampleID,); color = vec4(1); }",
+        )

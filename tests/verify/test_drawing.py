@@ -143,9 +143,11 @@ class Miscompiles(VerifyTest):
     def test_lost_perspective(self):
         self.assert_caught(frag="CHANGE(smooth, noperspective) " + FRAGMENT)
 
-    def test_lost_sample_shading(self):
+    def test_input_no_longer_interpolated_at_the_sample(self):
         self.assert_caught(
-            frag="IN(0) vec4 v; void main() { CHANGE(int unused = gl_SampleID,); color = v; }"
+            frag="""
+                CHANGE(sample,) IN(0) vec4 v;
+                void main() { color = v + gl_SampleID; }"""
         )
 
     def test_multiview(self):
