@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "verify/interface.h"
+
 enum {
     VERSION_1_4 = 0x10400
 };
@@ -79,4 +81,16 @@ uint32_t member_pointer(struct editor *editor, uint32_t storage, uint32_t type, 
     uint32_t pointer_type = type_id(editor, SpvOpTypePointer, WORDS(storage, type));
     uint32_t index = uint_constant(editor, member);
     return emit_value(editor, &editor->code, SpvOpAccessChain, pointer_type, WORDS(base, index));
+}
+
+struct variable builtin_input(struct editor *editor, uint32_t builtin, uint32_t type)
+{
+    varying_list inputs = list_varyings(editor->module, SpvStorageClassInput);
+    const struct varying *declared = find_builtin(&inputs, builtin);
+    if (declared)
+        return (struct variable){declared->variable[2],
+                                 pointee_of(editor->module, declared->variable)[1]};
+    uint32_t id = add_variable(editor, SpvStorageClassInput, type, 0);
+    emit(editor, &editor->decorations, SpvOpDecorate, WORDS(id, SpvDecorationBuiltIn, builtin));
+    return (struct variable){id, type};
 }

@@ -39,4 +39,11 @@ uint32_t add_variable(struct editor *editor, uint32_t storage, uint32_t type, ui
 uint32_t member_pointer(struct editor *editor, uint32_t storage, uint32_t type, uint32_t base,
                         uint32_t member);
 
+struct variable {
+    uint32_t id, type;
+};
+
+/* The module's own variable for a builtin input, or else a new one of `type`. */
+struct variable builtin_input(struct editor *editor, uint32_t builtin, uint32_t type);
+
 #endif

@@ -39,22 +39,6 @@ static void add_controls(struct forcer *forcer, uint32_t binding)
          WORDS(forcer->controls, SpvDecorationBinding, binding));
 }
 
-static void count_by_builtin(struct forcer *forcer, uint32_t builtin, uint32_t type)
-{
-    struct editor *editor = forcer->editor;
-    varying_list inputs = list_varyings(editor->module, SpvStorageClassInput);
-    const struct varying *declared = find_builtin(&inputs, builtin);
-    if (declared) {
-        forcer->counter = declared->variable[2];
-        forcer->counter_type = pointee_of(editor->module, declared->variable)[1];
-    } else {
-        forcer->counter = add_variable(editor, SpvStorageClassInput, type, 0);
-        forcer->counter_type = type;
-        emit(editor, &editor->decorations, SpvOpDecorate,
-             WORDS(forcer->counter, SpvDecorationBuiltIn, builtin));
-    }
-}
-
 bool start_forcing(struct forcer *forcer, struct editor *editor, uint32_t controls_binding)
 {
     varying_list outputs = list_varyings(editor->module, SpvStorageClassOutput);
@@ -66,14 +50,15 @@ bool start_forcing(struct forcer *forcer, struct editor *editor, uint32_t contro
     forcer->vec4_type = type_id(editor, SpvOpTypeVector, WORDS(forcer->float_type, 4));
     add_controls(forcer, controls_binding);
     if (editor->module->kind == SPVLTO_STAGE_VERTEX) {
-        count_by_builtin(forcer, SpvBuiltInVertexIndex, uint_type(editor));
+        forcer->counter = builtin_input(editor, SpvBuiltInVertexIndex, uint_type(editor));
     } else if (editor->module->kind == SPVLTO_STAGE_TESS_EVALUATION) {
-        count_by_builtin(forcer, SpvBuiltInTessCoord,
-                         type_id(editor, SpvOpTypeVector, WORDS(forcer->float_type, 3)));
+        forcer->counter =
+            builtin_input(editor, SpvBuiltInTessCoord,
+                          type_id(editor, SpvOpTypeVector, WORDS(forcer->float_type, 3)));
     } else if (editor->module->kind == SPVLTO_STAGE_GEOMETRY) {
-        forcer->counter_type = uint_type(editor);
-        forcer->counter = add_variable(editor, SpvStorageClassPrivate, forcer->counter_type,
-                                       uint_constant(editor, 0));
+        forcer->counter.type = uint_type(editor);
+        forcer->counter.id = add_variable(editor, SpvStorageClassPrivate, forcer->counter.type,
+                                          uint_constant(editor, 0));
     }
     return true;
 }
@@ -152,7 +137,7 @@ static void force_output(const struct forcer *forcer, const uint32_t *inst)
     uint32_t pointer = member_pointer(editor, SpvStorageClassOutput, forcer->vec4_type,
                                       forcer->position.variable[2], forcer->position.member);
     uint32_t position = VALUE(Load, forcer->vec4_type, pointer);
-    uint32_t count = VALUE(Load, forcer->counter_type, forcer->counter);
+    uint32_t count = VALUE(Load, forcer->counter.type, forcer->counter.id);
     uint32_t corner = kind == SPVLTO_STAGE_TESS_EVALUATION ? corner_for_domain(forcer, count)
                                                            : corner_for_index(forcer, count);
     uint32_t moved = forced(forcer, position, corner);
@@ -160,8 +145,8 @@ static void force_output(const struct forcer *forcer, const uint32_t *inst)
     copy_instruction(editor, &editor->code, inst);
     if (kind == SPVLTO_STAGE_GEOMETRY) {
         uint32_t one = uint_constant(editor, 1);
-        uint32_t next = VALUE(IAdd, forcer->counter_type, count, one);
-        emit(editor, &editor->code, SpvOpStore, WORDS(forcer->counter, next));
+        uint32_t next = VALUE(IAdd, forcer->counter.type, count, one);
+        emit(editor, &editor->code, SpvOpStore, WORDS(forcer->counter.id, next));
     }
 }
 

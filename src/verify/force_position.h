@@ -12,9 +12,8 @@
 struct forcer {
     struct editor *editor;
     struct varying position;
-    uint32_t controls; /* the uniform block that holds a struct controls */
-    uint32_t counter;  /* the variable that tells one vertex from the next */
-    uint32_t counter_type;
+    uint32_t controls;       /* the uniform block that holds a struct controls */
+    struct variable counter; /* it tells one vertex from the next */
     uint32_t float_type, vec4_type;
     bool misses_a_store; /* the switch then has to stay off */
 };

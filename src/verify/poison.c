@@ -83,12 +83,6 @@ bool poison_instruction(const struct poisoner *poisoner, const uint32_t *inst, b
     return constant != 0;
 }
 
-/* An invocation that starts late would overwrite what the others have written. */
-static bool shares_outputs(const struct module *module)
-{
-    return module->kind == SPVLTO_STAGE_TESS_CONTROL || module->kind == SPVLTO_STAGE_MESH;
-}
-
 static void store_poison(const struct poisoner *poisoner, const uint32_t *variable, uint32_t member)
 {
     struct editor *editor = poisoner->editor;
@@ -115,18 +109,61 @@ void poison_privates(const struct poisoner *poisoner)
             store_poison(poisoner, variables->at[i], NONE);
 }
 
-/* For the builtins other than Position, being written at all has a meaning. */
+static bool starts_user_variable(const varying_list *outputs, size_t i)
+{
+    return outputs->at[i].builtin == NONE &&
+           (i == 0 || outputs->at[i].variable != outputs->at[i - 1].variable);
+}
+
+/* Each invocation poisons its own vertex and the patch, and then waits for the others. */
+static void poison_control_outputs(const struct poisoner *poisoner, const varying_list *outputs)
+{
+    struct editor *editor = poisoner->editor;
+    const struct module *module = editor->module;
+    struct variable invocation = builtin_input(editor, SpvBuiltInInvocationId, uint_type(editor));
+    uint32_t own = emit_value(editor, &editor->code, SpvOpLoad, invocation.type, &invocation.id, 1);
+    for (size_t i = 0; i < outputs->count; i++) {
+        const uint32_t *variable = outputs->at[i].variable;
+        if (!starts_user_variable(outputs, i) || has_initializer(variable))
+            continue;
+        if (outputs->at[i].patch) {
+            store_poison(poisoner, variable, NONE);
+            continue;
+        }
+        const uint32_t *type = member_type(module, pointee_of(module, variable), 0);
+        uint32_t constant = poison_of(poisoner, type);
+        uint32_t pointer_type =
+            type_id(editor, SpvOpTypePointer, WORDS(SpvStorageClassOutput, type[1]));
+        uint32_t pointer = emit_value(editor, &editor->code, SpvOpAccessChain, pointer_type,
+                                      WORDS(variable[2], own));
+        if (constant)
+            emit(editor, &editor->code, SpvOpStore, WORDS(pointer, constant));
+    }
+    uint32_t barrier[] = {SpvScopeWorkgroup, SpvScopeInvocation, SpvMemorySemanticsMaskNone};
+    for (int i = 0; i < 3; i++)
+        barrier[i] = uint_constant(editor, barrier[i]);
+    emit(editor, &editor->code, SpvOpControlBarrier, barrier, 3);
+}
+
+/*
+ * For the builtins other than Position, being written at all has a meaning. A mesh stage may write
+ * only the vertices that it has announced, so it gets no poison.
+ */
 void poison_outputs(const struct poisoner *poisoner, bool at_start)
 {
     const struct module *module = poisoner->editor->module;
     varying_list outputs = list_varyings(module, SpvStorageClassOutput);
-    for (size_t i = 0; i < outputs.count && !shares_outputs(module); i++) {
+    if (module->kind == SPVLTO_STAGE_TESS_CONTROL) {
+        poison_control_outputs(poisoner, &outputs);
+        return;
+    }
+    for (size_t i = 0; i < outputs.count && module->kind != SPVLTO_STAGE_MESH; i++) {
         const struct varying *output = &outputs.at[i];
         if (at_start && has_initializer(output->variable))
             continue;
         if (output->builtin == SpvBuiltInPosition)
             store_poison(poisoner, output->variable, output->member);
-        else if (output->builtin == NONE && (i == 0 || output->variable != output[-1].variable))
+        else if (starts_user_variable(&outputs, i))
             store_poison(poisoner, output->variable, NONE);
     }
 }

@@ -76,6 +76,21 @@ class Miscompiles(VerifyTest):
             tese=TESS_EVALUATION,
         )
 
+    def test_tess_control_store_lost(self):
+        self.assert_caught(
+            tesc="""
+                IN(0) vec4 v[]; OUT(0) vec4 control[]; OUT(1) vec4 scratch[];
+                void main() {
+                    gl_out[ID].gl_Position = gl_in[ID].gl_Position;
+                    gl_TessLevelOuter[ID] = 2;
+                    if (ID == 0) gl_TessLevelInner[0] = 2;
+                    CHANGE(scratch[ID] = v[ID],);
+                    barrier();
+                    control[ID] = scratch[(ID + 1) % 3];
+                }""",
+            tese=TESS_EVALUATION,
+        )
+
     def test_geometry_store_lost_after_an_emit(self):
         self.assert_caught(
             vert="OUT(0) vec4 v; void main() { gl_Position = a; gl_PointSize = 1; v = a; }",
