@@ -67,6 +67,8 @@ typedef struct spvlto_options {
     bool strip_debug;                  /* drop names, source text, lines and debug info */
     bool preserve_bindings;            /* keep descriptors that are no longer used */
     bool preserve_spec_constants;      /* keep specialization constants that are no longer used */
+    /* A local with more members is not split. 0 means 100, and UINT32_MAX no limit. */
+    uint32_t scalar_replacement_limit;
 } spvlto_options;
 
 #define SPVLTO_NO_WORD SIZE_MAX

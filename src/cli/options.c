@@ -21,6 +21,7 @@ const char options_help[] =
     "  -q                         print no summary\n"
     "  --report FILE              write a JSON report; - is standard output\n"
     "  --no-pack                  surviving varyings keep their Location and Component\n"
+    "  --scalar-replacement N     split locals of up to N members (default: 100; 0: any)\n"
     "  --strip-debug              drop names, source text, lines and debug info\n"
     "  --preserve-bindings        keep descriptors that are no longer used\n"
     "  --preserve-spec-constants  keep specialization constants that are no longer used\n"
@@ -40,6 +41,7 @@ enum option_code {
     OPTION_INPUT = 1,
     OPTION_REPORT = UCHAR_MAX + 1,
     OPTION_NO_PACK,
+    OPTION_SCALAR_REPLACEMENT,
     OPTION_STRIP_DEBUG,
     OPTION_PRESERVE_BINDINGS,
     OPTION_PRESERVE_SPEC_CONSTANTS,
@@ -54,6 +56,7 @@ static const char short_options[] = "-:o:j:qh";
 static const struct option long_options[] = {
     {"report", required_argument, NULL, OPTION_REPORT},
     {"no-pack", no_argument, NULL, OPTION_NO_PACK},
+    {"scalar-replacement", required_argument, NULL, OPTION_SCALAR_REPLACEMENT},
     {"strip-debug", no_argument, NULL, OPTION_STRIP_DEBUG},
     {"preserve-bindings", no_argument, NULL, OPTION_PRESERVE_BINDINGS},
     {"preserve-spec-constants", no_argument, NULL, OPTION_PRESERVE_SPEC_CONSTANTS},
@@ -83,6 +86,20 @@ static void set_thread_count(struct options *options, const char *value,
                        value);
     else
         options->thread_count = (size_t)count;
+}
+
+static void set_split_limit(struct options *options, const char *value,
+                            struct diagnostics *diagnostics)
+{
+    char *end = NULL;
+    long long limit = strtoll(value, &end, 10);
+    if (end == value || *end != '\0' || limit < 0)
+        diagnose_error(
+            diagnostics, place_of_program(),
+            "--scalar-replacement takes a number of members, or 0 for no limit, not \"%s\"", value);
+    else
+        options->optimizer.scalar_replacement_limit =
+            limit == 0 || limit > UINT32_MAX ? UINT32_MAX : (uint32_t)limit;
 }
 
 static void set_path(const char **path, const char *option, const char *value,
@@ -133,6 +150,9 @@ static void apply_option(struct options *options, int code, char **argv,
         break;
     case OPTION_NO_PACK:
         options->optimizer.no_pack = true;
+        break;
+    case OPTION_SCALAR_REPLACEMENT:
+        set_split_limit(options, optarg, diagnostics);
         break;
     case OPTION_STRIP_DEBUG:
         options->optimizer.strip_debug = true;

@@ -55,7 +55,8 @@ static void optimize_stage(struct linker *linker, size_t index)
     demand_outputs(linker, stage, consumer);
 
     const bool *written = find_written_builtins(&stage->shader);
-    optimize_shader(&stage->shader, DEFAULT_SPLIT_LIMIT);
+    uint32_t split_limit = linker->options.scalar_replacement_limit;
+    optimize_shader(&stage->shader, split_limit ? split_limit : DEFAULT_SPLIT_LIMIT);
     list_eliminations(&linker->output.arena, &stage->shader, written,
                       &linker->output.stages[index]);
     if (stage->matched)

@@ -4,6 +4,7 @@
 #include "ir/build.h"
 #include "ir/constants.h"
 #include "ir/structure.h"
+#include "passes/predict.h"
 
 bool has_default_rounding(const struct folder *folder, const struct ir_inst *inst)
 {
@@ -31,7 +32,9 @@ static struct ir_inst *fold_phi(struct ir_module *module, struct ir_inst *phi)
         if (ir_is_undef(value))
             has_undefined = true;
         else if (only && value != only && value != phi)
-            return NULL;
+            return phi->block->continue_target
+                       ? predict(&(struct predictor){.loop = phi->block}, phi)
+                       : NULL;
         else if (value != phi)
             only = value;
     }

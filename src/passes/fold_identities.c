@@ -1,6 +1,7 @@
 /* Algebraic identities: x + 0, x * 1, !!x, c ? x : x and their kin. */
 #include "ir/build.h"
 #include "ir/constants.h"
+#include "passes/evaluate.h"
 #include "passes/fold.h"
 
 enum special {
@@ -61,7 +62,7 @@ static struct ir_inst *become(const struct folder *folder, struct ir_inst *inst,
 static struct ir_inst *as_result(const struct folder *folder, struct ir_inst *inst,
                                  struct ir_inst *value)
 {
-    if (!value || value->type == inst->type)
+    if (value->type == inst->type)
         return value;
     return inst->flags & IR_DECORATED ? NULL : become(folder, inst, SpvOpBitcast, value, NULL);
 }
@@ -107,6 +108,60 @@ static struct ir_inst *integer_identity(const struct folder *folder, const struc
     default:
         return NULL;
     }
+}
+
+/* (x + 1) + 2 is x + 3, and likewise for the other operations that are associative on integers. */
+static struct ir_inst *merge_constants(const struct folder *folder, struct ir_inst *inst)
+{
+    bool is_associative = inst->op == SpvOpIAdd || inst->op == SpvOpIMul ||
+                          (inst->op >= SpvOpBitwiseOr && inst->op <= SpvOpBitwiseAnd);
+    if (!is_associative || ir_is_vector(inst->type) || (inst->flags & IR_DECORATED))
+        return NULL;
+    uint32_t outer_at = !ir_is_constant(ir_arg(inst, 0));
+    const struct ir_inst *inner = ir_arg(inst, 1 - outer_at);
+    if (inner->op != inst->op)
+        return NULL;
+    uint32_t inner_at = !ir_is_constant(ir_arg(inner, 0));
+    struct evaluation both = {inst->op, inst->type, .result_type = inst->type};
+    if (!ir_constant_bits(ir_arg(inst, outer_at), 0, &both.operands[0]) ||
+        !ir_constant_bits(ir_arg(inner, inner_at), 0, &both.operands[1]) || !evaluate(&both))
+        return NULL;
+    return become(folder, inst, inst->op, ir_arg(inner, 1 - inner_at),
+                  ir_scalar_constant(folder->module, inst->type, both.result));
+}
+
+static struct ir_inst *fold_integer(const struct folder *folder, struct ir_inst *inst)
+{
+    struct ir_inst *value = integer_identity(folder, inst);
+    return value ? as_result(folder, inst, value) : merge_constants(folder, inst);
+}
+
+/* The comparison that is true exactly where `op` is false, NaN included; or 0. */
+static uint32_t opposite_of(uint32_t op)
+{
+    static const uint16_t pairs[][2] = {
+        {SpvOpIEqual, SpvOpINotEqual},
+        {SpvOpULessThan, SpvOpUGreaterThanEqual},
+        {SpvOpSLessThan, SpvOpSGreaterThanEqual},
+        {SpvOpUGreaterThan, SpvOpULessThanEqual},
+        {SpvOpSGreaterThan, SpvOpSLessThanEqual},
+        {SpvOpLogicalEqual, SpvOpLogicalNotEqual},
+        {SpvOpFOrdEqual, SpvOpFUnordNotEqual},
+    };
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
+        if (pairs[i][0] == op || pairs[i][1] == op)
+            return pairs[i][pairs[i][0] == op];
+    return 0;
+}
+
+/* `!(a < b)` stays for floats: few shading languages can spell its unordered opposite. */
+static struct ir_inst *fold_not(const struct folder *folder, struct ir_inst *inst)
+{
+    const struct ir_inst *operand = ir_arg(inst, 0);
+    if (!opposite_of(operand->op) || (operand->flags & IR_DECORATED))
+        return undone(inst);
+    inst->flags = (inst->flags & (uint16_t)~IR_RELAXED) | (operand->flags & IR_RELAXED);
+    return become(folder, inst, opposite_of(operand->op), ir_arg(operand, 0), ir_arg(operand, 1));
 }
 
 /* `absorbing` is the constant that decides the result: false for AND, true for OR. */
@@ -247,11 +302,11 @@ struct ir_inst *fold_identities(struct folder *folder, struct ir_inst *inst)
     case SpvOpLogicalNotEqual:
         return fold_logical_comparison(folder, inst);
     case SpvOpLogicalNot:
+        return fold_not(folder, inst);
     case SpvOpTranspose:
         return undone(inst);
     default:
-        return ir_scalar_type(inst->type)->op == SpvOpTypeInt
-                   ? as_result(folder, inst, integer_identity(folder, inst))
-                   : fold_float(folder, inst);
+        return ir_scalar_type(inst->type)->op == SpvOpTypeInt ? fold_integer(folder, inst)
+                                                              : fold_float(folder, inst);
     }
 }

@@ -15,7 +15,9 @@ static uint32_t cost_of(const struct ir_inst *inst)
     bool only_moves_data = inst->op >= SpvOpVectorShuffle && inst->op <= SpvOpCopyObject;
     if (ir_is_debug(inst) || inst->op == SpvOpBranch)
         return 0;
-    if (inst->effect > IR_PURE || (inst->type->flags & IR_OPAQUE))
+    /* Converting a float that the integer cannot hold is undefined behaviour. */
+    if (inst->effect > IR_PURE || inst->op == SpvOpConvertFToU || inst->op == SpvOpConvertFToS ||
+        (inst->type->flags & IR_OPAQUE))
         return MAX_COST + 1;
     if (only_moves_data)
         return 0;

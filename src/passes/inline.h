@@ -5,7 +5,7 @@
  *
  * These calls stay: one in a loop's continue construct whose callee may not return, such as by
  * discarding; one whose parameters are Volatile or Coherent; one whose early returns cannot be
- * unified; and any that would grow the module past INLINE_BUDGET instructions.
+ * unified; and any that would copy more instructions than the budget has left.
  *
  * Needs initializers lowered, so that a callee's run at each call.
  */
@@ -13,10 +13,6 @@
 #define SPVLTO_PASSES_INLINE_H
 
 #include "ir/module.h"
-
-enum {
-    INLINE_BUDGET = 1 << 20
-};
 
 /* `budget` counts down the instructions that are copied. Returns true if any call went. */
 bool inline_calls(struct ir_module *module, uint32_t *budget);

@@ -10,10 +10,16 @@
 #include "passes/simplify.h"
 #include "passes/split_variables.h"
 #include "passes/tidy_blocks.h"
+#include "passes/unroll.h"
 
 /* Real shaders settle in a handful. The code is correct after each one. */
 enum {
     MAX_ROUNDS = 32
+};
+
+/* The instructions that inlining and unrolling may copy in one stage. Past that, they stop. */
+enum {
+    GROWTH_BUDGET = 1 << 20
 };
 
 /* Ends a pass: checks the IR in test builds, and frees the pass's side tables. */
@@ -68,17 +74,18 @@ void optimize_shader(struct shader *shader, uint32_t split_limit)
 {
     struct ir_module *module = shader->module;
     struct folder folder = {module, .nothing_is_exact = !has_exact_output(shader)};
-    uint32_t inline_budget = INLINE_BUDGET;
+    uint32_t budget = GROWTH_BUDGET;
     after(module, "reading", false);
     lower_initializers(module);
 
     bool changed = true;
     for (int round = 0; changed && round < MAX_ROUNDS; round++) {
-        changed = after(module, "inline_calls", inline_calls(module, &inline_budget));
+        changed = after(module, "inline_calls", inline_calls(module, &budget));
         changed |= lift_variables(shader, split_limit);
         changed |= fold_and_number(shader, &folder);
         changed |= after(module, "remove_dead_code", remove_dead_code(shader));
         changed |= after(module, "tidy_blocks", tidy_blocks(module));
+        changed |= after(module, "unroll_loops", unroll_loops(shader, &budget));
     }
     if (!folder.nothing_is_exact && module->stage != SPVLTO_STAGE_VERTEX)
         find_liveness(shader, IO_EXACT);

@@ -146,7 +146,7 @@ static bool split_variable(struct split *split, uint32_t limit)
 bool split_variables(struct ir_module *module, struct ir_uses *uses, uint32_t limit)
 {
     bool changed = false;
-    if (limit == 0 || limit > MAX_MEMBERS)
+    if (limit > MAX_MEMBERS)
         limit = MAX_MEMBERS;
     /* The parts join the end of the list, and so are split in their turn. */
     for (uint32_t i = 0; i < module->functions.count; i++)

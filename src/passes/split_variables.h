@@ -12,7 +12,7 @@
 
 #include "ir/uses.h"
 
-/* Splits variables of up to `limit` members, or any number where that is 0. Updates `uses`. */
+/* Splits variables of up to `limit` members. Updates `uses`. */
 bool split_variables(struct ir_module *module, struct ir_uses *uses, uint32_t limit);
 
 #endif

@@ -1,0 +1,128 @@
+#include "passes/unroll.h"
+
+#include "ir/cfg.h"
+#include "ir/constants.h"
+#include "ir/structure.h"
+#include "passes/unroll_cost.h"
+
+struct peeler {
+    struct ir_module *module;
+    const struct counted_loop *loop;
+    struct ir_inst **values;  /* by id in the loop: its copy in the current trip */
+    struct ir_block **blocks; /* the same */
+    uint32_t id_count;
+};
+
+static struct ir_inst *copy_of(const struct peeler *peeler, struct ir_inst *value)
+{
+    value = ir_resolve(value);
+    return value->id < peeler->id_count && peeler->values[value->id] ? peeler->values[value->id]
+                                                                     : value;
+}
+
+static struct ir_block *loop_block(const struct counted_loop *loop, uint32_t i)
+{
+    return loop->header->function->blocks.at[loop->header->index + i];
+}
+
+/* The header's phis are not copied: each stands for the value with which the trip begins. */
+static void copy_blocks(const struct peeler *peeler, uint32_t entry)
+{
+    const struct counted_loop *loop = peeler->loop;
+    for (uint32_t i = 0; i < loop->block_count; i++) {
+        const struct ir_block *block = loop_block(loop, i);
+        struct ir_block *copy = peeler->blocks[block->id] = ir_new_block(block->function);
+        IR_EACH_INST (inst, block) {
+            bool is_carried = i == 0 && inst->op == SpvOpPhi;
+            peeler->values[inst->id] =
+                is_carried ? ir_arg(inst, entry) : ir_clone_inst(peeler->module, inst);
+            if (!is_carried)
+                ir_insert(copy, NULL, peeler->values[inst->id]);
+        }
+    }
+    for (uint32_t i = 0; i < loop->block_count; i++)
+        IR_EACH_INST (copy, peeler->blocks[loop_block(loop, i)->id])
+            for (uint32_t j = 0; j < copy->arg_count; j++)
+                copy->args[j] = copy_of(peeler, copy->args[j]);
+}
+
+/* Makes the copy run straight through, and then enter the loop. */
+static void link_trip(const struct peeler *peeler, struct ir_block *before)
+{
+    const struct counted_loop *loop = peeler->loop;
+    struct ir_block *header = loop->header;
+    struct ir_block *first = peeler->blocks[header->id];
+    struct ir_block *last = peeler->blocks[loop->latch->id];
+    for (uint32_t i = 1; i < loop->block_count; i++)
+        ir_copy_edges(peeler->blocks[loop_block(loop, i)->id], loop_block(loop, i), peeler->blocks);
+    struct ir_block *inside = header->targets[header->targets[0] == header->merge];
+    ir_branch(first, peeler->blocks[inside->id]);
+    if (loop->exit != loop->latch)
+        ir_branch(peeler->blocks[loop->exit->id],
+                  peeler->blocks[loop->exit->targets[!loop->leaves_if_false]->id]);
+    ir_branch(last, header);
+    ir_retarget(before, header, first);
+
+    if (header->merge_of)
+        ir_set_merge(header->merge_of, first, header->merge_of->continue_target);
+    if (header->continue_of)
+        ir_set_merge(header->continue_of, header->continue_of->merge, first);
+}
+
+static void peel_trip(const struct peeler *peeler)
+{
+    struct ir_block *header = peeler->loop->header;
+    uint32_t entry = header->preds.at[0] == peeler->loop->latch;
+    copy_blocks(peeler, entry);
+    link_trip(peeler, header->preds.at[entry]);
+    /* The back edge is now the first, and the new trip the second. */
+    for (struct ir_inst *phi = header->first; phi->op == SpvOpPhi; phi = phi->next)
+        phi->args[1] = copy_of(peeler, phi->args[0]);
+}
+
+static void unroll(struct peeler *peeler, const struct counted_loop *loop)
+{
+    peeler->loop = loop;
+    peeler->blocks[loop->header->merge->id] = ir_new_block(loop->header->function);
+    for (uint32_t i = 0; i < loop->repeats; i++)
+        peel_trip(peeler);
+    loop->exit->last->args[0] = ir_bool(peeler->module, !loop->leaves_if_false);
+    for (uint32_t i = 0; i < loop->block_count; i++)
+        IR_EACH_INST (inst, loop_block(loop, i))
+            peeler->values[inst->id] = NULL;
+}
+
+/* Inner loops first. A loop around one that is unrolled waits for the next round. */
+static bool unroll_in_function(struct shader *shader, struct ir_function *function,
+                               uint32_t *budget)
+{
+    struct ir_module *module = shader->module;
+    IR_ARRAY(struct counted_loop) chosen = {0};
+    uint32_t first_chosen = UINT32_MAX;
+    for (uint32_t i = function->blocks.count; i-- > 0;) {
+        struct ir_block *header = function->blocks.at[i];
+        struct counted_loop loop;
+        if (!header->continue_target || header->merge->index >= first_chosen ||
+            !count_trips(header, &loop) || !is_worth_unrolling(shader, &loop, budget))
+            continue;
+        IR_PUSH(module->scratch, chosen, loop);
+        first_chosen = i;
+    }
+    if (!chosen.count)
+        return false;
+    struct peeler peeler = {module, NULL, IR_TABLE(module, struct ir_inst *),
+                            IR_TABLE(module, struct ir_block *), module->id_count};
+    for (uint32_t i = 0; i < chosen.count; i++)
+        unroll(&peeler, &chosen.at[i]);
+    ir_analyze(function);
+    return true;
+}
+
+bool unroll_loops(struct shader *shader, uint32_t *budget)
+{
+    const struct ir_module *module = shader->module;
+    bool changed = false;
+    for (uint32_t i = 0; i < module->functions.count && !module->reconverges_maximally; i++)
+        changed |= unroll_in_function(shader, module->functions.at[i], budget);
+    return changed;
+}
