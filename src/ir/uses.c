@@ -63,13 +63,19 @@ static void record_operands(struct ir_module *module, struct ir_uses *uses, stru
     }
 }
 
+/* Arithmetic and phis can take a logical pointer only to pass it on in their result. */
+static bool may_take_pointer(const struct ir_inst *inst)
+{
+    return (inst->effect > IR_PURE && inst->op != SpvOpPhi) || (inst->type->flags & IR_OPAQUE);
+}
+
 struct ir_uses ir_find_uses(struct ir_module *module)
 {
     struct ir_uses uses = {IR_TABLE(module, struct ir_variable_uses *), module->id_count};
     for (uint32_t i = 0; i < module->functions.count; i++) {
         IR_EACH_BLOCK (block, module->functions.at[i]) {
             IR_EACH_INST (inst, block) {
-                if (inst->effect != IR_LANEWISE || inst->op == SpvOpSelect)
+                if (may_take_pointer(inst))
                     record_operands(module, &uses, inst);
             }
         }

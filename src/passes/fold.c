@@ -131,6 +131,7 @@ struct ir_inst *fold(struct folder *folder, struct ir_inst *inst)
     }
     if (inst->effect > IR_GUARDED || !inst->arg_count || !ir_can_invent(inst->type))
         return NULL;
-    struct ir_inst *constant = fold_constants(folder, inst);
+    struct ir_inst *constant =
+        ir_is_constant(ir_arg(inst, 0)) ? fold_constants(folder, inst) : NULL;
     return constant ? constant : fold_identities(folder, inst);
 }

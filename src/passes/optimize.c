@@ -22,35 +22,85 @@ enum {
     GROWTH_BUDGET = 1 << 20
 };
 
-/* Ends a pass: checks the IR in test builds, and frees the pass's side tables. */
-static bool after(struct ir_module *module, const char *pass, bool changed)
+struct optimizer {
+    struct shader *shader;
+    struct ir_module *module;
+    struct folder folder;
+    uint32_t split_limit, budget;
+};
+
+/* Checks the IR in test builds, and frees the pass's side tables. */
+static void finish_pass(struct ir_module *module, const char *name)
 {
 #ifdef SPVLTO_CHECK_IR
     const char *fault = ir_check(module);
     if (fault)
-        ir_fail(module->context, SPVLTO_NO_WORD, "broken IR after %s: %s", pass, fault);
+        ir_fail(module->context, SPVLTO_NO_WORD, "broken IR after %s: %s", name, fault);
 #else
-    (void)pass;
+    (void)name;
 #endif
     ir_arena_reset(module->scratch);
-    return changed;
 }
 
-/* The three passes share one walk over the code, and keep its result up to date. */
-static bool lift_variables(struct shader *shader, uint32_t split_limit)
+static bool run_inline(struct optimizer *optimizer)
 {
-    struct ir_module *module = shader->module;
+    return inline_calls(optimizer->module, &optimizer->budget);
+}
+
+/* These passes share one walk over the code. All but the first keep its result up to date. */
+static bool run_variables(struct optimizer *optimizer)
+{
+    struct ir_module *module = optimizer->module;
     struct ir_uses uses = ir_find_uses(module);
-    bool changed = shadow_outputs(shader, &uses);
+    bool changed = shadow_outputs(optimizer->shader, &uses);
     if (changed) {
-        after(module, "shadow_outputs", true);
+        finish_pass(module, "shadow_outputs");
         uses = ir_find_uses(module);
     }
     changed |= localize_variables(module, &uses);
-    changed |= split_variables(module, &uses, split_limit);
+    changed |= split_variables(module, &uses, optimizer->split_limit);
     changed |= promote_variables(module, &uses);
-    return after(module, "promote_variables", changed);
+    return changed;
 }
+
+/* Finding the exact code costs a walk, so it waits until a rule has been held back for it. */
+static bool run_simplify(struct optimizer *optimizer)
+{
+    struct folder *folder = &optimizer->folder;
+    bool knows_exact_code = folder->held_back;
+    folder->exact =
+        knows_exact_code ? find_liveness(optimizer->shader, IO_EXACT) : (struct liveness){0};
+    folder->held_back = false;
+    return simplify(folder) || (folder->held_back && !knows_exact_code);
+}
+
+static bool run_dead_code(struct optimizer *optimizer)
+{
+    return remove_dead_code(optimizer->shader);
+}
+
+static bool run_tidy(struct optimizer *optimizer)
+{
+    return tidy_blocks(optimizer->module);
+}
+
+static bool run_unroll(struct optimizer *optimizer)
+{
+    return unroll_loops(optimizer->shader, &optimizer->budget);
+}
+
+static const struct {
+    const char *name;
+    bool (*run)(struct optimizer *optimizer);
+} passes[] = {
+    {"inline_calls", run_inline}, {"promote_variables", run_variables},
+    {"simplify", run_simplify},   {"remove_dead_code", run_dead_code},
+    {"tidy_blocks", run_tidy},    {"unroll_loops", run_unroll},
+};
+
+enum {
+    PASS_COUNT = sizeof passes / sizeof *passes
+};
 
 static bool has_exact_output(const struct shader *shader)
 {
@@ -60,35 +110,24 @@ static bool has_exact_output(const struct shader *shader)
     return shader->outputs.open || shader->module->stage == SPVLTO_STAGE_TASK;
 }
 
-/* Finding the exact code costs a walk, so it waits until a rule has been held back for it. */
-static bool fold_and_number(struct shader *shader, struct folder *folder)
-{
-    bool knows_exact_code = folder->held_back;
-    folder->exact = knows_exact_code ? find_liveness(shader, IO_EXACT) : (struct liveness){0};
-    folder->held_back = false;
-    bool changed = simplify(folder) || (folder->held_back && !knows_exact_code);
-    return after(shader->module, "simplify", changed);
-}
-
 void optimize_shader(struct shader *shader, uint32_t split_limit)
 {
     struct ir_module *module = shader->module;
-    struct folder folder = {module, .nothing_is_exact = !has_exact_output(shader)};
-    uint32_t budget = GROWTH_BUDGET;
-    after(module, "reading", false);
+    struct optimizer optimizer = {shader,
+                                  module,
+                                  {module, .nothing_is_exact = !has_exact_output(shader)},
+                                  split_limit,
+                                  GROWTH_BUDGET};
     lower_initializers(module);
+    finish_pass(module, "reading");
 
-    bool changed = true;
-    for (int round = 0; changed && round < MAX_ROUNDS; round++) {
-        changed = after(module, "inline_calls", inline_calls(module, &budget));
-        changed |= lift_variables(shader, split_limit);
-        changed |= fold_and_number(shader, &folder);
-        changed |= after(module, "remove_dead_code", remove_dead_code(shader));
-        changed |= after(module, "tidy_blocks", tidy_blocks(module));
-        changed |= after(module, "unroll_loops", unroll_loops(shader, &budget));
+    /* Round and round, until each pass in turn has found nothing to do. */
+    for (int step = 0, idle = 0; idle < PASS_COUNT && step < MAX_ROUNDS * PASS_COUNT; step++) {
+        idle = passes[step % PASS_COUNT].run(&optimizer) ? 0 : idle + 1;
+        finish_pass(module, passes[step % PASS_COUNT].name);
     }
-    if (!folder.nothing_is_exact && module->stage != SPVLTO_STAGE_VERTEX)
+    if (!optimizer.folder.nothing_is_exact && module->stage != SPVLTO_STAGE_VERTEX)
         find_liveness(shader, IO_EXACT);
     restore_initializers(module);
-    after(module, "restore_initializers", false);
+    finish_pass(module, "restore_initializers");
 }
