@@ -53,9 +53,14 @@ static inline uint64_t ir_truncate(uint64_t bits, uint32_t width)
     return width < 64 ? bits & ((UINT64_C(1) << width) - 1) : bits;
 }
 
+static inline uint64_t ir_sign_bit(uint32_t width)
+{
+    return ir_truncate(UINT64_MAX, width) ^ ir_truncate(UINT64_MAX, width) >> 1;
+}
+
 static inline int64_t ir_sign_extend(uint64_t bits, uint32_t width)
 {
-    uint64_t sign = UINT64_C(1) << (width - 1);
+    uint64_t sign = ir_sign_bit(width);
     return (int64_t)((ir_truncate(bits, width) ^ sign) - sign);
 }
 

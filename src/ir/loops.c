@@ -76,7 +76,7 @@ static bool reaches_bound(const struct loop_test *test, int64_t step)
     if (!ir_constant_bits(test->bound, 0, &bound))
         return stride == 1 && !test->inclusive;
     if (test->is_signed)
-        bound ^= UINT64_C(1) << (width - 1);
+        bound ^= ir_sign_bit(width);
     uint64_t room = test->descending ? bound : ir_truncate(~bound, width);
     return stride - !test->inclusive <= room;
 }

@@ -71,6 +71,13 @@ static void read_label(struct body *body)
     IR_PUSH(reader->module->scratch, body->blocks, block);
 }
 
+static struct ir_block *current_block(const struct body *body)
+{
+    if (!body->block)
+        ir_reject(body->reader, "an instruction stands outside any block");
+    return body->block;
+}
+
 static void set_origin(struct body *body, struct ir_inst *line, struct ir_inst *scope)
 {
     body->origin = (struct ir_origin){line, scope};
@@ -110,12 +117,13 @@ static void read_merge(struct body *body)
     struct ir_reader *reader = body->reader;
     uint32_t op = ir_opcode(reader->inst);
     uint32_t hints_at = op == SpvOpLoopMerge ? 3 : 2;
-    ir_set_merge(body->block, block_at(body, 1), op == SpvOpLoopMerge ? block_at(body, 2) : NULL);
+    struct ir_block *header = current_block(body);
+    ir_set_merge(header, block_at(body, 1), op == SpvOpLoopMerge ? block_at(body, 2) : NULL);
     if (ir_read_word(reader, hints_at) == 0)
         return;
     uint32_t count = ir_word_count(reader->inst) - hints_at;
-    body->block->control = ir_new_inst(reader->module, op, NULL, 0, count);
-    memcpy(body->block->control->literals, reader->inst + hints_at, count * sizeof(uint32_t));
+    header->control = ir_new_inst(reader->module, op, NULL, 0, count);
+    memcpy(header->control->literals, reader->inst + hints_at, count * sizeof(uint32_t));
 }
 
 static void add_target(struct body *body, uint32_t word)
@@ -131,7 +139,8 @@ static struct ir_inst *read_switch(struct body *body)
     add_target(body, 2);
     uint32_t value_words = ir_bit_width(selector->type) > 32 ? 2 : 1;
     uint32_t case_words = ir_word_count(reader->inst) - 3;
-    if (selector->type->op != SpvOpTypeInt || case_words % (value_words + 1) || !body->block->merge)
+    if (selector->type->op != SpvOpTypeInt || case_words % (value_words + 1) ||
+        !current_block(body)->merge)
         ir_reject(reader, "a switch has no merge block, or cases that do not fit its selector");
 
     uint32_t case_count = case_words / (value_words + 1);
@@ -178,7 +187,8 @@ static struct ir_inst *read_call(struct ir_reader *reader)
 static struct ir_inst *read_phi(struct body *body)
 {
     struct ir_reader *reader = body->reader;
-    if (body->block->last && body->block->last->op != SpvOpPhi)
+    const struct ir_inst *previous = current_block(body)->last;
+    if (previous && previous->op != SpvOpPhi)
         ir_reject(reader, "a phi is not at the start of its block");
     struct waiting_phi waiting = {define_result(reader, 0), reader->inst};
     IR_PUSH(reader->module->scratch, body->phis, waiting);
@@ -266,9 +276,7 @@ static void place(struct body *body, struct ir_inst *inst)
     default:
         break;
     }
-    if (!body->block)
-        ir_reject(reader, "an instruction stands outside any block");
-    append(body, body->block, inst);
+    append(body, current_block(body), inst);
     if (inst->effect == IR_ENDS_BLOCK) {
         IR_PUSH(reader->module->scratch, body->targets, NULL);
         body->block = NULL;
@@ -354,10 +362,8 @@ void ir_read_function(struct ir_reader *reader)
             read_label(&body);
             continue;
         }
-        bool needs_block = op == SpvOpPhi || op == SpvOpSwitch || op == SpvOpSelectionMerge ||
-                           op == SpvOpLoopMerge;
-        if ((needs_block && !body.block) || op == SpvOpFunction)
-            ir_reject(reader, "an instruction stands outside any block");
+        if (op == SpvOpFunction)
+            ir_reject(reader, "a function begins inside another");
         struct ir_inst *inst = read_statement(&body);
         if (inst)
             place(&body, inst);

@@ -29,7 +29,7 @@ uint32_t *ir_emit(struct ir_writer *writer, ir_word_array *section, uint32_t op,
     if (word_count > SpvOpCodeMask)
         ir_fail(writer->module->context, SPVLTO_NO_WORD,
                 "an instruction would outgrow SPIR-V's limit");
-    while (section->capacity - section->count < word_count)
+    while (!section->at || section->capacity - section->count < word_count)
         section->at = ir_array_grow(writer->module->scratch, section->at, &section->capacity,
                                     sizeof *section->at);
     uint32_t *words = section->at + section->count;

@@ -138,8 +138,8 @@ static bool evaluate_float(struct evaluation *evaluation, double a, double b, do
 
 static bool evaluate_signed(struct evaluation *evaluation, int64_t a, int64_t b, int64_t c)
 {
-    int64_t lowest = ir_sign_extend(UINT64_C(1) << (ir_bit_width(evaluation->operand_type) - 1),
-                                    ir_bit_width(evaluation->operand_type));
+    uint32_t width = ir_bit_width(evaluation->operand_type);
+    int64_t lowest = ir_sign_extend(ir_sign_bit(width), width);
     bool can_divide = b != 0 && !(a == lowest && b == -1);
     switch (evaluation->op) {
     case SpvOpSDiv:

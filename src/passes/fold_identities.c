@@ -19,7 +19,7 @@ static enum special classify_bits(const struct ir_inst *scalar, uint64_t bits)
     if (scalar->op != SpvOpTypeFloat)
         return bits == 1 ? ONE : bits == ir_truncate(UINT64_MAX, width) ? MINUS_ONE : OTHER;
     uint64_t one = width == 16 ? 0x3C00 : width == 32 ? 0x3F800000 : UINT64_C(0x3FF) << 52;
-    return bits == one ? ONE : bits == (one | UINT64_C(1) << (width - 1)) ? MINUS_ONE : OTHER;
+    return bits == one ? ONE : bits == (one | ir_sign_bit(width)) ? MINUS_ONE : OTHER;
 }
 
 /* What every component of the operand is. True counts as one. */
