@@ -1,6 +1,9 @@
-"""Fragment shaders whose control flow no GLSL compiler would write."""
+"""Small fragment shaders, in GLSL or assembly, and checks of what the optimizer makes of them."""
 
-from link.support import VERTEX
+import re
+
+import harness
+from link.support import VERTEX, LinkTest, count
 
 HEADER = """
     OpCapability Shader
@@ -36,3 +39,84 @@ START = """
 def stages(body):
     """A pipeline in which `body` goes on from the fragment shader's first block."""
     return {"vert": VERTEX, "frag": f"{HEADER}{START}{body}\nOpFunctionEnd"}
+
+
+PASS_THROUGH = """
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Vertex %main "main" %a %position %used
+    OpDecorate %a Location 0
+    OpDecorate %position BuiltIn Position
+    OpDecorate %used Location 0
+    %void = OpTypeVoid
+    %action = OpTypeFunction %void
+    %float = OpTypeFloat 32
+    %vec4 = OpTypeVector %float 4
+    %input = OpTypePointer Input %vec4
+    %output = OpTypePointer Output %vec4
+    %a = OpVariable %input Input
+    %position = OpVariable %output Output
+    %used = OpVariable %output Output
+    %main = OpFunction %void None %action
+    %entry = OpLabel
+    %value = OpLoad %vec4 %a
+    OpStore %position %value
+    OpStore %used %value
+    OpReturn
+    OpFunctionEnd"""
+LOCAL = r"OpVariable \S+ Function"
+
+
+def module(body, *, capabilities="", modes="", notes="", types="", variables="", functions=""):
+    """A fragment shader in which `body` goes on from START, and leaves the colour in %result."""
+    header = HEADER.replace("OpCapability Shader", f"OpCapability Shader {capabilities}")
+    header = header.replace("OriginUpperLeft", f"OriginUpperLeft {modes} {notes}")
+    start = START.replace("OpLabel", f"OpLabel {variables}")
+    return f"""{header}
+        %int = OpTypeInt 32 1
+        %i0 = OpConstant %int 0
+        %i1 = OpConstant %int 1
+        %i2 = OpConstant %int 2
+        %f0 = OpConstant %float 0
+        %f1 = OpConstant %float 1
+        %f2 = OpConstant %float 2
+        %local_float = OpTypePointer Function %float
+        %local_vec4 = OpTypePointer Function %vec4
+        {types} {start} {body}
+        OpStore %color %result
+        OpReturn
+        OpFunctionEnd
+        {functions}"""
+
+
+def main(body, declarations=""):
+    """A fragment shader in GLSL with the input `v`."""
+    return f"{declarations}\nIN(0) vec4 v;\nvoid main() {{\n{body}\n}}"
+
+
+class PassTest(LinkTest):
+    def transform(self, frag, *options, **stages):
+        """Optimizes a pipeline into valid modules, and returns the fragment shader's text."""
+        self.assert_valid(self.attempt(*options, **{"vert": PASS_THROUGH, **stages, "frag": frag}))
+        return self.text("frag")
+
+    def assert_code(self, stage="frag", *, loses=(), has=(), lacks=(), counts=None):
+        """What a stage `loses` was in the original. All of its LIVE work stays, and no DEAD."""
+        before, after = harness.disassemble(self.inputs[stage]), self.text(stage)
+        for pattern in loses:
+            self.assertRegex(before, pattern, "the original")
+        for pattern in (*loses, *lacks, r"\bSinh\b"):
+            self.assertIsNone(re.search(pattern, after), f"{pattern} is in:\n{after}")
+        for pattern in has:
+            self.assertIsNotNone(re.search(pattern, after), f"{pattern} is not in:\n{after}")
+        for word, expected in (counts or {}).items():
+            self.assertEqual(count(word, after), expected, f"{word} in:\n{after}")
+        self.assertGreaterEqual(count("Cosh", after), count("Cosh", before), after)
+
+    def assert_same(self):
+        harness.draw(self.folder / "pipeline.json", self.folder / "out")
+
+    def check(self, frag, *options, **expected):
+        self.transform(frag, *options)
+        self.assert_code(**expected)
+        self.assert_same()
