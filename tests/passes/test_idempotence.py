@@ -1,0 +1,58 @@
+"""spvlto run on its own output changes nothing. Equal bytes need no drawing."""
+
+import json
+import shutil
+
+import harness
+
+
+class SecondRun(harness.TestCase):
+    def optimize(self, manifest, out):
+        result = harness.run(manifest, "-o", out)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        (folder,) = out.iterdir()
+        return folder
+
+    def assert_settled(self, manifest):
+        first = self.optimize(manifest, self.folder / "first")
+        second = self.optimize(first / "pipeline.json", self.folder / "second")
+        modules = sorted(first.glob("*.spv"))
+        self.assertEqual(len(modules), len(json.loads(manifest.read_text())["stages"]))
+        for module in modules:
+            again = second / module.name
+            if module.read_bytes() != again.read_bytes():
+                self.assertEqual(harness.disassemble(module), harness.disassemble(again))
+                self.fail(f"the bytes of {module.name} changed")
+
+    def check_case(self, case):
+        flags = json.loads((case / "expect.json").read_text())["flags"]
+        for source in case.glob("shader.*"):
+            stage = source.suffix[1:]
+            harness.glsl(stage, source.read_text(), self.folder / f"{stage}.spv", *flags)
+        for source in case.glob("*.spvasm"):
+            harness.assemble(source.read_text(), self.folder / f"{source.stem}.spv")
+        pipeline = json.loads((case / "pipeline.json").read_text())
+        # spvlto refuses `specialize`, so those constants stay open.
+        for stage in pipeline["stages"]:
+            stage.pop("specialize", None)
+        manifest = self.folder / "pipeline.json"
+        manifest.write_text(json.dumps(pipeline))
+        self.assert_settled(manifest)
+
+    def check_example(self, path):
+        for module in json.loads(path.read_text())["stages"]:
+            source = path.parent / module.removesuffix(".spv")
+            stage = source.suffix[1:]
+            harness.glsl(stage, source.read_text(), self.folder / module, f"-I{path.parent}")
+        shutil.copy(path, self.folder)
+        self.assert_settled(self.folder / path.name)
+
+
+def add_test(name, check, path):
+    setattr(SecondRun, f"test_{name.replace('-', '_')}", lambda self: check(self, path))
+
+
+for path in harness.ROOT.glob("tests/cases/*/expect.json"):
+    add_test(f"case_{path.parent.name}", SecondRun.check_case, path.parent)
+for path in harness.ROOT.glob("pipelines/*.json"):
+    add_test(f"example_{path.stem}", SecondRun.check_example, path)
