@@ -38,10 +38,10 @@ const bool *find_written_builtins(const struct shader *shader)
             continue;
         if (!current)
             uses = ir_find_uses(module);
-        if (current != slot->variable)
+        if (!current || current != slot->variable)
             stored = find_stores(module, slot->variable, ir_uses_of(&uses, slot->variable->inst));
         current = slot->variable;
-        written[i] = stored.marked[slot - current->slots];
+        written[i] = stored.marked[slot - slot->variable->slots];
     }
     return written;
 }

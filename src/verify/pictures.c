@@ -108,6 +108,7 @@ static const char *write_picture(struct storage *storage, const char *folder, co
                                    x / zoom / shape->width, color);
         }
     }
+    image.flags = PNG_IMAGE_FLAG_FAST;
     if (png_image_write_to_file(&image, path, false, pixels, 0, NULL))
         return NULL;
     const char *failure = storage_printf(storage, "cannot write %s: %s", path, image.message);
