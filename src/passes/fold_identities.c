@@ -178,9 +178,14 @@ static struct ir_inst *fold_and_or(const struct ir_inst *inst, enum special abso
 static struct ir_inst *fold_logical_comparison(const struct folder *folder, struct ir_inst *inst)
 {
     bool equal = inst->op == SpvOpLogicalEqual;
-    struct ir_inst *negated = beside(inst, equal ? ZERO : ONE);
-    return negated ? become(folder, inst, SpvOpLogicalNot, negated, NULL)
-                   : beside(inst, equal ? ONE : ZERO);
+    for (uint32_t i = 0; i < 2; i++) {
+        enum special constant = classify(inst, 1 - i);
+        if (constant != OTHER)
+            return (constant == ONE) == equal
+                       ? ir_arg(inst, i)
+                       : become(folder, inst, SpvOpLogicalNot, ir_arg(inst, i), NULL);
+    }
+    return NULL;
 }
 
 static struct ir_inst *fold_select(const struct folder *folder, struct ir_inst *select)

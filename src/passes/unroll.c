@@ -20,11 +20,6 @@ static struct ir_inst *copy_of(const struct peeler *peeler, struct ir_inst *valu
                                                                      : value;
 }
 
-static struct ir_block *loop_block(const struct counted_loop *loop, uint32_t i)
-{
-    return loop->header->function->blocks.at[loop->header->index + i];
-}
-
 /* The header's phis are not copied: each stands for the value with which the trip begins. */
 static void copy_blocks(const struct peeler *peeler, uint32_t entry)
 {

@@ -3,6 +3,7 @@
 #include "ir/constants.h"
 #include "ir/pointers.h"
 #include "ir/structure.h"
+#include "ir/uses.h"
 
 enum {
     MAX_REPEATS = 32,
@@ -24,6 +25,8 @@ static bool find_shape(struct ir_block *header, struct counted_loop *loop)
     if (exit->last->op != SpvOpBranchConditional ||
         (exit != header && (exit->header != header || exit->merge)) ||
         !ir_dominates(exit, loop->latch) || exit->targets[0] == exit->targets[1])
+        return false;
+    if (ir_is_constant(ir_arg(exit->last, 0)))
         return false;
     loop->leaves_if_false = exit->targets[1] == merge;
     return (body_end == exit || body_end == header ||
@@ -78,7 +81,8 @@ enum fate {
 struct estimate {
     const struct shader *shader;
     const struct counted_loop *loop;
-    uint8_t *fates; /* by id */
+    uint8_t *fates;      /* by id */
+    struct ir_uses uses; /* found on demand */
     uint32_t before, after;
     bool frees_varying;
 };
@@ -149,6 +153,32 @@ static bool frees_varying(const struct estimate *estimate, const struct ir_inst 
     return false;
 }
 
+static bool has_known_indices(const struct estimate *estimate, struct ir_inst *pointer)
+{
+    for (; ir_is_chain(pointer); pointer = ir_arg(pointer, 0))
+        for (uint32_t i = 1; i < pointer->arg_count; i++)
+            if (estimate->fates[ir_arg(pointer, i)->id] != FOLDED &&
+                !ir_is_constant(ir_arg(pointer, i)))
+                return false;
+    return true;
+}
+
+/* A local array that only the counter indexes becomes values, and its accesses go. */
+static bool is_lifted(struct estimate *estimate, struct ir_inst *inst)
+{
+    bool is_access = inst->op == SpvOpLoad || inst->op == SpvOpStore;
+    const struct ir_inst *root = ir_pointer_root(is_access ? ir_arg(inst, 0) : inst);
+    if (root->op != SpvOpVariable || ir_storage_of(root) != SpvStorageClassFunction)
+        return false;
+    if (!estimate->uses.by_id)
+        estimate->uses = ir_find_uses(estimate->shader->module);
+    const struct ir_variable_uses *uses = ir_uses_of(&estimate->uses, root);
+    for (uint32_t i = 0; i < uses->accesses.count; i++)
+        if (!has_known_indices(estimate, ir_arg(uses->accesses.at[i], 0)))
+            return false;
+    return !uses->escapes;
+}
+
 static void estimate_block(struct estimate *estimate, const struct ir_block *block)
 {
     const struct counted_loop *loop = estimate->loop;
@@ -160,13 +190,12 @@ static void estimate_block(struct estimate *estimate, const struct ir_block *blo
     if (!is_header && (block->merge || block->header != loop->header))
         estimate->after += runs * frame;
 
-    for (const struct ir_inst *inst = block->first; inst != block->last; inst = inst->next) {
+    for (struct ir_inst *inst = block->first; inst != block->last; inst = inst->next) {
         if (ir_is_debug(inst))
             continue;
-        enum fate fate = fate_of(estimate, inst);
-        estimate->fates[inst->id] = (uint8_t)fate;
+        enum fate fate = estimate->fates[inst->id];
         estimate->before++;
-        if (fate != FOLDED && !(is_header && inst->op == SpvOpPhi))
+        if (fate != FOLDED && !(is_header && inst->op == SpvOpPhi) && !is_lifted(estimate, inst))
             estimate->after += fate == SHARED ? 1 : runs;
         if (ir_is_chain(inst))
             estimate->frees_varying |= frees_varying(estimate, inst, runs);
@@ -178,11 +207,13 @@ bool is_worth_unrolling(const struct shader *shader, const struct counted_loop *
 {
     struct estimate estimate = {shader, loop, .fates = IR_TABLE(shader->module, uint8_t)};
     for (uint32_t i = 0; i < loop->block_count; i++)
-        estimate_block(&estimate, loop->header->function->blocks.at[loop->header->index + i]);
+        IR_EACH_INST (inst, loop_block(loop, i))
+            estimate.fates[inst->id] = (uint8_t)fate_of(&estimate, inst);
+    for (uint32_t i = 0; i < loop->block_count; i++)
+        estimate_block(&estimate, loop_block(loop, i));
     uint64_t copies = (uint64_t)estimate.before * loop->repeats;
-    if (!loop->repeats || copies > *budget ||
-        (estimate.after > estimate.before &&
-         !(estimate.frees_varying && estimate.after <= MAX_SIZE_FOR_VARYINGS)))
+    if (copies > *budget || (estimate.after > estimate.before &&
+                             !(estimate.frees_varying && estimate.after <= MAX_SIZE_FOR_VARYINGS)))
         return false;
     *budget -= (uint32_t)copies;
     return true;

@@ -16,6 +16,11 @@ struct counted_loop {
     struct predictor counters; /* the phis that are a known constant on every trip */
 };
 
+static inline struct ir_block *loop_block(const struct counted_loop *loop, uint32_t i)
+{
+    return loop->header->function->blocks.at[loop->header->index + i];
+}
+
 /* Returns false unless the loop has the simple shape, and few enough trips. */
 bool count_trips(struct ir_block *header, struct counted_loop *loop);
 

@@ -158,7 +158,7 @@ static void mark_comparison(binding_list *bindings, const struct module *module,
         if (operand_of(module, value, 3 + i) < value)
             mark_comparison(bindings, module, operand_of(module, value, 3 + i));
     uint32_t index = find_binding(bindings, module, value);
-    if (index != NONE)
+    if (index < bindings->count)
         bindings->at[index].compares = true;
 }
 
