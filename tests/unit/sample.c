@@ -5,7 +5,7 @@
 /* An instruction, with its length worked out. */
 #define OP(name, ...)                                                                              \
     (uint32_t)(sizeof((uint32_t[]){0, __VA_ARGS__}) / 4) << 16 | SpvOp##name, __VA_ARGS__
-#define BARE(name) 1 << 16 | SpvOp##name
+#define BARE(name) (1 << 16 | SpvOp##name)
 
 /* clang-format off */
 enum {
