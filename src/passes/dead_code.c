@@ -50,41 +50,41 @@ static bool drop_dead_operands(struct ir_module *module, const struct liveness *
     return changed;
 }
 
-static bool sweep_block(struct ir_module *module, const struct liveness *live,
-                        struct ir_block *block)
+static void sweep_block(struct ir_module *module, const struct liveness *live,
+                        struct ir_block *block, enum progress *progress)
 {
-    bool changed = false;
     IR_EACH_INST (inst, block) {
         if (ir_is_debug(inst)) {
             repair_debug_record(module, live, inst);
         } else if (live->lanes[inst->id]) {
-            changed |= drop_dead_operands(module, live, inst);
+            if (drop_dead_operands(module, live, inst))
+                *progress = PROGRESS_MADE;
         } else if (inst->effect != IR_ENDS_BLOCK) {
+            /* No rule asks who uses a value, so only a write that goes can enable one. */
+            note_progress(progress, inst->effect == IR_WRITES ? PROGRESS_MADE : PROGRESS_SETTLED);
             ir_remove(inst);
-            changed = true;
         }
     }
-    return changed;
 }
 
-bool remove_dead_code(struct shader *shader)
+enum progress remove_dead_code(struct shader *shader)
 {
     struct ir_module *module = shader->module;
     struct liveness live = find_liveness(shader, IO_OBSERVED);
-    bool changed = false;
+    enum progress progress = PROGRESS_NONE;
     for (uint32_t i = 0; i < module->functions.count; i++) {
         struct ir_function *function = module->functions.at[i];
-        changed |= sweep_block(module, &live, function->locals);
+        sweep_block(module, &live, function->locals, &progress);
         IR_EACH_BLOCK (block, function) {
-            changed |= sweep_block(module, &live, block);
+            sweep_block(module, &live, block, &progress);
             struct ir_block *merge = block->merge;
             if (merge && !live.lanes[block->last->id]) {
                 ir_set_merge(block, NULL, NULL);
                 ir_branch(block, merge);
-                changed = true;
+                progress = PROGRESS_MADE;
             }
         }
     }
     ir_order_functions(module);
-    return changed;
+    return progress;
 }

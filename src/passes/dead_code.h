@@ -10,8 +10,9 @@
 #define SPVLTO_PASSES_DEAD_CODE_H
 
 #include "liveness/liveness.h"
+#include "passes/progress.h"
 
-/* Also leaves what the stage needs in its inputs' slots. Returns true if any code went. */
-bool remove_dead_code(struct shader *shader);
+/* Also leaves what the stage needs in its inputs' slots. */
+enum progress remove_dead_code(struct shader *shader);
 
 #endif

@@ -42,13 +42,18 @@ static void finish_pass(struct ir_module *module, const char *name)
     ir_arena_reset(module->scratch);
 }
 
-static bool run_inline(struct optimizer *optimizer)
+static enum progress progress_if(bool changed)
 {
-    return inline_calls(optimizer->module, &optimizer->budget);
+    return changed ? PROGRESS_MADE : PROGRESS_NONE;
+}
+
+static enum progress run_inline(struct optimizer *optimizer)
+{
+    return progress_if(inline_calls(optimizer->module, &optimizer->budget));
 }
 
 /* These passes share one walk over the code. All but the first keep its result up to date. */
-static bool run_variables(struct optimizer *optimizer)
+static enum progress run_variables(struct optimizer *optimizer)
 {
     struct ir_module *module = optimizer->module;
     struct ir_uses uses = ir_find_uses(module);
@@ -60,38 +65,41 @@ static bool run_variables(struct optimizer *optimizer)
     changed |= localize_variables(module, &uses);
     changed |= split_variables(module, &uses, optimizer->split_limit);
     changed |= promote_variables(module, &uses);
-    return changed;
+    return progress_if(changed);
 }
 
 /* Finding the exact code costs a walk, so it waits until a rule has been held back for it. */
-static bool run_simplify(struct optimizer *optimizer)
+static enum progress run_simplify(struct optimizer *optimizer)
 {
     struct folder *folder = &optimizer->folder;
     bool knows_exact_code = folder->held_back;
     folder->exact =
         knows_exact_code ? find_liveness(optimizer->shader, IO_EXACT) : (struct liveness){0};
     folder->held_back = false;
-    return simplify(folder) || (folder->held_back && !knows_exact_code);
+    enum progress progress = simplify(folder);
+    return folder->held_back && (progress || !knows_exact_code) ? PROGRESS_MADE : progress;
 }
 
-static bool run_dead_code(struct optimizer *optimizer)
+static enum progress run_dead_code(struct optimizer *optimizer)
 {
-    return remove_dead_code(optimizer->shader);
+    /* With less code, less of it may have to be exact. */
+    enum progress progress = remove_dead_code(optimizer->shader);
+    return progress && optimizer->folder.held_back ? PROGRESS_MADE : progress;
 }
 
-static bool run_tidy(struct optimizer *optimizer)
+static enum progress run_tidy(struct optimizer *optimizer)
 {
-    return tidy_blocks(optimizer->module);
+    return progress_if(tidy_blocks(optimizer->module));
 }
 
-static bool run_unroll(struct optimizer *optimizer)
+static enum progress run_unroll(struct optimizer *optimizer)
 {
-    return unroll_loops(optimizer->shader, &optimizer->budget);
+    return progress_if(unroll_loops(optimizer->shader, &optimizer->budget));
 }
 
 static const struct {
     const char *name;
-    bool (*run)(struct optimizer *optimizer);
+    enum progress (*run)(struct optimizer *optimizer);
 } passes[] = {
     {"inline_calls", run_inline}, {"promote_variables", run_variables},
     {"simplify", run_simplify},   {"remove_dead_code", run_dead_code},
@@ -101,6 +109,23 @@ static const struct {
 enum {
     PASS_COUNT = sizeof passes / sizeof *passes
 };
+
+static void run_until_settled(struct optimizer *optimizer)
+{
+    bool is_done[PASS_COUNT] = {0};
+    for (int step = 0, idle = 0; idle < PASS_COUNT && step < MAX_ROUNDS * PASS_COUNT; step++) {
+        int pass = step % PASS_COUNT;
+        idle = is_done[pass] ? idle + 1 : 0;
+        if (is_done[pass])
+            continue;
+        enum progress progress = passes[pass].run(optimizer);
+        finish_pass(optimizer->module, passes[pass].name);
+        is_done[pass] = true;
+        for (int other = 0; other < PASS_COUNT && progress; other++)
+            if (progress == PROGRESS_MADE || (other != pass && passes[other].run != run_simplify))
+                is_done[other] = false;
+    }
+}
 
 static bool has_exact_output(const struct shader *shader)
 {
@@ -121,11 +146,7 @@ void optimize_shader(struct shader *shader, uint32_t split_limit)
     lower_initializers(module);
     finish_pass(module, "reading");
 
-    /* Round and round, until each pass in turn has found nothing to do. */
-    for (int step = 0, idle = 0; idle < PASS_COUNT && step < MAX_ROUNDS * PASS_COUNT; step++) {
-        idle = passes[step % PASS_COUNT].run(&optimizer) ? 0 : idle + 1;
-        finish_pass(module, passes[step % PASS_COUNT].name);
-    }
+    run_until_settled(&optimizer);
     if (!optimizer.folder.nothing_is_exact && module->stage != SPVLTO_STAGE_VERTEX)
         find_liveness(shader, IO_EXACT);
     restore_initializers(module);

@@ -20,7 +20,8 @@ struct simplifier {
     struct epochs *at_exit; /* by block index */
     uint32_t stretch;       /* of code with no label and no side effect in it */
     uint32_t clock;
-    bool changed;
+    uint32_t loop_end; /* the index of the first block after the loops that the sweep is in */
+    enum progress progress;
 };
 
 static void note_write(struct simplifier *simplifier, struct ir_inst *inst)
@@ -142,24 +143,31 @@ static bool simplify_inst(struct simplifier *simplifier, struct ir_inst *inst)
 
 static void simplify_block(struct simplifier *simplifier, struct ir_block *block)
 {
+    if (block->continue_target && block->merge->index > simplifier->loop_end)
+        simplifier->loop_end = block->merge->index;
+    /* Only a loop can carry a change back to code that the sweep has passed. */
+    enum progress step = block->index < simplifier->loop_end ? PROGRESS_MADE : PROGRESS_SETTLED;
+
     /* After a change the walk resumes behind the last settled instruction. */
     struct ir_inst *settled = NULL;
     for (struct ir_inst *inst = block->first; inst; inst = settled ? settled->next : block->first) {
         if (simplify_inst(simplifier, inst))
-            simplifier->changed = true;
+            note_progress(&simplifier->progress, step);
         else
             settled = inst;
     }
     simplifier->at_exit[block->index] = simplifier->now;
-    simplifier->changed |= resolve_branch(block);
+    if (resolve_branch(block))
+        simplifier->progress = PROGRESS_MADE;
 }
 
-bool simplify(struct folder *folder)
+enum progress simplify(struct folder *folder)
 {
     struct ir_module *module = folder->module;
     struct simplifier simplifier = {folder, module, .values = value_table_new(module)};
     for (uint32_t i = 0; i < module->functions.count; i++) {
         const struct ir_function *function = module->functions.at[i];
+        simplifier.loop_end = 0;
         simplifier.at_exit = IR_NEW(module->scratch, struct epochs, function->blocks.count);
         IR_EACH_BLOCK (block, function) {
             if (!block->reachable)
@@ -171,5 +179,5 @@ bool simplify(struct folder *folder)
         }
     }
     ir_order_functions(module);
-    return simplifier.changed;
+    return simplifier.progress;
 }

@@ -11,7 +11,8 @@
 #define SPVLTO_PASSES_SIMPLIFY_H
 
 #include "passes/fold.h"
+#include "passes/progress.h"
 
-bool simplify(struct folder *folder);
+enum progress simplify(struct folder *folder);
 
 #endif
