@@ -42,6 +42,24 @@ typedef struct spvlto_output {
     uint32_t location;
 } spvlto_output;
 
+typedef enum spvlto_constant_type {
+    SPVLTO_CONSTANT_BOOLEAN,
+    SPVLTO_CONSTANT_INTEGER,
+    SPVLTO_CONSTANT_REAL
+} spvlto_constant_type;
+
+/* A value for the specialization constant of that `name`, or of that `id` where `name` is NULL. */
+typedef struct spvlto_constant {
+    const char *name;
+    uint32_t id;
+    spvlto_constant_type type;
+    union {
+        bool boolean;
+        int64_t integer;
+        double real;
+    } value;
+} spvlto_constant;
+
 /* One stage of the pipeline. Zero is the default of every field after `word_count`. */
 typedef struct spvlto_stage {
     const char *name; /* what messages call this module, usually its path */
@@ -51,6 +69,8 @@ typedef struct spvlto_stage {
     const char *entry;         /* NULL: the module's only entry point of that kind */
     const spvlto_output *keep; /* outputs that stay as they are; each must exist */
     size_t keep_count;
+    const spvlto_constant *specialize; /* constants to bake; each must exist */
+    size_t specialize_count;
 } spvlto_stage;
 
 /* `allocate` returns memory aligned as by malloc, or NULL. `release` gets the same size back. */
@@ -59,6 +79,41 @@ typedef struct spvlto_allocator {
     void (*release)(void *user, void *memory, size_t size);
     void *user;
 } spvlto_allocator;
+
+typedef enum spvlto_topology {
+    SPVLTO_TOPOLOGY_ANY,
+    SPVLTO_TOPOLOGY_POINTS,
+    SPVLTO_TOPOLOGY_LINES,
+    SPVLTO_TOPOLOGY_TRIANGLES,
+    SPVLTO_TOPOLOGY_PATCHES
+} spvlto_topology;
+
+typedef enum spvlto_polygon_mode {
+    SPVLTO_POLYGON_MODE_ANY,
+    SPVLTO_POLYGON_MODE_FILL,
+    SPVLTO_POLYGON_MODE_LINE,
+    SPVLTO_POLYGON_MODE_POINT
+} spvlto_polygon_mode;
+
+typedef enum spvlto_toggle {
+    SPVLTO_TOGGLE_ANY,
+    SPVLTO_TOGGLE_OFF,
+    SPVLTO_TOGGLE_ON
+} spvlto_toggle;
+
+/* What fixed function will do. Zero means that nothing is known. */
+typedef struct spvlto_state {
+    spvlto_topology topology;
+    spvlto_polygon_mode polygon_mode;
+    /* Bit 0 is red. Attachments past the end are absent. NULL is unknown, which an empty list is
+     * not. */
+    const uint8_t *color_write_masks;
+    size_t color_write_mask_count;
+    const bool *blend; /* an attachment past the end may blend */
+    size_t blend_count;
+    spvlto_toggle alpha_to_coverage;
+    spvlto_toggle rasterizer_discard;
+} spvlto_state;
 
 /* Zero is the default of every field. */
 typedef struct spvlto_options {
@@ -69,6 +124,7 @@ typedef struct spvlto_options {
     bool preserve_spec_constants;      /* keep specialization constants that are no longer used */
     /* A local with more members is not split. 0 means 100, and UINT32_MAX no limit. */
     uint32_t scalar_replacement_limit;
+    spvlto_state state;
 } spvlto_options;
 
 #define SPVLTO_NO_WORD SIZE_MAX
@@ -104,6 +160,13 @@ typedef struct spvlto_elimination {
     spvlto_reason reason;
 } spvlto_elimination;
 
+/* Where one component of a user output is now, if its variable was replaced. */
+typedef struct spvlto_placement {
+    const char *name; /* as in spvlto_elimination */
+    uint32_t location, component;
+    uint32_t new_location, new_component;
+} spvlto_placement;
+
 /* One optimized stage. Later releases may add fields at the end. */
 typedef struct spvlto_result {
     spvlto_stage_kind kind;
@@ -113,6 +176,7 @@ typedef struct spvlto_result {
     size_t word_count;
     spvlto_figures before, after;
     size_t elimination_count;
+    size_t placement_count;
 } spvlto_result;
 
 /* An optimized pipeline. It owns everything that the functions below return. */
@@ -140,6 +204,7 @@ static inline spvlto_pipeline *spvlto_optimize(const spvlto_stage *stages, size_
 size_t spvlto_pipeline_stage_count(const spvlto_pipeline *pipeline);
 const spvlto_result *spvlto_pipeline_stage(const spvlto_pipeline *pipeline, size_t index);
 const spvlto_elimination *spvlto_result_elimination(const spvlto_result *result, size_t index);
+const spvlto_placement *spvlto_result_placement(const spvlto_result *result, size_t index);
 const spvlto_error *spvlto_pipeline_warning(const spvlto_pipeline *pipeline, size_t index);
 
 /* Accepts NULL. */

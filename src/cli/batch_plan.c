@@ -73,11 +73,6 @@ static bool refuse_duplicate_names(struct batch *batch)
 
 static void check_stage(struct job *job, const struct stage *stage, struct file_set *input_files)
 {
-    if (stage->specialization_count > 0)
-        diagnose_error(&job->diagnostics, stage->specializations[0].place,
-                       "\"specialize\" is not available in this version; remove it, and set the "
-                       "constants when the pipeline is created");
-
     const char *failure = file_set_add(input_files, stage->module);
     if (failure)
         diagnose_error(&job->diagnostics, stage->place,

@@ -23,6 +23,8 @@ static bool read_stages(struct job *job, spvlto_stage *stages)
                 .entry = stage->entry,
                 .keep = stage->keep,
                 .keep_count = stage->keep_count,
+                .specialize = stage->specializations,
+                .specialize_count = stage->specialization_count,
             };
     }
     return job->diagnostics.error_count == 0;
@@ -92,6 +94,7 @@ void job_run(struct job *job, const struct options *options, const struct destin
 {
     spvlto_options optimizer = options->optimizer;
     optimizer.allocator = allocator;
+    optimizer.state = job->pipeline->state;
     spvlto_pipeline *optimized = optimize(job, &optimizer);
     if (optimized) {
         warn(job, optimized);

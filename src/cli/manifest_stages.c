@@ -50,7 +50,7 @@ static void read_keep(struct reader *reader, const struct node *list, struct sta
 
 /* A key of digits is a SpecId, and any other is a name. */
 static void read_constant_key(struct reader *reader, const struct node *member,
-                              struct specialization *constant)
+                              spvlto_constant *constant)
 {
     const char *key = member->key;
     if (key[strspn(key, "0123456789")] != '\0') {
@@ -64,20 +64,20 @@ static void read_constant_key(struct reader *reader, const struct node *member,
     constant->id = (uint32_t)id;
 }
 
-static struct specialization read_specialization(struct reader *reader, const struct node *member)
+static spvlto_constant read_specialization(struct reader *reader, const struct node *member)
 {
-    struct specialization constant = {.place = member->key_place};
+    spvlto_constant constant = {0};
     read_constant_key(reader, member, &constant);
 
     const json_t *value = member->value;
     if (json_is_boolean(value)) {
-        constant.type = CONSTANT_BOOLEAN;
+        constant.type = SPVLTO_CONSTANT_BOOLEAN;
         constant.value.boolean = json_is_true(value);
     } else if (json_is_integer(value)) {
-        constant.type = CONSTANT_INTEGER;
+        constant.type = SPVLTO_CONSTANT_INTEGER;
         constant.value.integer = json_integer_value(value);
     } else if (reader_expect(reader, member, json_is_real(value), "true, false or a number")) {
-        constant.type = CONSTANT_REAL;
+        constant.type = SPVLTO_CONSTANT_REAL;
         constant.value.real = json_real_value(value);
     }
     return constant;
@@ -89,7 +89,7 @@ static void read_specialize(struct reader *reader, const struct node *object, st
                        "an object such as {\"3\": false}"))
         return;
     size_t count = json_object_size(object->value);
-    struct specialization *constants = storage_array(reader->storage, count, sizeof *constants);
+    spvlto_constant *constants = storage_array(reader->storage, count, sizeof *constants);
     if (!constants)
         return;
     for (struct node member = node_first(object); member.value; node_next(&member))

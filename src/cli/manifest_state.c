@@ -1,4 +1,4 @@
-/* Each key of "state" fills one field of struct pipeline_state. */
+/* Each key of "state" fills one field of spvlto_state. */
 #include "cli/manifest_state.h"
 
 #include <string.h>
@@ -45,7 +45,7 @@ static uint8_t read_mask(struct reader *reader, const struct node *node)
     return (uint8_t)mask;
 }
 
-static void read_masks(struct reader *reader, const struct node *list, struct pipeline_state *state)
+static void read_masks(struct reader *reader, const struct node *list, spvlto_state *state)
 {
     uint8_t *masks = reader_list(reader, list, sizeof *masks, "a list with a mask per attachment");
     if (!masks)
@@ -56,7 +56,7 @@ static void read_masks(struct reader *reader, const struct node *list, struct pi
     state->color_write_mask_count = json_array_size(list->value);
 }
 
-static void read_blend(struct reader *reader, const struct node *list, struct pipeline_state *state)
+static void read_blend(struct reader *reader, const struct node *list, spvlto_state *state)
 {
     bool *blend = reader_list(reader, list, sizeof *blend, "a list with a boolean per attachment");
     if (!blend)
@@ -67,24 +67,23 @@ static void read_blend(struct reader *reader, const struct node *list, struct pi
     state->blend_count = json_array_size(list->value);
 }
 
-static enum toggle read_toggle(struct reader *reader, const struct node *node)
+static spvlto_toggle read_toggle(struct reader *reader, const struct node *node)
 {
-    return reader_boolean(reader, node) ? TOGGLE_ON : TOGGLE_OFF;
+    return reader_boolean(reader, node) ? SPVLTO_TOGGLE_ON : SPVLTO_TOGGLE_OFF;
 }
 
-void manifest_read_state(struct reader *reader, const struct node *object,
-                         struct pipeline_state *state)
+void manifest_read_state(struct reader *reader, const struct node *object, spvlto_state *state)
 {
     if (!reader_expect(reader, object, json_is_object(object->value), "an object"))
         return;
     for (struct node member = node_first(object); member.value; node_next(&member)) {
         switch (reader_key(reader, &member, state_keys)) {
         case KEY_TOPOLOGY:
-            state->topology = (enum topology)reader_choice(reader, &member, topology_words);
+            state->topology = (spvlto_topology)reader_choice(reader, &member, topology_words);
             break;
         case KEY_POLYGON_MODE:
             state->polygon_mode =
-                (enum polygon_mode)reader_choice(reader, &member, polygon_mode_words);
+                (spvlto_polygon_mode)reader_choice(reader, &member, polygon_mode_words);
             break;
         case KEY_COLOR_WRITE_MASKS:
             read_masks(reader, &member, state);

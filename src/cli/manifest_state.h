@@ -6,7 +6,6 @@
 #include "cli/reader.h"
 
 /* Changes only the fields that the object names, so that it can be laid over the defaults. */
-void manifest_read_state(struct reader *reader, const struct node *object,
-                         struct pipeline_state *state);
+void manifest_read_state(struct reader *reader, const struct node *object, spvlto_state *state);
 
 #endif

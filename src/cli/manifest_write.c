@@ -36,7 +36,7 @@ static json_t *encode_mask(unsigned mask)
     return json_string(letters);
 }
 
-static json_t *encode_masks(const struct pipeline_state *state)
+static json_t *encode_masks(const spvlto_state *state)
 {
     json_t *list = json_array();
     for (size_t i = 0; i < state->color_write_mask_count; i++)
@@ -44,7 +44,7 @@ static json_t *encode_masks(const struct pipeline_state *state)
     return list;
 }
 
-static json_t *encode_blend(const struct pipeline_state *state)
+static json_t *encode_blend(const spvlto_state *state)
 {
     json_t *list = json_array();
     for (size_t i = 0; i < state->blend_count; i++)
@@ -58,13 +58,13 @@ static void set_choice(json_t **object, const char *key, unsigned choice, const 
         encode_set(object, key, json_string(words[choice - 1]));
 }
 
-static void set_toggle(json_t **object, const char *key, enum toggle toggle)
+static void set_toggle(json_t **object, const char *key, spvlto_toggle toggle)
 {
-    if (toggle != TOGGLE_ANY)
-        encode_set(object, key, json_boolean(toggle == TOGGLE_ON));
+    if (toggle != SPVLTO_TOGGLE_ANY)
+        encode_set(object, key, json_boolean(toggle == SPVLTO_TOGGLE_ON));
 }
 
-static json_t *encode_state(const struct pipeline_state *state)
+static json_t *encode_state(const spvlto_state *state)
 {
     json_t *object = json_object();
     set_choice(&object, "topology", state->topology, topology_words);

@@ -39,11 +39,25 @@ static json_t *encode_elimination(const spvlto_elimination *output)
     return object;
 }
 
+static json_t *encode_placement(const spvlto_placement *output)
+{
+    json_t *object = json_object();
+    encode_set(&object, "name", output->name ? escape_for_json(output->name) : json_null());
+    encode_set(&object, "location", encode_count(output->location));
+    encode_set(&object, "component", encode_count(output->component));
+    encode_set(&object, "new_location", encode_count(output->new_location));
+    encode_set(&object, "new_component", encode_count(output->new_component));
+    return object;
+}
+
 static json_t *encode_stage(const spvlto_result *stage)
 {
     json_t *eliminated = json_array();
     for (size_t i = 0; i < stage->elimination_count; i++)
         encode_append(&eliminated, encode_elimination(spvlto_result_elimination(stage, i)));
+    json_t *placed = json_array();
+    for (size_t i = 0; i < stage->placement_count; i++)
+        encode_append(&placed, encode_placement(spvlto_result_placement(stage, i)));
 
     json_t *object = json_object();
     encode_set(&object, "stage", json_string(stage_word(stage->kind)));
@@ -51,6 +65,7 @@ static json_t *encode_stage(const spvlto_result *stage)
     encode_set(&object, "before", encode_figures(&stage->before));
     encode_set(&object, "after", encode_figures(&stage->after));
     encode_set(&object, "eliminated", eliminated);
+    encode_set(&object, "placed", placed);
     return object;
 }
 

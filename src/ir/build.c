@@ -138,9 +138,9 @@ struct ir_inst *ir_new_local(struct ir_function *function, struct ir_inst *type)
     return variable;
 }
 
-struct ir_inst *ir_new_private(struct ir_module *module, struct ir_inst *type)
+struct ir_inst *ir_new_global(struct ir_module *module, uint32_t storage, struct ir_inst *type)
 {
-    struct ir_inst *variable = new_variable(module, SpvStorageClassPrivate, type);
+    struct ir_inst *variable = new_variable(module, storage, type);
     ir_add_global(module, variable);
     return variable;
 }

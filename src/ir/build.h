@@ -44,7 +44,7 @@ void ir_split_access(struct ir_inst *access, struct ir_inst *const *parts, uint3
 struct ir_inst *ir_build_phi(struct ir_block *block, struct ir_inst *type);
 
 struct ir_inst *ir_new_local(struct ir_function *function, struct ir_inst *type);
-struct ir_inst *ir_new_private(struct ir_module *module, struct ir_inst *type);
+struct ir_inst *ir_new_global(struct ir_module *module, uint32_t storage, struct ir_inst *type);
 
 /* Gives an instruction a new opcode and operands, in place. `args` may point into the old ones. */
 void ir_rewrite(struct ir_module *module, struct ir_inst *inst, uint32_t op,

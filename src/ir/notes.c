@@ -22,19 +22,31 @@ bool ir_any_member_has(const struct ir_inst *type, uint32_t decoration)
     return false;
 }
 
+static void add_note(struct ir_module *module, struct ir_inst *target, uint16_t op,
+                     const uint32_t *words, size_t count)
+{
+    struct ir_note *note = IR_NEW(module->arena, struct ir_note, 1);
+    *note = (struct ir_note){target->notes, words, .op = op, .word_count = (uint16_t)count};
+    target->notes = note;
+}
+
 void ir_decorate(struct ir_module *module, struct ir_inst *target, uint32_t decoration,
                  uint32_t value)
 {
     uint32_t *words = IR_NEW(module->arena, uint32_t, 2);
     words[0] = decoration;
     words[1] = value;
-    struct ir_note *note = IR_NEW(module->arena, struct ir_note, 1);
-    *note = (struct ir_note){.next = target->notes,
-                             .words = words,
-                             .op = SpvOpDecorate,
-                             .word_count = value == IR_NONE ? 1 : 2};
-    target->notes = note;
+    add_note(module, target, SpvOpDecorate, words, value == IR_NONE ? 1 : 2);
     target->flags |= IR_DECORATED;
+}
+
+void ir_set_name(struct ir_module *module, struct ir_inst *target, const char *name)
+{
+    size_t length = strlen(name);
+    uint32_t *words = IR_NEW(module->arena, uint32_t, length / 4 + 1);
+    for (size_t i = 0; i < length; i++)
+        words[i / 4] |= (uint32_t)(unsigned char)name[i] << i % 4 * 8;
+    add_note(module, target, SpvOpName, words, length / 4 + 1);
 }
 
 const char *ir_name(struct ir_arena *arena, const struct ir_inst *target, uint32_t member)

@@ -167,7 +167,15 @@ static void read_global(struct ir_reader *reader)
     if (global->op == SpvOpVariable && global->type->op != SpvOpTypePointer)
         ir_reject(reader, "a variable's type is not a pointer");
 
-    struct ir_inst *interned = intern_global(module, global);
+    if (global->op == SpvOpTypeArray && ir_is_constant(global->args[1]) &&
+        ir_member_count(global) - 1 >= INT32_MAX)
+        ir_fail(module->context, (size_t)(reader->inst - reader->binary->words),
+                "an array's length is not positive%s",
+                reader->baker.count ? " with these baked constants" : "");
+
+    struct ir_inst *interned = ir_bake(module, &reader->baker, global);
+    if (!interned)
+        interned = intern_global(module, global);
     if (!interned)
         ir_add_global(module, global);
     else if (interned != global)
@@ -284,7 +292,8 @@ static void allocate_tables(struct ir_reader *reader)
 }
 
 struct ir_module *ir_read(struct ir_context *context, const struct ir_binary *binary,
-                          const struct ir_entry_point *entry)
+                          const struct ir_entry_point *entry, const spvlto_constant *constants,
+                          size_t constant_count)
 {
     struct ir_module *module = IR_NEW(&context->lasting, struct ir_module, 1);
     *module = (struct ir_module){
@@ -299,8 +308,11 @@ struct ir_module *ir_read(struct ir_context *context, const struct ir_binary *bi
     IR_PUSH(module->arena, module->origins, (struct ir_origin){0});
 
     struct ir_reader reader = {.module = module, .binary = binary};
+    reader.baker =
+        (struct ir_baker){constants, constant_count, IR_NEW(module->scratch, bool, constant_count)};
     allocate_tables(&reader);
     read_declarations(&reader);
+    ir_check_baked(module, &reader.baker);
     read_entry_point(&reader);
     for (uint32_t i = 0; i < reader.unread_functions.count; i++) {
         reader.inst = reader.unread_functions.at[i];

@@ -5,10 +5,11 @@
 #include "ir/binary.h"
 
 /*
- * Reads one entry point and the functions that it reaches. The module must have passed
- * ir_find_unknown(), and its words must outlive the result.
+ * Reads one entry point and the functions that it reaches, and bakes the constants. The module must
+ * have passed ir_find_unknown(), and its words must outlive the result.
  */
 struct ir_module *ir_read(struct ir_context *context, const struct ir_binary *binary,
-                          const struct ir_entry_point *entry);
+                          const struct ir_entry_point *entry, const spvlto_constant *constants,
+                          size_t constant_count);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef SPVLTO_IR_READER_H
 #define SPVLTO_IR_READER_H
 
+#include "ir/bake.h"
 #include "ir/binary.h"
 #include "ir/notes.h"
 
@@ -20,6 +21,7 @@ struct ir_file_id {
 struct ir_reader {
     struct ir_module *module;
     const struct ir_binary *binary;
+    struct ir_baker baker;
     const uint32_t *inst; /* the one being read */
     struct ir_file_id *ids;
     uint32_t id_mask, id_room;

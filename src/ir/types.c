@@ -97,6 +97,16 @@ struct ir_inst *ir_uint_type(struct ir_module *module)
         &(struct ir_inst){.op = SpvOpTypeInt, .literal_count = 2, .literals = width_and_sign});
 }
 
+struct ir_inst *ir_resized_type(struct ir_module *module, const struct ir_inst *scalar,
+                                uint32_t width)
+{
+    bool is_integer = scalar->op == SpvOpTypeInt;
+    uint32_t width_and_sign[] = {width, is_integer && scalar->literals[1]};
+    return ir_intern(module, &(struct ir_inst){.op = scalar->op,
+                                               .literal_count = is_integer ? 2 : 1,
+                                               .literals = width_and_sign});
+}
+
 struct ir_inst *ir_vector_type(struct ir_module *module, struct ir_inst *scalar, uint32_t count)
 {
     struct ir_inst key = {.op = SpvOpTypeVector,
@@ -105,6 +115,13 @@ struct ir_inst *ir_vector_type(struct ir_module *module, struct ir_inst *scalar,
                           .literal_count = 1,
                           .literals = &count};
     return count == 1 ? scalar : ir_intern(module, &key);
+}
+
+struct ir_inst *ir_array_type(struct ir_module *module, struct ir_inst *element,
+                              struct ir_inst *length)
+{
+    struct ir_inst *args[] = {element, length};
+    return ir_intern(module, &(struct ir_inst){.op = SpvOpTypeArray, .arg_count = 2, .args = args});
 }
 
 struct ir_inst *ir_pointer_type(struct ir_module *module, uint32_t storage, struct ir_inst *pointee)

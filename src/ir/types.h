@@ -25,7 +25,12 @@ void ir_measure_type(struct ir_module *module, struct ir_inst *type);
 
 struct ir_inst *ir_bool_type(struct ir_module *module);
 struct ir_inst *ir_uint_type(struct ir_module *module);
+/* The integer or float type of that kind and another width. */
+struct ir_inst *ir_resized_type(struct ir_module *module, const struct ir_inst *scalar,
+                                uint32_t width);
 struct ir_inst *ir_vector_type(struct ir_module *module, struct ir_inst *scalar, uint32_t count);
+struct ir_inst *ir_array_type(struct ir_module *module, struct ir_inst *element,
+                              struct ir_inst *length);
 struct ir_inst *ir_pointer_type(struct ir_module *module, uint32_t storage,
                                 struct ir_inst *pointee);
 

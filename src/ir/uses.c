@@ -9,7 +9,7 @@ static bool is_covered(const struct ir_inst *root)
         return false;
     uint32_t storage = ir_storage_of(root);
     return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
-           storage == SpvStorageClassOutput;
+           storage == SpvStorageClassOutput || storage == SpvStorageClassInput;
 }
 
 void ir_set_uses(struct ir_module *module, struct ir_uses *uses, const struct ir_inst *variable,

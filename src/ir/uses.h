@@ -18,7 +18,7 @@ struct ir_uses {
     uint32_t id_count;
 };
 
-/* Covers Function, Private and Output variables. */
+/* Covers Function, Private, Input and Output variables. */
 struct ir_uses ir_find_uses(struct ir_module *module);
 
 /* NULL for a variable that is unused, or newer than the walk. */

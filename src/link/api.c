@@ -90,6 +90,12 @@ const spvlto_elimination *spvlto_result_elimination(const spvlto_result *result,
     return index < stage->eliminations.count ? &stage->eliminations.at[index] : NULL;
 }
 
+const spvlto_placement *spvlto_result_placement(const spvlto_result *result, size_t index)
+{
+    const struct stage_result *stage = (const struct stage_result *)result;
+    return index < stage->placements.count ? &stage->placements.at[index] : NULL;
+}
+
 const spvlto_error *spvlto_pipeline_warning(const spvlto_pipeline *pipeline, size_t index)
 {
     return index < pipeline->warnings.count ? &pipeline->warnings.at[index] : NULL;

@@ -1,6 +1,7 @@
 #include "link/demand.h"
 
 #include "ir/grammar.h"
+#include "link/fixed_function.h"
 
 static void pin(struct io_variable *variable)
 {
@@ -50,25 +51,6 @@ static void demand_unchanged(struct io_slot *output)
     output->variable->fixed = true;
 }
 
-static bool fixed_function_reads(uint32_t builtin, bool is_rasterized)
-{
-    switch (builtin) {
-    case IR_NONE:
-    case SpvBuiltInPrimitiveId:
-        return false;
-    case SpvBuiltInPosition:
-    case SpvBuiltInPointSize:
-    case SpvBuiltInClipDistance:
-    case SpvBuiltInCullDistance:
-    case SpvBuiltInLayer:
-    case SpvBuiltInViewportIndex:
-    case SpvBuiltInPrimitiveShadingRateKHR:
-        return is_rasterized;
-    default:
-        return true;
-    }
-}
-
 static bool must_be_exact(const struct io_slot *output)
 {
     return (output->qualifiers & IO_INVARIANT) || output->builtin == SpvBuiltInPosition ||
@@ -76,15 +58,17 @@ static bool must_be_exact(const struct io_slot *output)
            output->builtin == SpvBuiltInTessLevelInner;
 }
 
-static void demand_for_consumer(const struct stage *consumer)
+static void demand_for_consumer(const struct linker *linker, const struct stage *consumer)
 {
+    bool never_runs = consumer->entry.stage == SPVLTO_STAGE_FRAGMENT &&
+                      linker->options.state.rasterizer_discard == SPVLTO_TOGGLE_ON;
     const struct io_interface *inputs = &consumer->shader.inputs;
     for (uint32_t i = 0; i < inputs->slots.count; i++) {
         const struct io_slot *input = inputs->slots.at[i];
         if (!input->source || !io_is_declared(input->variable))
             continue;
         pin(input->source->variable);
-        for (int goal = 0; goal < IO_GOAL_COUNT; goal++)
+        for (int goal = 0; goal < IO_GOAL_COUNT && !never_runs; goal++)
             input->source->needed[goal] |= input->needed[goal];
     }
 }
@@ -141,13 +125,14 @@ void demand_outputs(struct linker *linker, struct stage *stage, const struct sta
 {
     const struct ir_module *module = stage->shader.module;
     struct io_interface *outputs = &stage->shader.outputs;
-    bool is_rasterized = !consumer || consumer->entry.stage == SPVLTO_STAGE_FRAGMENT;
+    for (uint32_t i = 0; i < outputs->variable_count; i++)
+        outputs->variables[i].inst->flags &= (uint16_t)~IR_PINNED;
     bool captures = ir_find_mode(module, SpvExecutionModeXfb) != NULL;
     for (uint32_t i = 0; i < outputs->slots.count; i++) {
         struct io_slot *output = outputs->slots.at[i];
         output->needed[IO_EXACT] = must_be_exact(output);
-        if (module->stage == SPVLTO_STAGE_FRAGMENT ||
-            fixed_function_reads(output->builtin, is_rasterized))
+        output->needed[IO_OBSERVED] = false;
+        if (fixed_function_reads(linker, stage, output))
             demand(output);
         if (captures && (output->qualifiers & IO_HAS_OFFSET))
             demand_unchanged(output);
@@ -159,7 +144,7 @@ void demand_outputs(struct linker *linker, struct stage *stage, const struct sta
         }
     }
     if (consumer && consumer->matched)
-        demand_for_consumer(consumer);
+        demand_for_consumer(linker, consumer);
     else if (consumer)
         freeze(outputs);
     for (size_t i = 0; i < stage->given.keep_count; i++)

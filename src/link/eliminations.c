@@ -52,32 +52,59 @@ static bool same_output(const struct io_slot *a, const struct io_slot *b)
            (a->builtin != IR_NONE || a->location == b->location);
 }
 
-void list_eliminations(struct ir_arena *arena, const struct shader *shader, const bool *written,
-                       struct stage_result *result)
+/* `slots` are those of one builtin. */
+static bool has_lost_builtin(const struct stage *stage, const bool *still_written,
+                             struct io_slot *const *slots, uint32_t count)
 {
-    struct io_slot *const *slots = shader->outputs.slots.at;
-    const bool *still_written = find_written_builtins(shader);
-    for (uint32_t first = 0, end = 0; first < shader->outputs.slots.count; first = end) {
-        const struct io_slot *slot = slots[first];
-        uint32_t components = 0;
-        bool was_written = false;
-        bool stays = false;
-        for (; end < shader->outputs.slots.count && same_output(slot, slots[end]); end++) {
-            components |= ((1U << io_slot_width(slots[end])) - 1) << slots[end]->component;
-            was_written |= written[end];
-            stays |= slots[end]->needed[IO_OBSERVED] ||
-                     (still_written[end] && io_is_declared(slot->variable));
-        }
-        spvlto_elimination entry = {.reason = SPVLTO_REASON_UNREAD};
-        if (slot->builtin == IR_NONE && !io_is_declared(slot->variable)) {
-            entry.name = io_slot_name(arena, slot);
-            entry.location = slot->location;
-            entry.components = components;
-        } else if (was_written && !stays) {
-            entry.builtin = ir_builtin_name(slot->builtin);
-        } else {
-            continue;
-        }
-        IR_PUSH(arena, result->eliminations, entry);
+    bool was_written = false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (slots[i]->needed[IO_OBSERVED] ||
+            (still_written[slots[i]->index] && io_is_declared(slots[i]->variable)))
+            return false;
+        was_written |= stage->written_builtins[slots[i]->index];
+    }
+    return was_written;
+}
+
+/* `slots` are those of one location of one user output. */
+static void list_location(struct ir_arena *arena, struct io_slot *const *slots, uint32_t count,
+                          struct stage_result *result)
+{
+    const struct io_variable *variable = slots[0]->variable;
+    if (!variable->moves && io_is_declared(variable))
+        return;
+    const char *name = io_slot_name(arena, slots[0]);
+    uint32_t lost[SPVLTO_REASON_MOVED + 1] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const struct io_slot *slot = slots[i];
+        const struct io_slot *place = variable->moves ? slot->stand_in : NULL;
+        if (place)
+            IR_PUSH(arena, result->placements,
+                    ((spvlto_placement){name, slot->location, slot->component, place->location,
+                                        place->component}));
+        else
+            lost[slot->reason] |= ((1U << io_slot_width(slot)) - 1) << slot->component;
+    }
+    for (int reason = 0; reason <= SPVLTO_REASON_MOVED; reason++)
+        if (lost[reason])
+            IR_PUSH(arena, result->eliminations,
+                    ((spvlto_elimination){NULL, name, slots[0]->location, lost[reason],
+                                          (spvlto_reason)reason}));
+}
+
+void list_changes(struct ir_arena *arena, const struct stage *stage, struct stage_result *result)
+{
+    const struct io_interface *outputs = &stage->shader.outputs;
+    const bool *still_written = find_written_builtins(&stage->shader);
+    for (uint32_t first = 0, count = 0; first < outputs->slots.count; first += count) {
+        struct io_slot *const *slots = outputs->slots.at + first;
+        for (count = 1;
+             first + count < outputs->slots.count && same_output(slots[0], slots[count]);)
+            count++;
+        if (slots[0]->builtin == IR_NONE)
+            list_location(arena, slots, count, result);
+        else if (has_lost_builtin(stage, still_written, slots, count))
+            IR_PUSH(arena, result->eliminations,
+                    (spvlto_elimination){.builtin = ir_builtin_name(slots[0]->builtin)});
     }
 }

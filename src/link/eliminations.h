@@ -1,4 +1,4 @@
-/* The outputs that a stage lost, for the report. */
+/* The outputs that a stage lost or moved, for the report. */
 #ifndef SPVLTO_LINK_ELIMINATIONS_H
 #define SPVLTO_LINK_ELIMINATIONS_H
 
@@ -10,8 +10,7 @@
  */
 const bool *find_written_builtins(const struct shader *shader);
 
-/* `written` is what find_written_builtins() gave before the stage was optimized. */
-void list_eliminations(struct ir_arena *arena, const struct shader *shader, const bool *written,
-                       struct stage_result *result);
+/* Lists the eliminations and placements, once the stage's outputs are packed. */
+void list_changes(struct ir_arena *arena, const struct stage *stage, struct stage_result *result);
 
 #endif

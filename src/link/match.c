@@ -92,7 +92,7 @@ void match_stages(struct linker *linker, struct stage *producer, struct stage *c
         struct io_slot **found =
             bsearch(&input, sorted, outputs->slots.count, sizeof *sorted, compare_slots);
         input->source = found ? *found : NULL;
-        if (input->source && input->builtin == IR_NONE)
+        if (input->source && input->builtin == IR_NONE && !consumer->matched)
             check_source(linker, producer, consumer, input);
     }
     consumer->matched = true;

@@ -4,7 +4,8 @@
 
 #include "link/pipeline.h"
 
-/* Refuses types that do not fit. Does nothing where either side's layout is unknown. */
+/* The first time, refuses types that do not fit. Does nothing where either side's layout is
+ * unknown. */
 void match_stages(struct linker *linker, struct stage *producer, struct stage *consumer);
 
 /* Once the consumer is optimized: an input with no source is an error if it is read. */

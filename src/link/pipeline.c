@@ -1,4 +1,5 @@
-/* The order of work: read and match forwards, optimize backwards, write. */
+/* The order of work: read and match, optimize backwards and propagate forwards in turn, pack,
+ * write. */
 #include "link/pipeline.h"
 
 #include <stdarg.h>
@@ -11,11 +12,14 @@
 #include "link/eliminations.h"
 #include "link/match.h"
 #include "link/measure.h"
+#include "link/pack.h"
+#include "link/propagate.h"
 #include "link/stages.h"
 #include "passes/optimize.h"
 
 enum {
-    DEFAULT_SPLIT_LIMIT = 100
+    DEFAULT_SPLIT_LIMIT = 100,
+    MAX_SWEEPS = 8 /* one is nearly always enough */
 };
 
 void warn(struct linker *linker, const struct stage *stage, size_t word, const char *format, ...)
@@ -28,10 +32,24 @@ void warn(struct linker *linker, const struct stage *stage, size_t word, const c
     IR_PUSH(&linker->output.arena, linker->output.warnings, warning);
 }
 
+static void lay_out(struct stage *stage)
+{
+    struct ir_module *module = stage->shader.module;
+    stage->shader.inputs = io_lay_out(module, SpvStorageClassInput);
+    stage->shader.outputs = io_lay_out(module, SpvStorageClassOutput);
+}
+
 static void read_stage(struct linker *linker, struct stage *stage)
 {
     struct ir_context *context = blame(linker, stage);
+    const spvlto_stage *given = &stage->given;
     struct ir_unknown unknown = ir_find_unknown(&context->scratch, &stage->binary);
+    if (unknown.what && given->specialize_count)
+        ir_fail(context, unknown.word,
+                "cannot bake specialization constants in a module with something unknown to "
+                "spvlto: %s; "
+                "leave them open",
+                unknown.what);
     if (unknown.what) {
         warn(linker, stage, unknown.word,
              "unknown to spvlto: %s. The module is copied unchanged, and the interfaces on both "
@@ -39,28 +57,72 @@ static void read_stage(struct linker *linker, struct stage *stage)
              unknown.what);
         return;
     }
-    struct ir_module *module = ir_read(context, &stage->binary, &stage->entry);
-    stage->shader = (struct shader){module, io_lay_out(module, SpvStorageClassInput),
-                                    io_lay_out(module, SpvStorageClassOutput)};
+    stage->shader.module =
+        ir_read(context, &stage->binary, &stage->entry, given->specialize, given->specialize_count);
+    lay_out(stage);
 }
 
-static void optimize_stage(struct linker *linker, size_t index)
+static void optimize_stage(struct linker *linker, struct stage *stage)
 {
-    struct stage *stage = &linker->stages[index];
-    struct stage *consumer = index + 1 < linker->stage_count ? stage + 1 : NULL;
-    if (!stage->shader.module)
-        return;
-    blame(linker, stage);
-    pin_declarations(linker, stage);
-    demand_outputs(linker, stage, consumer);
-
-    const bool *written = find_written_builtins(&stage->shader);
     uint32_t split_limit = linker->options.scalar_replacement_limit;
+    blame(linker, stage);
     optimize_shader(&stage->shader, split_limit ? split_limit : DEFAULT_SPLIT_LIMIT);
-    list_eliminations(&linker->output.arena, &stage->shader, written,
-                      &linker->output.stages[index]);
+    stage->settled = true;
     if (stage->matched)
-        check_unmatched_inputs(linker, stage - 1, stage);
+        stage[-1].settled = false;
+}
+
+static void optimize_backwards(struct linker *linker)
+{
+    for (size_t i = linker->stage_count; i-- > 0;) {
+        struct stage *stage = &linker->stages[i];
+        bool is_first_time = !stage->written_builtins;
+        if (!stage->shader.module || stage->settled)
+            continue;
+        pin_declarations(linker, stage);
+        demand_outputs(linker, stage, i + 1 < linker->stage_count ? stage + 1 : NULL);
+        if (is_first_time)
+            stage->written_builtins = find_written_builtins(&stage->shader);
+        optimize_stage(linker, stage);
+        if (is_first_time && stage->matched)
+            check_unmatched_inputs(linker, stage - 1, stage);
+    }
+}
+
+static bool propagate_forwards(struct linker *linker)
+{
+    bool changed = false;
+    for (size_t i = 1; i < linker->stage_count; i++) {
+        struct stage *stage = &linker->stages[i];
+        blame(linker, stage);
+        if (stage->matched && propagate_varyings(stage - 1, stage)) {
+            optimize_stage(linker, stage);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+/* The report is drawn up here, while the slots are still those of the original variables. */
+static void pack_interfaces(struct linker *linker)
+{
+    struct stage *stages = linker->stages;
+    bool changed = false;
+    for (size_t i = 0; i < linker->stage_count; i++) {
+        blame(linker, &stages[i]);
+        if (i + 1 < linker->stage_count && stages[i + 1].matched &&
+            pack_varyings(&stages[i], &stages[i + 1], linker->options.no_pack))
+            changed = true;
+        if (stages[i].shader.module)
+            list_changes(&linker->output.arena, &stages[i], &linker->output.stages[i]);
+    }
+    for (size_t i = 0; changed && i < linker->stage_count; i++) {
+        if (stages[i].shader.module)
+            lay_out(&stages[i]);
+        if (stages[i].matched)
+            match_stages(linker, &stages[i - 1], &stages[i]);
+        stages[i].settled = false;
+    }
 }
 
 static void write_stage(struct linker *linker, size_t index)
@@ -85,6 +147,7 @@ static void write_stage(struct linker *linker, size_t index)
         .before = measure_module(context, &stage->binary, stage->entry.stage),
         .after = measure_module(context, &binary, stage->entry.stage),
         .elimination_count = output->eliminations.count,
+        .placement_count = output->placements.count,
     };
 }
 
@@ -96,8 +159,11 @@ void link_pipeline(struct linker *linker)
         if (i > 0)
             match_stages(linker, &linker->stages[i - 1], &linker->stages[i]);
     }
-    for (size_t i = linker->stage_count; i-- > 0;)
-        optimize_stage(linker, i);
+    optimize_backwards(linker);
+    for (int sweep = 0; sweep < MAX_SWEEPS && propagate_forwards(linker); sweep++)
+        optimize_backwards(linker);
+    pack_interfaces(linker);
+    optimize_backwards(linker);
     for (size_t i = 0; i < linker->stage_count; i++)
         write_stage(linker, i);
     linker->output.stage_count = linker->stage_count;

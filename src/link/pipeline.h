@@ -17,11 +17,14 @@ struct stage {
     struct ir_entry_point entry;
     struct shader shader; /* with no module where the stage is copied unchanged */
     bool matched;         /* its inputs know their sources */
+    bool settled;         /* it has been optimized since it, or what is asked of it, last changed */
+    const bool *written_builtins; /* see find_written_builtins() */
 };
 
 struct stage_result {
     spvlto_result result; /* first, so that a pointer to it leads back here */
     IR_ARRAY(spvlto_elimination) eliminations;
+    IR_ARRAY(spvlto_placement) placements;
 };
 
 /* What the caller gets. It lives in its own arena, with everything that it points to. */

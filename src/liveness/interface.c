@@ -9,20 +9,37 @@ struct placement {
     uint32_t placed;   /* slots so far */
 };
 
+static const struct {
+    uint32_t decoration, qualifier;
+} spellings[] = {
+    {SpvDecorationPatch, IO_PATCH},
+    {SpvDecorationPerPrimitiveEXT, IO_PER_PRIMITIVE},
+    {SpvDecorationSample, IO_SAMPLE},
+    {SpvDecorationInvariant, IO_INVARIANT},
+    {SpvDecorationOffset, IO_HAS_OFFSET},
+    {SpvDecorationFlat, IO_FLAT},
+    {SpvDecorationNoPerspective, IO_NO_PERSPECTIVE},
+    {SpvDecorationCentroid, IO_CENTROID},
+    {SpvDecorationRelaxedPrecision, IO_RELAXED},
+    {SpvDecorationPerVertexKHR, IO_SPECIAL},
+};
+
 static uint32_t qualifiers_of(const struct ir_inst *target, uint32_t member)
 {
-    static const struct {
-        uint32_t decoration, qualifier;
-    } table[] = {
-        {SpvDecorationPatch, IO_PATCH},       {SpvDecorationPerPrimitiveEXT, IO_PER_PRIMITIVE},
-        {SpvDecorationSample, IO_SAMPLE},     {SpvDecorationInvariant, IO_INVARIANT},
-        {SpvDecorationOffset, IO_HAS_OFFSET},
-    };
-    uint32_t qualifiers = 0;
-    for (size_t i = 0; i < sizeof table / sizeof *table; i++)
-        if (ir_decoration(target, member, table[i].decoration) != IR_NONE)
-            qualifiers |= table[i].qualifier;
-    return qualifiers;
+    uint32_t stream = ir_decoration(target, member, SpvDecorationStream);
+    uint32_t qualifiers = stream != IR_NONE && stream != 0 ? IO_SPECIAL : 0;
+    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
+        if (ir_decoration(target, member, spellings[i].decoration) != IR_NONE)
+            qualifiers |= spellings[i].qualifier;
+    return qualifiers | (target->flags & IR_RELAXED ? IO_RELAXED : 0);
+}
+
+void io_decorate(struct ir_module *module, struct ir_inst *variable, uint32_t qualifiers)
+{
+    variable->flags |= qualifiers & IO_RELAXED ? IR_RELAXED : 0;
+    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
+        if (qualifiers & ~(uint32_t)IO_RELAXED & spellings[i].qualifier)
+            ir_decorate(module, variable, spellings[i].decoration, IR_NONE);
 }
 
 static void apply_decorations(struct placement *at, struct io_slot *pattern,
@@ -99,8 +116,10 @@ static bool is_per_vertex(const struct ir_module *module, const struct ir_inst *
                          module->stage == SPVLTO_STAGE_GEOMETRY));
 }
 
-static void lay_out_variable(struct ir_module *module, struct io_variable *variable)
+void io_lay_out_variable(struct ir_module *module, struct io_variable *variable,
+                         struct ir_inst *inst)
 {
+    variable->inst = inst;
     variable->per_vertex = is_per_vertex(module, variable->inst);
     variable->type = ir_pointee(variable->inst);
     if (variable->per_vertex)
@@ -132,11 +151,12 @@ struct io_interface io_lay_out(struct ir_module *module, uint32_t storage)
         if (!belongs(module->variables.at[i], storage))
             continue;
         struct io_variable *variable = &interface.variables[interface.variable_count++];
-        variable->inst = module->variables.at[i];
-        lay_out_variable(module, variable);
+        io_lay_out_variable(module, variable, module->variables.at[i]);
         interface.open |= variable->slot_count == 0;
-        for (uint32_t j = 0; j < variable->slot_count; j++)
+        for (uint32_t j = 0; j < variable->slot_count; j++) {
+            variable->slots[j].index = interface.slots.count;
             IR_PUSH(module->arena, interface.slots, &variable->slots[j]);
+        }
     }
     return interface;
 }

@@ -22,6 +22,11 @@ enum io_qualifier {
     IO_SAMPLE = 1 << 2,
     IO_INVARIANT = 1 << 3,
     IO_HAS_OFFSET = 1 << 4, /* transform feedback captures it */
+    IO_FLAT = 1 << 5,
+    IO_NO_PERSPECTIVE = 1 << 6,
+    IO_CENTROID = 1 << 7,
+    IO_RELAXED = 1 << 8,
+    IO_SPECIAL = 1 << 9, /* read per vertex by the fragment stage, or in a later geometry stream */
 };
 
 struct io_slot {
@@ -34,7 +39,13 @@ struct io_slot {
     uint32_t location;      /* for a builtin: the index among the builtin's scalars */
     uint32_t component;
     uint32_t qualifiers;
+    uint32_t index; /* in the interface's `slots` */
     bool needed[IO_GOAL_COUNT];
+
+    /* For passes/rewire.h: where it lives from now on, or what it always is. */
+    struct io_slot *stand_in;
+    struct ir_inst *constant;
+    spvlto_reason reason; /* of an output: why it is not needed */
 };
 
 struct io_variable {
@@ -45,6 +56,7 @@ struct io_variable {
     bool per_vertex;
     bool fixed; /* its declaration and all its stores stay as they are */
     bool used;  /* live code refers to it */
+    bool moves; /* packing replaces it */
 };
 
 struct io_interface {
@@ -56,6 +68,12 @@ struct io_interface {
 
 /* The entry point's variables of one storage class: Input or Output. */
 struct io_interface io_lay_out(struct ir_module *module, uint32_t storage);
+
+void io_lay_out_variable(struct ir_module *module, struct io_variable *variable,
+                         struct ir_inst *inst);
+
+/* Gives a new variable the decorations for those qualifiers. */
+void io_decorate(struct ir_module *module, struct ir_inst *variable, uint32_t qualifiers);
 
 static inline bool io_is_declared(const struct io_variable *variable)
 {

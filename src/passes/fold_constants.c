@@ -1,6 +1,6 @@
 /* Evaluates an instruction whose operands are all constant. */
 #include "ir/constants.h"
-#include "passes/evaluate.h"
+#include "ir/evaluate.h"
 #include "passes/fold.h"
 
 /* Constant operands, and the steps of a calculation on them. Once a step fails, all do. */

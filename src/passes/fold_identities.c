@@ -1,7 +1,7 @@
 /* Algebraic identities: x + 0, x * 1, !!x, c ? x : x and their kin. */
 #include "ir/build.h"
 #include "ir/constants.h"
-#include "passes/evaluate.h"
+#include "ir/evaluate.h"
 #include "passes/fold.h"
 
 enum special {

@@ -1,10 +1,10 @@
 #include "passes/predict.h"
 
 #include "ir/constants.h"
+#include "ir/evaluate.h"
 #include "ir/notes.h"
 #include "ir/structure.h"
 #include "ir/types.h"
-#include "passes/evaluate.h"
 
 enum {
     MAX_STEPS = 64

@@ -87,7 +87,7 @@ static void add_copy(struct shadower *shadower, const struct io_variable *output
                      uint32_t member)
 {
     struct ir_module *module = shadower->module;
-    unit->copy = ir_new_private(module, unit->type);
+    unit->copy = ir_new_global(module, SpvStorageClassPrivate, unit->type);
     unit->copy->flags |= output->inst->flags & IR_RELAXED;
     ir_build_store(ir_before(module->entry->entry->first), unit->copy, ir_zero(module, unit->type));
     for (uint32_t i = 0; unit->stores && i < handovers(shadower)->count; i++) {

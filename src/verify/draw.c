@@ -3,7 +3,7 @@
 #include <string.h>
 
 struct scene *create_scene(struct device *device, const struct side *original,
-                           const struct pipeline_state *state)
+                           const spvlto_state *state)
 {
     struct scene *scene = TRIAL_NEW(device->trial, struct scene, 1);
     scene->device = device;

@@ -15,7 +15,7 @@ struct scene {
 };
 
 struct scene *create_scene(struct device *device, const struct side *original,
-                           const struct pipeline_state *state);
+                           const spvlto_state *state);
 
 struct round {
     uint64_t seed;

@@ -22,7 +22,7 @@ static uint32_t patch_size_of(const struct module *control, const struct module 
     return size;
 }
 
-static void plan_topology(struct plan *plan, enum topology topology)
+static void plan_topology(struct plan *plan, spvlto_topology topology)
 {
     const struct module *control = stage_of(plan->original, SPVLTO_STAGE_TESS_CONTROL);
     const struct module *evaluation = stage_of(plan->original, SPVLTO_STAGE_TESS_EVALUATION);
@@ -31,10 +31,10 @@ static void plan_topology(struct plan *plan, enum topology topology)
         plan->patch_size = patch_size_of(control, evaluation);
         plan_primitives(plan, VK_PRIMITIVE_TOPOLOGY_PATCH_LIST, plan->patch_size);
     } else if (geometry ? mode_of(geometry, SpvExecutionModeInputPoints) != NULL
-                        : topology == TOPOLOGY_POINTS) {
+                        : topology == SPVLTO_TOPOLOGY_POINTS) {
         plan_primitives(plan, VK_PRIMITIVE_TOPOLOGY_POINT_LIST, 1);
     } else if (geometry ? mode_of(geometry, SpvExecutionModeInputLines) != NULL
-                        : topology == TOPOLOGY_LINES) {
+                        : topology == SPVLTO_TOPOLOGY_LINES) {
         plan_primitives(plan, VK_PRIMITIVE_TOPOLOGY_LINE_LIST, 2);
     } else if (geometry && mode_of(geometry, SpvExecutionModeInputLinesAdjacency)) {
         plan_primitives(plan, VK_PRIMITIVE_TOPOLOGY_LINE_LIST_WITH_ADJACENCY, 4);
@@ -59,13 +59,15 @@ static bool is_accessed(const struct module *module, const struct varying *built
     return false;
 }
 
-static void plan_last_stage(struct plan *plan, const struct pipeline_state *state)
+static void plan_last_stage(struct plan *plan, const spvlto_state *state)
 {
     const struct module *last = last_geometry_stage(plan->original);
     varying_list outputs = list_varyings(last, SpvStorageClassOutput);
-    plan->topology_is_open = last->kind == SPVLTO_STAGE_VERTEX && state->topology == TOPOLOGY_ANY;
-    plan->may_draw_points = is_accessed(last, find_builtin(&outputs, SpvBuiltInPointSize)) &&
-                            (plan->topology_is_open || state->polygon_mode == POLYGON_MODE_ANY);
+    plan->topology_is_open =
+        last->kind == SPVLTO_STAGE_VERTEX && state->topology == SPVLTO_TOPOLOGY_ANY;
+    plan->may_draw_points =
+        is_accessed(last, find_builtin(&outputs, SpvBuiltInPointSize)) &&
+        (plan->topology_is_open || state->polygon_mode == SPVLTO_POLYGON_MODE_ANY);
     if (is_accessed(last, find_builtin(&outputs, SpvBuiltInLayer)))
         plan->layers = 4;
     if (is_accessed(last, find_builtin(&outputs, SpvBuiltInViewportIndex)))
@@ -101,7 +103,7 @@ static bool needs_samples(const struct plan *plan, const struct module *fragment
 }
 
 static void plan_attachments(struct plan *plan, const struct module *fragment,
-                             const struct pipeline_state *state)
+                             const spvlto_state *state)
 {
     varying_list outputs = list_varyings(fragment, SpvStorageClassOutput);
     plan->exports_stencil = find_builtin(&outputs, SpvBuiltInFragStencilRefEXT) != NULL;
@@ -141,18 +143,18 @@ static void plan_stage(const struct device *device, struct plan *plan, const str
 }
 
 struct plan make_plan(const struct device *device, const struct side *original,
-                      const struct pipeline_state *state)
+                      const spvlto_state *state)
 {
     struct plan plan = {
         .original = original,
-        .polygon_mode = state->polygon_mode == POLYGON_MODE_LINE    ? VK_POLYGON_MODE_LINE
-                        : state->polygon_mode == POLYGON_MODE_POINT ? VK_POLYGON_MODE_POINT
-                                                                    : VK_POLYGON_MODE_FILL,
+        .polygon_mode = state->polygon_mode == SPVLTO_POLYGON_MODE_LINE    ? VK_POLYGON_MODE_LINE
+                        : state->polygon_mode == SPVLTO_POLYGON_MODE_POINT ? VK_POLYGON_MODE_POINT
+                                                                           : VK_POLYGON_MODE_FILL,
         .samples = VK_SAMPLE_COUNT_1_BIT,
         .layers = 1,
         .viewports = 1,
-        .alpha_to_coverage = state->alpha_to_coverage == TOGGLE_ON,
-        .discards_primitives = state->rasterizer_discard == TOGGLE_ON,
+        .alpha_to_coverage = state->alpha_to_coverage == SPVLTO_TOGGLE_ON,
+        .discards_primitives = state->rasterizer_discard == SPVLTO_TOGGLE_ON,
     };
     plan_topology(&plan, state->topology);
     plan_last_stage(&plan, state);

@@ -41,6 +41,6 @@ struct plan {
 };
 
 struct plan make_plan(const struct device *device, const struct side *original,
-                      const struct pipeline_state *state);
+                      const spvlto_state *state);
 
 #endif

@@ -46,11 +46,11 @@ static const bool *find_sizing_constants(const struct module *module)
     return sizes;
 }
 
-static const struct specialization *find_given(const struct module *module,
-                                               const struct stage *stage, const uint32_t *constant)
+static const spvlto_constant *find_given(const struct module *module, const struct stage *stage,
+                                         const uint32_t *constant)
 {
     for (size_t i = 0; stage && i < stage->specialization_count; i++) {
-        const struct specialization *given = &stage->specializations[i];
+        const spvlto_constant *given = &stage->specializations[i];
         if (given->name ? strcmp(given->name, name_of(module, constant[2])) == 0
                         : given->id == spec_id_of(module, constant))
             return given;
@@ -58,13 +58,13 @@ static const struct specialization *find_given(const struct module *module,
     return NULL;
 }
 
-static void set_given(struct setting *setting, const uint32_t *type,
-                      const struct specialization *given)
+static void set_given(struct setting *setting, const uint32_t *type, const spvlto_constant *given)
 {
-    int64_t integer = given->type == CONSTANT_BOOLEAN ? given->value.boolean : given->value.integer;
+    int64_t integer =
+        given->type == SPVLTO_CONSTANT_BOOLEAN ? given->value.boolean : given->value.integer;
     if (opcode_of(type) == SpvOpTypeFloat)
         store_float(setting->words, word_of(type, 2) / 8 % 16,
-                    given->type == CONSTANT_REAL ? given->value.real : (double)integer);
+                    given->type == SPVLTO_CONSTANT_REAL ? given->value.real : (double)integer);
     else
         store_integer(setting->words, sizeof setting->words, (uint64_t)integer);
 }
@@ -95,7 +95,7 @@ static setting_list choose_settings(const struct module *module, const struct st
         struct setting setting = {.spec_id = spec_id_of(module, inst)};
         if (setting.spec_id == NONE)
             continue;
-        const struct specialization *given = find_given(module, stage, inst);
+        const spvlto_constant *given = find_given(module, stage, inst);
         if (given)
             set_given(&setting, operand_of(module, inst, 1), given);
         else if (variant && !sizes[inst[2]])

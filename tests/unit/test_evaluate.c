@@ -1,4 +1,4 @@
-#include "passes/evaluate.h"
+#include "ir/evaluate.h"
 #include "suites.h"
 
 #define REFUSED UINT64_MAX

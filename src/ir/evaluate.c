@@ -1,4 +1,4 @@
-#include "passes/evaluate.h"
+#include "ir/evaluate.h"
 
 #include <float.h>
 #include <math.h>

@@ -4,8 +4,8 @@
  * Floats are evaluated only where IEEE 754 defines the correctly rounded result, and only among
  * normal numbers and zeros: drivers differ on the rest. Undefined integer operations are left too.
  */
-#ifndef SPVLTO_PASSES_EVALUATE_H
-#define SPVLTO_PASSES_EVALUATE_H
+#ifndef SPVLTO_IR_EVALUATE_H
+#define SPVLTO_IR_EVALUATE_H
 
 #include "ir/module.h"
 

@@ -1,0 +1,123 @@
+#include "ir/bake.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "ir/constants.h"
+#include "ir/evaluate.h"
+#include "ir/notes.h"
+#include "ir/types.h"
+
+static _Noreturn void refuse(const struct ir_module *module, const spvlto_constant *given,
+                             const char *why)
+{
+    const char *which = given->name ? ir_format(module->scratch, "\"%s\"", given->name)
+                                    : ir_format(module->scratch, "%u", given->id);
+    ir_fail(module->context, SPVLTO_NO_WORD, "cannot bake specialization constant %s: %s", which,
+            why);
+}
+
+static uint64_t encode_float(const struct ir_module *module, const spvlto_constant *given,
+                             uint32_t width)
+{
+    double value =
+        given->type == SPVLTO_CONSTANT_REAL ? given->value.real : (double)given->value.integer;
+    uint64_t bits = 0;
+    uint32_t narrow = 0;
+    if (given->type == SPVLTO_CONSTANT_BOOLEAN || width < 32)
+        refuse(module, given,
+               width < 32 ? "16-bit floats are not supported; leave it open"
+                          : "it is a float, so give a number");
+    if (width == 64)
+        return *(uint64_t *)memcpy(&bits, &value, sizeof bits);
+    if (isfinite(value) && fabs(value) > FLT_MAX)
+        refuse(module, given, "the value does not fit a 32-bit float");
+    return *(uint32_t *)memcpy(&narrow, &(float){(float)value}, sizeof narrow);
+}
+
+static uint64_t encode(const struct ir_module *module, const spvlto_constant *given,
+                       const struct ir_inst *type)
+{
+    uint32_t width = ir_bit_width(type);
+    if (type->op == SpvOpTypeFloat)
+        return encode_float(module, given, width);
+    if (given->type == SPVLTO_CONSTANT_BOOLEAN && !width)
+        return given->value.boolean;
+    int64_t value = given->type == SPVLTO_CONSTANT_INTEGER ? given->value.integer : 0;
+    bool fits = !width ? value == 0 || value == 1
+                : type->literals[1]
+                    ? ir_sign_extend((uint64_t)value, width) == value
+                    : value >= 0 && ir_truncate((uint64_t)value, width) == (uint64_t)value;
+    if (given->type != SPVLTO_CONSTANT_INTEGER || !fits)
+        refuse(module, given,
+               ir_format(module->scratch, "the value does not fit its type, %s",
+                         ir_type_name(module->scratch, type)));
+    return (uint64_t)value;
+}
+
+static struct ir_inst *bake_given(struct ir_module *module, const struct ir_baker *baker,
+                                  struct ir_inst *global)
+{
+    uint32_t id = ir_decoration(global, IR_NONE, SpvDecorationSpecId);
+    const char *name = ir_name(module->scratch, global, IR_NONE);
+    struct ir_inst *baked = NULL;
+    for (size_t i = 0; i < baker->count && id != IR_NONE; i++) {
+        const spvlto_constant *given = &baker->constants[i];
+        if (given->name ? !name || strcmp(name, given->name) != 0 : given->id != id)
+            continue;
+        if (baked)
+            refuse(module, given, "it is given both by name and by id; keep one");
+        if (!ir_can_invent(global->type))
+            refuse(module, given, "the module cannot have constants of its type");
+        baked = ir_scalar_constant(module, global->type, encode(module, given, global->type));
+        baker->used[i] = true;
+    }
+    return baked;
+}
+
+/* An operation on vectors stays, and the driver evaluates it. */
+static struct ir_inst *bake_operation(struct ir_module *module, const struct ir_inst *global)
+{
+    struct ir_inst *value = global->arg_count ? ir_arg(global, 0) : NULL;
+    if (!value || global->arg_count > 3 || !ir_can_invent(global->type))
+        return NULL;
+    if (global->literals[0] == SpvOpCompositeExtract) {
+        for (uint32_t i = 1; i < global->literal_count; i++)
+            value = ir_constant_part(module, value, global->literals[i]);
+        return value;
+    }
+    struct evaluation evaluation = {global->literals[0], value->type, .result_type = global->type};
+    for (uint32_t i = 0; i < global->arg_count; i++)
+        if (ir_arg(global, i)->type->depth ||
+            !ir_constant_bits(ir_arg(global, i), 0, &evaluation.operands[i]))
+            return NULL;
+    return evaluate(&evaluation) ? ir_scalar_constant(module, global->type, evaluation.result)
+                                 : NULL;
+}
+
+struct ir_inst *ir_bake(struct ir_module *module, const struct ir_baker *baker,
+                        struct ir_inst *global)
+{
+    if (!baker->count || global->op < SpvOpSpecConstantTrue || global->op > SpvOpSpecConstantOp)
+        return NULL;
+    if (global->op <= SpvOpSpecConstant)
+        return bake_given(module, baker, global);
+    for (uint32_t i = 0; i < global->arg_count; i++)
+        if (!ir_is_constant(ir_arg(global, i)))
+            return NULL;
+    if (global->op == SpvOpSpecConstantOp)
+        return bake_operation(module, global);
+    /* It may be the WorkgroupSize, and so keeps its identity. */
+    global->op = SpvOpConstantComposite;
+    return NULL;
+}
+
+void ir_check_baked(const struct ir_module *module, const struct ir_baker *baker)
+{
+    for (size_t i = 0; i < baker->count; i++)
+        if (!baker->used[i])
+            refuse(module, &baker->constants[i],
+                   baker->constants[i].name
+                       ? "the module has none of that name; if it has no names, give the id"
+                       : "the module has none with that id");
+}

@@ -1,0 +1,23 @@
+/*
+ * Specialization constants that the caller fixes. They become plain constants while the module is
+ * read, and so does what is computed from them alone, so that array lengths are known in time.
+ */
+#ifndef SPVLTO_IR_BAKE_H
+#define SPVLTO_IR_BAKE_H
+
+#include "ir/module.h"
+
+struct ir_baker {
+    const spvlto_constant *constants;
+    size_t count;
+    bool *used;
+};
+
+/* The constant that a global now is, or NULL if it stays as it is. */
+struct ir_inst *ir_bake(struct ir_module *module, const struct ir_baker *baker,
+                        struct ir_inst *global);
+
+/* Refuses the module if it lacks one of the constants. */
+void ir_check_baked(const struct ir_module *module, const struct ir_baker *baker);
+
+#endif

@@ -1,0 +1,26 @@
+/*
+ * Varyings of one class may share a location, or stand in for each other.
+ */
+#ifndef SPVLTO_LINK_CLASSES_H
+#define SPVLTO_LINK_CLASSES_H
+
+#include "liveness/liveness.h"
+
+/* The qualifiers that tell classes apart. Only the fragment stage decides interpolation. */
+static inline uint32_t class_qualifiers(const struct shader *consumer, const struct io_slot *input)
+{
+    uint32_t kept = IO_PATCH | IO_PER_PRIMITIVE | IO_RELAXED;
+    if (consumer->module->stage == SPVLTO_STAGE_FRAGMENT)
+        kept |= IO_FLAT | IO_NO_PERSPECTIVE | IO_CENTROID | IO_SAMPLE;
+    return (input->qualifiers & kept) | (input->source->qualifiers & IO_INVARIANT);
+}
+
+static inline bool same_class(const struct shader *consumer, const struct io_slot *a,
+                              const struct io_slot *b)
+{
+    return ir_scalar_type(a->type) == ir_scalar_type(b->type) &&
+           class_qualifiers(consumer, a) == class_qualifiers(consumer, b) &&
+           !((a->source->qualifiers ^ b->source->qualifiers) & IO_RELAXED);
+}
+
+#endif

@@ -1,0 +1,61 @@
+#include "link/fixed_function.h"
+
+enum {
+    ALPHA = 3
+};
+
+/* Blending can mix any channel of the source into any other. */
+static bool attachment_reads(const spvlto_state *state, const struct io_slot *output)
+{
+    uint32_t at = output->location;
+    if (state->rasterizer_discard == SPVLTO_TOGGLE_ON)
+        return false;
+    if (!state->color_write_masks ||
+        (at == 0 && output->component == ALPHA && state->alpha_to_coverage != SPVLTO_TOGGLE_OFF))
+        return true;
+    uint32_t mask = at < state->color_write_mask_count ? state->color_write_masks[at] : 0;
+    bool may_blend = at >= state->blend_count || state->blend[at];
+    return may_blend ? mask != 0 : mask >> output->component & 1;
+}
+
+static bool may_make_points(const spvlto_state *state, const struct stage *stage)
+{
+    const struct ir_module *module = stage->shader.module;
+    if (state->polygon_mode != SPVLTO_POLYGON_MODE_FILL &&
+        state->polygon_mode != SPVLTO_POLYGON_MODE_LINE)
+        return true;
+    if (module->stage == SPVLTO_STAGE_VERTEX)
+        return state->topology != SPVLTO_TOPOLOGY_LINES &&
+               state->topology != SPVLTO_TOPOLOGY_TRIANGLES;
+    if (module->stage != SPVLTO_STAGE_TESS_EVALUATION)
+        return ir_find_mode(module, SpvExecutionModeOutputPoints);
+    const struct ir_module *control = stage[-1].shader.module;
+    return !control || ir_find_mode(control, SpvExecutionModePointMode) ||
+           ir_find_mode(module, SpvExecutionModePointMode);
+}
+
+bool fixed_function_reads(const struct linker *linker, const struct stage *stage,
+                          const struct io_slot *output)
+{
+    const spvlto_state *state = &linker->options.state;
+    if (stage->entry.stage == SPVLTO_STAGE_FRAGMENT)
+        return output->builtin != IR_NONE || attachment_reads(state, output);
+    bool is_rasterized = stage + 1 == linker->stages + linker->stage_count ||
+                         stage[1].entry.stage == SPVLTO_STAGE_FRAGMENT;
+    switch (output->builtin) {
+    case IR_NONE:
+    case SpvBuiltInPrimitiveId:
+        return false;
+    case SpvBuiltInPointSize:
+        return is_rasterized && may_make_points(state, stage);
+    case SpvBuiltInPosition:
+    case SpvBuiltInClipDistance:
+    case SpvBuiltInCullDistance:
+    case SpvBuiltInLayer:
+    case SpvBuiltInViewportIndex:
+    case SpvBuiltInPrimitiveShadingRateKHR:
+        return is_rasterized;
+    default:
+        return true;
+    }
+}

@@ -1,0 +1,13 @@
+/*
+ * Which outputs the tessellator, the rasterizer and the attachments read. State that is not given
+ * may be anything.
+ */
+#ifndef SPVLTO_LINK_FIXED_FUNCTION_H
+#define SPVLTO_LINK_FIXED_FUNCTION_H
+
+#include "link/pipeline.h"
+
+bool fixed_function_reads(const struct linker *linker, const struct stage *stage,
+                          const struct io_slot *output);
+
+#endif

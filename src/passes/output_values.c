@@ -1,0 +1,154 @@
+#include "passes/output_values.h"
+
+#include "ir/constants.h"
+#include "ir/effects.h"
+#include "passes/rewire.h"
+
+enum {
+    MAX_TRACE_STEPS = 64
+};
+
+static uint32_t scalar_of_part(const struct ir_module *module, const struct ir_inst *inst,
+                               const struct ir_inst *type)
+{
+    uint32_t first = 0;
+    for (uint32_t i = 0; i < inst->literal_count; i++) {
+        const struct ir_inst *member = ir_member_type(module, type, inst->literals[i]);
+        first += ir_first_scalar(type, inst->literals[i]);
+        type = member;
+    }
+    return first;
+}
+
+static bool enter_operand(struct written_scalar *scalar, uint32_t index)
+{
+    const struct ir_inst *composite = scalar->value;
+    for (uint32_t i = 0; i < composite->arg_count; i++) {
+        struct ir_inst *part = ir_arg(composite, i);
+        if (index < part->type->scalars) {
+            scalar->value = part;
+            scalar->index = index;
+            return true;
+        }
+        index -= part->type->scalars;
+    }
+    return false;
+}
+
+/* Looks through one instruction that only rearranges scalars. */
+static bool step_back(const struct ir_module *module, struct written_scalar *scalar)
+{
+    const struct ir_inst *inst = scalar->value;
+    uint32_t first = 0;
+    switch (inst->op) {
+    case SpvOpConstantComposite:
+    case SpvOpCompositeConstruct:
+        return enter_operand(scalar, scalar->index);
+    case SpvOpVectorShuffle:
+        return scalar->index < inst->literal_count &&
+               enter_operand(scalar, inst->literals[scalar->index]);
+    case SpvOpCompositeExtract:
+        if (!ir_arg(inst, 0)->type->scalars)
+            return false;
+        scalar->value = ir_arg(inst, 0);
+        scalar->index += scalar_of_part(module, inst, scalar->value->type);
+        return true;
+    case SpvOpCompositeInsert:
+        first = scalar_of_part(module, inst, inst->type);
+        if (scalar->index - first < ir_arg(inst, 0)->type->scalars)
+            return enter_operand(scalar, scalar->index - first);
+        scalar->value = ir_arg(inst, 1);
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void record_store(struct ir_module *module, const struct io_variable *variable,
+                         struct output_value *values, struct ir_inst *store, uint32_t stretch)
+{
+    struct io_access access;
+    bool is_plain =
+        io_locate(module, variable, store, &access) && !access.dynamic_lane && !access.all_vertices;
+    for (uint32_t i = 0; !is_plain && i < variable->slot_count; i++)
+        values[i].is_known = false;
+    for (uint32_t i = 0; is_plain && i < access.type->scalars; i++) {
+        struct written_scalar *scalar = IR_NEW(module->scratch, struct written_scalar, 1);
+        *scalar = (struct written_scalar){ir_arg(store, 1), i, access.vertex, stretch,
+                                          values[access.first + i].last};
+        for (int step = 0; step < MAX_TRACE_STEPS && step_back(module, scalar); step++) {
+        }
+        values[access.first + i].last = scalar;
+    }
+}
+
+/* By id, for stores. */
+static uint32_t *number_stretches(struct ir_module *module)
+{
+    uint32_t *stretches = IR_TABLE(module, uint32_t);
+    uint32_t stretch = 0;
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        IR_EACH_BLOCK (block, module->functions.at[i]) {
+            IR_EACH_INST (inst, block) {
+                if (inst->op == SpvOpStore)
+                    stretches[inst->id] = stretch;
+                else
+                    stretch += inst->effect >= IR_WRITES;
+            }
+        }
+    }
+    return stretches;
+}
+
+struct output_value *find_output_values(const struct shader *shader)
+{
+    struct ir_module *module = shader->module;
+    struct ir_uses uses = ir_find_uses(module);
+    const uint32_t *stretches = number_stretches(module);
+    struct output_value *all =
+        IR_NEW(module->scratch, struct output_value, shader->outputs.slots.count);
+    struct output_value *values = all;
+    for (uint32_t i = 0; i < shader->outputs.variable_count; i++) {
+        const struct io_variable *variable = &shader->outputs.variables[i];
+        const struct ir_variable_uses *own = ir_uses_of(&uses, variable->inst);
+        for (uint32_t j = 0; j < variable->slot_count; j++)
+            values[j].is_known = !variable->inst->arg_count && !(own && own->escapes);
+        for (uint32_t j = 0; own && j < own->accesses.count; j++)
+            if (own->accesses.at[j]->op == SpvOpStore)
+                record_store(module, variable, values, own->accesses.at[j],
+                             stretches[own->accesses.at[j]->id]);
+        values += variable->slot_count;
+    }
+    return all;
+}
+
+struct ir_inst *constant_of_output(struct ir_module *module, const struct io_slot *slot,
+                                   const struct output_value *value)
+{
+    struct ir_inst *type = ir_scalar_type(slot->type);
+    struct ir_inst *constant = NULL;
+    if (!value->is_known || !ir_can_invent(type) || !ir_bit_width(type))
+        return NULL;
+    for (const struct written_scalar *scalar = value->last; scalar; scalar = scalar->earlier) {
+        struct ir_inst *stored =
+            scalar->value->op == SpvOpConstantNull ? ir_zero(module, type) : scalar->value;
+        if (ir_is_undef(stored))
+            continue;
+        if (stored->op != SpvOpConstant || (constant && stored != constant))
+            return NULL;
+        constant = stored;
+    }
+    return constant ? constant : ir_zero(module, type);
+}
+
+bool outputs_are_equal(const struct output_value *a, const struct output_value *b)
+{
+    const struct written_scalar *x = a->last;
+    const struct written_scalar *y = b->last;
+    while (x && y && x->value == y->value && x->index == y->index && x->vertex == y->vertex &&
+           x->stretch == y->stretch) {
+        x = x->earlier;
+        y = y->earlier;
+    }
+    return a->is_known && b->is_known && !x && !y;
+}

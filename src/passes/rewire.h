@@ -1,0 +1,39 @@
+/*
+ * Send the loads and stores of an input or output to wherever its slots now live.
+ *
+ *     in vec4 a;  use(a.zw);    =>    in vec2 b;  use(vec4(undefined, undefined, b).zw);
+ *
+ * Each slot names its stand-in, or a constant, or neither if it is dead. The rewrite goes scalar by
+ * scalar, and leaves simplify() to make whole vectors again. A vector that one store fills only in
+ * part is written one component at a time, since other invocations may be writing the rest.
+ *
+ * Must not touch a variable whose address is passed on, as to InterpolateAtOffset, or whose arrays
+ * or matrices are indexed by anything but constants.
+ */
+#ifndef SPVLTO_PASSES_REWIRE_H
+#define SPVLTO_PASSES_REWIRE_H
+
+#include "ir/uses.h"
+#include "liveness/interface.h"
+
+/* The slots that a load or store reaches. */
+struct io_access {
+    struct ir_inst *type; /* of those slots together */
+    uint32_t first;
+    struct ir_inst *vertex; /* the index into the per-vertex array, or NULL */
+    bool all_vertices;
+    struct ir_inst *dynamic_lane; /* picks one component of `type` */
+};
+
+/* Returns false if an index leaves that open. */
+bool io_locate(const struct ir_module *module, const struct io_variable *variable,
+               const struct ir_inst *inst, struct io_access *access);
+
+/* `uses` may be NULL. An output that is read back cannot be rewired. */
+bool can_rewire(const struct ir_module *module, const struct io_variable *variable,
+                const struct ir_variable_uses *uses);
+
+void rewire(struct ir_module *module, const struct io_variable *variable,
+            const struct ir_variable_uses *uses);
+
+#endif
