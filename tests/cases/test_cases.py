@@ -12,12 +12,6 @@ from pathlib import Path
 import harness
 from measure import measure_module
 
-# Cases that need one of these must still draw the same, but their expectations are not checked.
-MISSING_FEATURES = {
-    "varyings": "varyings are not propagated, trimmed or packed",
-    "state": "the manifest's state and specialization are not exploited",
-}
-
 
 class Cases(harness.TestCase):
     def build(self, case, flags):
@@ -42,22 +36,15 @@ class Cases(harness.TestCase):
     def check(self, case):
         expect = json.loads((case / "expect.json").read_text())
         manifest = self.build(case, expect["flags"])
-        missing = MISSING_FEATURES.get(expect["needs"])
 
         result = harness.run(manifest, "-o", self.folder / "out")
-        if missing and result.returncode == 1 and "specialize" in result.stderr:
-            harness.draw_against_itself(manifest)
-            self.skipTest("spvlto refuses a manifest with `specialize`")
         self.assertEqual(result.returncode, 0, result.stderr)
         output = self.folder / "out" / case.name
         harness.validate_pipeline(output)
-        if not missing:
-            for module in sorted(self.folder.glob("*.spv")):
-                self.check_module(output / module.name, expect)
+        for module in sorted(self.folder.glob("*.spv")):
+            self.check_module(output / module.name, expect)
         harness.draw_against_itself(manifest)
         harness.draw(manifest, self.folder / "out")
-        if missing:
-            self.skipTest(f"valid and the same, but {missing}")
 
 
 def add_test(case):

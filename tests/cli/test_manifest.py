@@ -138,9 +138,9 @@ class Refused(fixtures.TestCase):
         self.assert_refused(text.encode("utf-16"), "sky.json:1:1: error: this is UTF-16")
         self.assert_refused(text.encode("latin-1"), "sky.json:1:14: error: this is not UTF-8")
 
-    def test_specialize_is_not_available(self):
+    def test_specialize_names_a_missing_constant(self):
         manifest = with_vertex(specialize={"3": False, "steps": 4, "scale": 0.5})
-        self.assert_refused(manifest, '"specialize" is not available')
+        self.assert_refused(manifest, "cannot bake specialization constant", "the module has none")
 
     def test_names_stay_inside_the_output_folder(self):
         before = set(contents(self.folder)) | {"sky.json"}

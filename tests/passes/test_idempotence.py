@@ -31,13 +31,8 @@ class SecondRun(harness.TestCase):
             harness.glsl(stage, source.read_text(), self.folder / f"{stage}.spv", *flags)
         for source in case.glob("*.spvasm"):
             harness.assemble(source.read_text(), self.folder / f"{source.stem}.spv")
-        pipeline = json.loads((case / "pipeline.json").read_text())
-        # spvlto refuses `specialize`, so those constants stay open.
-        for stage in pipeline["stages"]:
-            stage.pop("specialize", None)
-        manifest = self.folder / "pipeline.json"
-        manifest.write_text(json.dumps(pipeline))
-        self.assert_settled(manifest)
+        shutil.copy(case / "pipeline.json", self.folder)
+        self.assert_settled(self.folder / "pipeline.json")
 
     def check_example(self, path):
         for module in json.loads(path.read_text())["stages"]:
