@@ -55,22 +55,34 @@ static uint64_t encode(const struct ir_module *module, const spvlto_constant *gi
     return (uint64_t)value;
 }
 
+void ir_select_constant(struct ir_module *module, struct ir_baker *baker, const char *name,
+                        uint32_t id)
+{
+    for (size_t i = 0; i < baker->count; i++) {
+        const spvlto_constant *given = &baker->constants[i];
+        if (given->name ? name && strcmp(name, given->name) == 0 : given->id == id)
+            IR_PUSH(module->scratch, baker->selections, ((struct ir_selection){i, id}));
+    }
+}
+
 static struct ir_inst *bake_given(struct ir_module *module, const struct ir_baker *baker,
                                   struct ir_inst *global)
 {
     uint32_t id = ir_decoration(global, IR_NONE, SpvDecorationSpecId);
-    const char *name = ir_name(module->scratch, global, IR_NONE);
+    const spvlto_constant *chosen = NULL;
     struct ir_inst *baked = NULL;
-    for (size_t i = 0; i < baker->count && id != IR_NONE; i++) {
-        const spvlto_constant *given = &baker->constants[i];
-        if (given->name ? !name || strcmp(name, given->name) != 0 : given->id != id)
+    for (uint32_t i = 0; i < baker->selections.count; i++) {
+        struct ir_selection selection = baker->selections.at[i];
+        const spvlto_constant *given = &baker->constants[selection.index];
+        if (selection.id != id || given == chosen)
             continue;
-        if (baked)
-            refuse(module, given, "it is given both by name and by id; keep one");
+        if (chosen)
+            refuse(module, given, "it is given both by name and by id, or by two names; keep one");
         if (!ir_can_invent(global->type))
             refuse(module, given, "the module cannot have constants of its type");
         baked = ir_scalar_constant(module, global->type, encode(module, given, global->type));
-        baker->used[i] = true;
+        baker->used[selection.index] = true;
+        chosen = given;
     }
     return baked;
 }

@@ -7,11 +7,22 @@
 
 #include "ir/module.h"
 
+/* One of the caller's constants, and a SpecId that it selects. */
+struct ir_selection {
+    size_t index;
+    uint32_t id;
+};
+
 struct ir_baker {
     const spvlto_constant *constants;
     size_t count;
     bool *used;
+    IR_ARRAY(struct ir_selection) selections;
 };
+
+/* Call for each SpecId before baking. A name selects all the constants that share its SpecId. */
+void ir_select_constant(struct ir_module *module, struct ir_baker *baker, const char *name,
+                        uint32_t id);
 
 /* The constant that a global now is, or NULL if it stays as it is. */
 struct ir_inst *ir_bake(struct ir_module *module, const struct ir_baker *baker,

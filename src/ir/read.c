@@ -103,6 +103,11 @@ static void read_note(struct ir_reader *reader, uint32_t kind_at)
         module->has_coherent |= kind == SpvDecorationCoherent;
         module->has_volatile |= kind == SpvDecorationVolatile;
     }
+    if (op == SpvOpDecorate && kind == SpvDecorationSpecId && reader->baker.count) {
+        const char *name =
+            ir_name(module->scratch, &(struct ir_inst){.notes = target->notes}, IR_NONE);
+        ir_select_constant(module, &reader->baker, name, ir_read_word(reader, 3));
+    }
 }
 
 /* Until its definition comes, the id measures as what it will be: one pointer. */
@@ -308,8 +313,8 @@ struct ir_module *ir_read(struct ir_context *context, const struct ir_binary *bi
     IR_PUSH(module->arena, module->origins, (struct ir_origin){0});
 
     struct ir_reader reader = {.module = module, .binary = binary};
-    reader.baker =
-        (struct ir_baker){constants, constant_count, IR_NEW(module->scratch, bool, constant_count)};
+    reader.baker = (struct ir_baker){constants, constant_count,
+                                     .used = IR_NEW(module->scratch, bool, constant_count)};
     allocate_tables(&reader);
     read_declarations(&reader);
     ir_check_baked(module, &reader.baker);

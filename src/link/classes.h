@@ -18,9 +18,10 @@ static inline uint32_t class_qualifiers(const struct shader *consumer, const str
 static inline bool same_class(const struct shader *consumer, const struct io_slot *a,
                               const struct io_slot *b)
 {
+    uint32_t of_outputs = IO_RELAXED | IO_PER_PRIMITIVE;
     return ir_scalar_type(a->type) == ir_scalar_type(b->type) &&
            class_qualifiers(consumer, a) == class_qualifiers(consumer, b) &&
-           !((a->source->qualifiers ^ b->source->qualifiers) & IO_RELAXED);
+           !((a->source->qualifiers ^ b->source->qualifiers) & of_outputs);
 }
 
 #endif

@@ -152,9 +152,14 @@ static void pack_class(const struct shader *consumer, const bundle_array *vector
     }
 }
 
+static bool is_patch(const struct io_slot *slot)
+{
+    return slot->qualifiers & IO_PATCH;
+}
+
 struct occupancy {
     bool taken[MAX_LOCATIONS]; /* by a variable that stays */
-    uint32_t highest;
+    uint32_t highest[2];       /* per vertex and per patch, which devices limit separately */
 };
 
 static void note_occupancy(struct occupancy *occupancy, const struct io_interface *interface)
@@ -165,8 +170,8 @@ static void note_occupancy(struct occupancy *occupancy, const struct io_interfac
             continue;
         occupancy->taken[slot->location] |=
             io_is_declared(slot->variable) && !slot->variable->moves;
-        if (slot->location > occupancy->highest)
-            occupancy->highest = slot->location;
+        if (slot->location > occupancy->highest[is_patch(slot)])
+            occupancy->highest[is_patch(slot)] = slot->location;
     }
 }
 
@@ -176,7 +181,7 @@ static uint32_t count_own_locations(const bundle_array *vectors, const struct oc
     uint32_t count = 0;
     for (uint32_t i = 0; i < vectors->count; i++) {
         const struct bundle *vector = &vectors->at[i];
-        bool *counted = &seen[(vector->inputs[0]->qualifiers & IO_PATCH) != 0][vector->location];
+        bool *counted = &seen[is_patch(vector->inputs[0])][vector->location];
         count += !*counted && !occupancy->taken[vector->location];
         *counted = true;
     }
@@ -186,18 +191,23 @@ static uint32_t count_own_locations(const bundle_array *vectors, const struct oc
 /* Returns false if that saves no location, or would raise the highest one. */
 static bool pack(const struct boundary *boundary, const bundle_array *vectors, bundle_array *packed)
 {
-    bool *done = IR_NEW(boundary->producer->module->scratch, bool, vectors->count);
-    for (uint32_t i = 0; i < vectors->count; i++)
-        if (!done[i])
-            pack_class(boundary->consumer, vectors, i, done, packed);
-
     struct occupancy occupancy = {0};
     note_occupancy(&occupancy, &boundary->producer->outputs);
     note_occupancy(&occupancy, &boundary->consumer->inputs);
+
+    /* The kind that ends lower goes first, so that neither has to rise. */
+    bool patch_first = occupancy.highest[true] < occupancy.highest[false];
+    bool *done = IR_NEW(boundary->producer->module->scratch, bool, vectors->count);
+    for (int round = 0; round < 2; round++)
+        for (uint32_t i = 0; i < vectors->count; i++)
+            if (!done[i] && (round || is_patch(vectors->at[i].inputs[0]) == patch_first))
+                pack_class(boundary->consumer, vectors, i, done, packed);
+
     for (uint32_t i = 0, location = 0; i < packed->count; i++, location++) {
-        while (location <= occupancy.highest && occupancy.taken[location])
+        uint32_t highest = occupancy.highest[is_patch(packed->at[i].inputs[0])];
+        while (location <= highest && occupancy.taken[location])
             location++;
-        if (location > occupancy.highest)
+        if (location > highest)
             return false;
         packed->at[i].location = location;
     }

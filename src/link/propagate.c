@@ -34,7 +34,7 @@ static struct ir_inst *constant_for(const struct propagator *propagator,
     bool is_interpolated =
         consumer->stage == SPVLTO_STAGE_FRAGMENT && !(input->qualifiers & IO_FLAT);
     uint64_t bits = 0;
-    if (!constant || !ir_constant_bits(constant, 0, &bits) ||
+    if (!constant || !ir_can_invent(input->type) || !ir_constant_bits(constant, 0, &bits) ||
         (is_interpolated && !is_finite(constant->type, bits)))
         return NULL;
     return ir_scalar_constant(consumer, ir_scalar_type(input->type), bits);
@@ -54,7 +54,8 @@ static struct io_slot *twin_of(const struct propagator *propagator, const struct
 static bool is_candidate(const struct io_slot *input)
 {
     return input->source && input->builtin == IR_NONE && input->needed[IO_OBSERVED] &&
-           !input->needed[IO_EXACT] && !(input->qualifiers & (IO_SAMPLE | IO_SPECIAL));
+           !input->needed[IO_EXACT] && !(input->qualifiers & (IO_SAMPLE | IO_SPECIAL)) &&
+           !(input->source->qualifiers & IO_SPECIAL);
 }
 
 static bool find_replacements(struct propagator *propagator, struct io_variable *variable)
@@ -72,7 +73,8 @@ static bool find_replacements(struct propagator *propagator, struct io_variable 
             continue;
         }
         input->stand_in = twin;
-        input->source->reason = twin ? SPVLTO_REASON_DUPLICATE : SPVLTO_REASON_CONSTANT;
+        if (input->source->needed[IO_OBSERVED])
+            input->source->reason = twin ? SPVLTO_REASON_DUPLICATE : SPVLTO_REASON_CONSTANT;
         found = true;
     }
     return found;

@@ -59,6 +59,13 @@ static struct ir_inst *widen(struct ir_cursor at, struct ir_inst *value)
     return convert(at, value, working_type(at.module, value->type));
 }
 
+/* A conversion with a rounding mode may be used by nothing but stores. */
+static bool stores_rounded_value(const struct ir_inst *access)
+{
+    return access->op == SpvOpStore &&
+           ir_has_decoration(ir_arg(access, 1), SpvDecorationFPRoundingMode);
+}
+
 bool can_rewire(const struct ir_module *module, const struct io_variable *variable,
                 const struct ir_variable_uses *uses)
 {
@@ -73,7 +80,8 @@ bool can_rewire(const struct ir_module *module, const struct io_variable *variab
     for (uint32_t i = 0; uses && i < uses->accesses.count; i++) {
         struct io_access access;
         if (!io_locate(module, variable, uses->accesses.at[i], &access) ||
-            (is_output && access.dynamic_lane) || (is_narrow && access.all_vertices) ||
+            stores_rounded_value(uses->accesses.at[i]) || (is_output && access.dynamic_lane) ||
+            (is_narrow && access.all_vertices) ||
             (access.all_vertices &&
              ir_member_count(ir_pointee(variable->inst)) - 1 >= MAX_EXPANDED_VERTICES))
             return false;
