@@ -1,0 +1,126 @@
+"""The manifest's `specialize` bakes constants before anything else is done."""
+
+import harness
+from link.support import FRAGMENT, VERTEX
+from varyings.support import VaryingTest, mesh, pair
+
+SWITCH = pair(
+    "IO(0) vec4 u; IO(1) vec4 v;",
+    "u = DEAD(a); v = b;",
+    "fancy ? u : v * open",
+    "layout(constant_id = 3) const bool fancy = true;layout(constant_id = 4) const float open = 1;",
+)
+TYPES = """
+    layout(constant_id = 0) const bool on = false;
+    layout(constant_id = 1) const int steps = 1;
+    layout(constant_id = 2) const uint mask = 1;
+    layout(constant_id = 3) const float scale = 1;
+    layout(constant_id = 4) const double wide = 1;
+    IN(0) vec4 used;
+    void main() {
+        color = vec4(int(used.x * 9) * steps, uint(abs(used.y) * 9) ^ mask, used.z * scale,
+                     on ? float(used.w * wide) : 0);
+    }"""
+
+
+def baking(stage, constants):
+    return {stage: {"specialize": constants}}
+
+
+class Baking(VaryingTest):
+    def test_by_id_and_by_name(self):
+        for key in ("3", "fancy"):
+            with self.subTest(key):
+                self.check_outputs(SWITCH, "1 v4float", extra=baking("frag", {key: False}))
+                self.assert_code(loses=["SpecId 3"], has=["SpecId 4"])
+
+    def test_each_type(self):
+        values = {"on": True, "steps": -7, "mask": 4000000000, "scale": 3, "wide": 0.375}
+        self.build(vert=VERTEX, frag=TYPES, extra=baking("frag", values))
+        self.assert_code(
+            loses=["SpecId", "OpSpecConstant"],
+            has=["%int -7", "%uint 4000000000", "%float 3\n", r"%double 0\.375"],
+        )
+        self.assert_same()
+
+    def test_each_stage_has_its_own_value(self):
+        stages = pair(
+            "layout(constant_id = 0) const float k = 1; IO(0) vec4 v;", "v = b * k;", "v + k"
+        )
+        self.build(**stages, extra=baking("vert", {"0": 0.375}))
+        self.assert_code("vert", loses=["SpecId"])
+        self.assert_code("frag", has=["SpecId 0"])
+        self.assert_same()
+
+    def test_dependent_constants_and_array_lengths(self):
+        stages = pair(
+            """layout(constant_id = 0) const int n = 1;
+            const int size = n > 1 ? n * 2 - 1 : 1; IO(0) float v[size];""",
+            "for (int i = 0; i < size; i++) v[i] = b[i];",
+            "vec4(v[0], v[size - 1], size, 1)",
+        )
+        extra = baking("vert", {"n": 2}) | baking("frag", {"n": 2})
+        self.check_outputs(stages, "0 v2float", extra=extra)
+        for stage in stages:
+            self.assert_code(stage, loses=["OpSpecConstantOp"])
+
+    def test_name_bakes_every_constant_with_its_id(self):
+        """The workgroup size is a second constant, with the same SpecId and no name."""
+        source = mesh(
+            "layout(local_size_x_id = 5) in; layout(constant_id = 5) const uint n = 1;"
+            "OUT(0) vec4 used[];",
+            "used[i] = x * n;",
+        )
+        for target in ("vulkan1.2", "vulkan1.3"):
+            with self.subTest(target):
+                module = self.compile("mesh", source, "--target-env", target)
+                self.assertGreater(harness.disassemble(module).count("SpecId 5"), 1)
+                self.build(mesh=module, frag=FRAGMENT, extra=baking("mesh", {"n": 3}))
+                self.assert_lacks("mesh", "SpecId")
+                self.assert_same()
+
+
+class Errors(VaryingTest):
+    def test_constant_that_cannot_be_baked(self):
+        stages = {"vert": self.compile("vert", VERTEX), "frag": self.compile("frag", TYPES)}
+        for constants, message in (
+            ({"9": 1}, "9: the module has none with that id"),
+            ({"step": 1}, '"step": the module has none of that name'),
+            ({"1": 1, "steps": 1}, "both by name and by id"),
+            ({"on": 2}, "does not fit"),
+            ({"steps": 0.5}, "does not fit"),
+            ({"steps": True}, "does not fit"),
+            ({"steps": 2**31}, "does not fit"),
+            ({"mask": -1}, "does not fit"),
+            ({"mask": 2**32}, "does not fit"),
+            ({"scale": True}, "give a number"),
+            ({"scale": 1e39}, "does not fit a 32-bit float"),
+        ):
+            with self.subTest(constants):
+                result = self.link(**stages, extra=baking("frag", constants))
+                self.assert_refused(result, "frag.spv", "cannot bake", message)
+
+    def test_16_bit_float(self):
+        frag = """#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
+            layout(constant_id = 0) const float16_t k = 1.0hf; void main() { color = vec4(k); }"""
+        result = self.link(vert=VERTEX, frag=frag, extra=baking("frag", {"k": 2}))
+        self.assert_refused(result, "16-bit floats")
+
+    def test_module_with_something_unknown(self):
+        frag = self.assembly("frag", TYPES).replace(
+            "OpCapability Float64", 'OpCapability Float64 OpExtension "SPV_TEST_unknown"'
+        )
+        module = harness.assemble(frag, self.folder / "unknown.spv")
+        result = self.link(vert=VERTEX, frag=module, extra=baking("frag", {"on": True}))
+        self.assert_refused(result, "cannot bake", "unknown to spvlto")
+
+    def test_array_lengths_that_do_not_work(self):
+        stages = pair(
+            "layout(constant_id = 0) const int n = 1; IO(0) float v[n]; IO(2) float w;",
+            "v[0] = b.x; w = b.y;",
+            "vec4(v[0], w, 0, 1)",
+        )
+        for length, message in ((0, "not positive"), (-1, "not positive"), (3, "overlap")):
+            with self.subTest(length):
+                extra = baking("vert", {"n": length}) | baking("frag", {"n": length})
+                self.assert_refused(self.link(**stages, extra=extra), message)
