@@ -9,6 +9,7 @@
 #ifndef SPVLTO_IR_MODULE_H
 #define SPVLTO_IR_MODULE_H
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -167,6 +168,7 @@ static inline struct ir_inst *ir_arg(const struct ir_inst *inst, uint32_t index)
     struct ir_inst *value = inst->args[index];
     if (value->replacement)
         inst->args[index] = value = ir_resolve(value);
+    assert(value);
     return value;
 }
 

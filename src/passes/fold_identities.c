@@ -38,6 +38,11 @@ static enum special classify(const struct ir_inst *inst, uint32_t index)
     return classify_bits(ir_scalar_type(value->type), first);
 }
 
+static bool has_operand(const struct ir_inst *inst, enum special special)
+{
+    return classify(inst, 0) == special || classify(inst, 1) == special;
+}
+
 /* The other operand of a commutative operation, if one of the two is `special`. */
 static struct ir_inst *beside(const struct ir_inst *inst, enum special special)
 {
@@ -86,7 +91,7 @@ static struct ir_inst *integer_identity(const struct folder *folder, const struc
     case SpvOpISub:
         return twice ? zero(folder, inst) : left_if(inst, ZERO);
     case SpvOpIMul:
-        return beside(inst, ZERO) ? zero(folder, inst) : beside(inst, ONE);
+        return has_operand(inst, ZERO) ? zero(folder, inst) : beside(inst, ONE);
     case SpvOpUDiv:
     case SpvOpSDiv:
         return left_if(inst, ONE);
@@ -101,7 +106,7 @@ static struct ir_inst *integer_identity(const struct folder *folder, const struc
     case SpvOpBitwiseAnd:
         if (twice)
             return ir_arg(inst, 0);
-        return beside(inst, ZERO) ? zero(folder, inst) : beside(inst, MINUS_ONE);
+        return has_operand(inst, ZERO) ? zero(folder, inst) : beside(inst, MINUS_ONE);
     case SpvOpSNegate:
     case SpvOpNot:
         return undone(inst);
@@ -229,13 +234,13 @@ static struct ir_inst *fold_bitcast(struct ir_inst *cast)
 /* Rewrites that give the same bits, but that `precise` still forbids, since they affect fusing. */
 static struct ir_inst *exact_float_identity(const struct folder *folder, struct ir_inst *inst)
 {
-    struct ir_inst *value = NULL;
     switch (inst->op) {
     case SpvOpFNegate:
         return undone(inst);
     case SpvOpFMul:
-        value = beside(inst, MINUS_ONE);
-        return value ? become(folder, inst, SpvOpFNegate, value, NULL) : beside(inst, ONE);
+        if (has_operand(inst, MINUS_ONE))
+            return become(folder, inst, SpvOpFNegate, beside(inst, MINUS_ONE), NULL);
+        return beside(inst, ONE);
     case SpvOpFDiv:
     case SpvOpVectorTimesScalar:
     case SpvOpMatrixTimesScalar:
@@ -268,7 +273,7 @@ static struct ir_inst *loose_float_identity(const struct folder *folder, const s
     case SpvOpVectorTimesScalar:
     case SpvOpMatrixTimesVector:
     case SpvOpVectorTimesMatrix:
-        return beside(inst, ZERO) ? zero(folder, inst) : NULL;
+        return has_operand(inst, ZERO) ? zero(folder, inst) : NULL;
     case SpvOpFDiv:
         return classify(inst, 0) == ZERO && !ir_is_constant(ir_arg(inst, 1)) ? zero(folder, inst)
                                                                              : NULL;

@@ -27,7 +27,7 @@ class ResolvedBranches(LinkTest):
             void spin(bool forever) { while (forever) color += used; }
             void main() {
                 color = LIVE(used);
-                for (; used.x > 0; spin(true))
+                for (; used.x > 100; spin(true))
                     if (used.y > 0) break;
             }"""
         self.optimize(vert=VERTEX, frag=fragment)
@@ -44,7 +44,7 @@ class ResolvedBranches(LinkTest):
                 }
             }
             void main() {
-                for (; color.y < used.x; advance(true))
+                for (int i = 0; i < 3 && color.y < used.x; i++, advance(true))
                     if (color.z > used.y) color += used;
             }"""
         self.optimize(vert=VERTEX, frag=fragment)
@@ -92,9 +92,10 @@ class KeptCalls(LinkTest):
         fragment = """
             IN(0) vec4 used;
             void advance(inout float t) {
+                t += 0.5;
                 if (t > 9) discard;
                 if (t > used.z) return;
-                t += used.y;
+                t += abs(used.y);
             }
             void main() {
                 for (float t = 0; t < used.x; advance(t)) color += LIVE(used * t);
