@@ -126,7 +126,11 @@ class Initializers(LinkTest):
         mesh = self.assembly(
             "mesh",
             """OUT(0) vec4 o[];
-            void main() { SetMeshOutputsEXT(3, 1); o[1] = vec4(gl_WorkGroupID.x); }""",
+            void main() {
+                SetMeshOutputsEXT(3, 1);
+                gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 1, 2);
+                o[1] = vec4(gl_WorkGroupID.x);
+            }""",
         )
         self.optimize(mesh=with_initializer(mesh, "o"), frag=FRAGMENT)
         self.assert_has("mesh", r"%o = OpVariable \S+ Output %")
