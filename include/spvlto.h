@@ -60,6 +60,12 @@ typedef struct spvlto_constant {
     } value;
 } spvlto_constant;
 
+/* The push constants, or the uniform buffer at a set and binding. */
+typedef struct spvlto_resource {
+    bool push_constants;
+    uint32_t set, binding;
+} spvlto_resource;
+
 /* One stage of the pipeline. Zero is the default of every field after `word_count`. */
 typedef struct spvlto_stage {
     const char *name; /* what messages call this module, usually its path */
@@ -71,6 +77,9 @@ typedef struct spvlto_stage {
     size_t keep_count;
     const spvlto_constant *specialize; /* constants to bake; each must exist */
     size_t specialize_count;
+    /* For move_code: what the pipeline layout shows to this stage, and no draw writes. */
+    const spvlto_resource *may_read;
+    size_t may_read_count;
 } spvlto_stage;
 
 /* `allocate` returns memory aligned as by malloc, or NULL. `release` gets the same size back. */
@@ -122,6 +131,7 @@ typedef struct spvlto_options {
     bool strip_debug;                  /* drop names, source text, lines and debug info */
     bool preserve_bindings;            /* keep descriptors that are no longer used */
     bool preserve_spec_constants;      /* keep specialization constants that are no longer used */
+    bool move_code;                    /* move arithmetic between stages; changes rounding */
     /* A local with more members is not split. 0 means 100, and UINT32_MAX no limit. */
     uint32_t scalar_replacement_limit;
     spvlto_state state;
@@ -177,6 +187,7 @@ typedef struct spvlto_result {
     spvlto_figures before, after;
     size_t elimination_count;
     size_t placement_count;
+    bool position_may_vary; /* it hands the rasterizer a Position that is not Invariant */
 } spvlto_result;
 
 /* An optimized pipeline. It owns everything that the functions below return. */

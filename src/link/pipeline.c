@@ -95,7 +95,7 @@ static bool propagate_forwards(struct linker *linker)
     for (size_t i = 1; i < linker->stage_count; i++) {
         struct stage *stage = &linker->stages[i];
         blame(linker, stage);
-        if (stage->matched && propagate_varyings(stage - 1, stage)) {
+        if (stage->matched && propagate_varyings(stage - 1, stage, linker->options.move_code)) {
             optimize_stage(linker, stage);
             changed = true;
         }

@@ -80,8 +80,9 @@ static bool find_replacements(struct propagator *propagator, struct io_variable 
     return found;
 }
 
-bool propagate_varyings(struct stage *producer, struct stage *consumer)
+bool propagate_varyings(struct stage *producer, struct stage *consumer, bool may_move_code)
 {
+    (void)may_move_code;
     struct ir_module *module = consumer->shader.module;
     struct propagator propagator = {&producer->shader, &consumer->shader,
                                     .values = find_output_values(&producer->shader)};

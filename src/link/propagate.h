@@ -14,6 +14,6 @@
 #include "link/pipeline.h"
 
 /* Returns true if the consumer's code changed. */
-bool propagate_varyings(struct stage *producer, struct stage *consumer);
+bool propagate_varyings(struct stage *producer, struct stage *consumer, bool may_move_code);
 
 #endif
