@@ -34,14 +34,19 @@ static bool may_make_points(const spvlto_state *state, const struct stage *stage
            ir_find_mode(module, SpvExecutionModePointMode);
 }
 
+static bool feeds_rasterizer(const struct linker *linker, const struct stage *stage)
+{
+    return stage + 1 == linker->stages + linker->stage_count ||
+           stage[1].entry.stage == SPVLTO_STAGE_FRAGMENT;
+}
+
 bool fixed_function_reads(const struct linker *linker, const struct stage *stage,
                           const struct io_slot *output)
 {
     const spvlto_state *state = &linker->options.state;
     if (stage->entry.stage == SPVLTO_STAGE_FRAGMENT)
         return output->builtin != IR_NONE || attachment_reads(state, output);
-    bool is_rasterized = stage + 1 == linker->stages + linker->stage_count ||
-                         stage[1].entry.stage == SPVLTO_STAGE_FRAGMENT;
+    bool is_rasterized = feeds_rasterizer(linker, stage);
     switch (output->builtin) {
     case IR_NONE:
     case SpvBuiltInPrimitiveId:
@@ -58,4 +63,15 @@ bool fixed_function_reads(const struct linker *linker, const struct stage *stage
     default:
         return true;
     }
+}
+
+bool position_may_vary(const struct linker *linker, const struct stage *stage)
+{
+    const struct io_interface *outputs = &stage->shader.outputs;
+    for (uint32_t i = 0; i < outputs->slots.count; i++) {
+        const struct io_slot *output = outputs->slots.at[i];
+        if (output->builtin == SpvBuiltInPosition && !(output->qualifiers & IO_INVARIANT))
+            return feeds_rasterizer(linker, stage);
+    }
+    return false;
 }

@@ -10,4 +10,7 @@
 bool fixed_function_reads(const struct linker *linker, const struct stage *stage,
                           const struct io_slot *output);
 
+/* Whether the stage hands the rasterizer a Position that is not Invariant. */
+bool position_may_vary(const struct linker *linker, const struct stage *stage);
+
 #endif

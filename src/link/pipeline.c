@@ -10,6 +10,7 @@
 #include "ir/write.h"
 #include "link/demand.h"
 #include "link/eliminations.h"
+#include "link/fixed_function.h"
 #include "link/match.h"
 #include "link/measure.h"
 #include "link/pack.h"
@@ -148,6 +149,7 @@ static void write_stage(struct linker *linker, size_t index)
         .after = measure_module(context, &binary, stage->entry.stage),
         .elimination_count = output->eliminations.count,
         .placement_count = output->placements.count,
+        .position_may_vary = position_may_vary(linker, stage),
     };
 }
 

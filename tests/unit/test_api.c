@@ -19,6 +19,7 @@ START_TEST(reports_what_a_depth_only_pipeline_loses)
     ck_assert_str_eq(result->entry, "main");
     ck_assert_uint_eq(result->before.components, 4);
     ck_assert_uint_eq(result->after.components, 0);
+    ck_assert(result->position_may_vary);
     ck_assert_str_eq(fog->name, "fog");
     ck_assert_uint_eq(fog->location, 3);
     ck_assert_uint_eq(fog->components, 0xF);
