@@ -25,6 +25,8 @@ static bool read_stages(struct job *job, spvlto_stage *stages)
                 .keep_count = stage->keep_count,
                 .specialize = stage->specializations,
                 .specialize_count = stage->specialization_count,
+                .may_read = stage->may_read,
+                .may_read_count = stage->may_read_count,
             };
     }
     return job->diagnostics.error_count == 0;

@@ -11,13 +11,28 @@ enum stage_key {
     KEY_STAGE,
     KEY_ENTRY,
     KEY_KEEP,
-    KEY_SPECIALIZE
+    KEY_SPECIALIZE,
+    KEY_MAY_READ
 };
 
 static const char *const stage_keys[] = {
-    [KEY_MODULE] = "module", [KEY_STAGE] = "stage",           [KEY_ENTRY] = "entry",
-    [KEY_KEEP] = "keep",     [KEY_SPECIALIZE] = "specialize", NULL,
+    [KEY_MODULE] = "module",
+    [KEY_STAGE] = "stage",
+    [KEY_ENTRY] = "entry",
+    [KEY_KEEP] = "keep",
+    [KEY_SPECIALIZE] = "specialize",
+    [KEY_MAY_READ] = "may_read",
+    NULL,
 };
+
+static const char *const buffer_keys[] = {"set", "binding", NULL};
+static const char *const resource_words[] = {PUSH_CONSTANTS_WORD, NULL};
+
+static bool is_uint32(const json_t *value)
+{
+    return json_is_integer(value) && json_integer_value(value) >= 0 &&
+           json_integer_value(value) <= UINT32_MAX;
+}
 
 static void read_module(struct reader *reader, const struct node *node, struct stage *stage)
 {
@@ -29,9 +44,8 @@ static void read_module(struct reader *reader, const struct node *node, struct s
 
 static spvlto_output read_output(struct reader *reader, const struct node *node)
 {
-    json_int_t location = json_is_integer(node->value) ? json_integer_value(node->value) : -1;
-    if (location >= 0 && location <= UINT32_MAX)
-        return (spvlto_output){.location = (uint32_t)location};
+    if (is_uint32(node->value))
+        return (spvlto_output){.location = (uint32_t)json_integer_value(node->value)};
     return (spvlto_output){
         .name = reader_string(reader, node, "a name, a builtin or a 32-bit location"),
     };
@@ -98,6 +112,48 @@ static void read_specialize(struct reader *reader, const struct node *object, st
     stage->specialization_count = count;
 }
 
+static spvlto_resource read_uniform_buffer(struct reader *reader, const struct node *object)
+{
+    spvlto_resource buffer = {0};
+    uint32_t *fields[] = {&buffer.set, &buffer.binding};
+    size_t earlier_errors = reader->diagnostics->error_count;
+    for (struct node member = node_first(object); member.value; node_next(&member)) {
+        int key = reader_key(reader, &member, buffer_keys);
+        if (key >= 0 && reader_expect(reader, &member, is_uint32(member.value),
+                                      "a whole number from 0 to 4294967295"))
+            *fields[key] = (uint32_t)json_integer_value(member.value);
+    }
+    /* A misspelt key has been reported already. */
+    for (size_t i = 0; buffer_keys[i] && reader->diagnostics->error_count == earlier_errors; i++)
+        if (!json_object_get(object->value, buffer_keys[i]))
+            diagnose_error(reader->diagnostics, object->start.place,
+                           "this uniform buffer has no \"%s\"; give both its set and its binding",
+                           buffer_keys[i]);
+    return buffer;
+}
+
+static spvlto_resource read_resource(struct reader *reader, const struct node *node)
+{
+    if (json_is_object(node->value))
+        return read_uniform_buffer(reader, node);
+    if (reader_expect(reader, node, json_is_string(node->value),
+                      "\"" PUSH_CONSTANTS_WORD "\" or an object with \"set\" and \"binding\""))
+        reader_choice(reader, node, resource_words);
+    return (spvlto_resource){.push_constants = true};
+}
+
+static void read_may_read(struct reader *reader, const struct node *list, struct stage *stage)
+{
+    spvlto_resource *resources =
+        reader_list(reader, list, sizeof *resources, "a list of resources");
+    if (!resources)
+        return;
+    for (struct node item = node_first(list); item.value; node_next(&item))
+        resources[item.index] = read_resource(reader, &item);
+    stage->may_read = resources;
+    stage->may_read_count = json_array_size(list->value);
+}
+
 static void read_stage_object(struct reader *reader, const struct node *object, struct stage *stage)
 {
     size_t earlier_errors = reader->diagnostics->error_count;
@@ -117,6 +173,9 @@ static void read_stage_object(struct reader *reader, const struct node *object, 
             break;
         case KEY_SPECIALIZE:
             read_specialize(reader, &member, stage);
+            break;
+        case KEY_MAY_READ:
+            read_may_read(reader, &member, stage);
             break;
         default:
             break;

@@ -15,6 +15,24 @@ static json_t *encode_keep(const struct stage *stage)
     return list;
 }
 
+static json_t *encode_resource(const spvlto_resource *resource)
+{
+    if (resource->push_constants)
+        return json_string(PUSH_CONSTANTS_WORD);
+    json_t *object = json_object();
+    encode_set(&object, "set", json_integer(resource->set));
+    encode_set(&object, "binding", json_integer(resource->binding));
+    return object;
+}
+
+static json_t *encode_may_read(const struct stage *stage)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < stage->may_read_count; i++)
+        encode_append(&list, encode_resource(&stage->may_read[i]));
+    return list;
+}
+
 static json_t *encode_stage(const struct stage *stage)
 {
     json_t *object = json_object();
@@ -23,6 +41,8 @@ static json_t *encode_stage(const struct stage *stage)
     encode_set(&object, "entry", escape_for_json(stage->entry));
     if (stage->keep_count > 0)
         encode_set(&object, "keep", encode_keep(stage));
+    if (stage->may_read_count > 0)
+        encode_set(&object, "may_read", encode_may_read(stage));
     return object;
 }
 

@@ -21,6 +21,7 @@ const char options_help[] =
     "  -q                         print no summary\n"
     "  --report FILE              write a JSON report; - is standard output\n"
     "  --no-pack                  surviving varyings keep their Location and Component\n"
+    "  --move-code                move arithmetic between stages; changes rounding\n"
     "  --scalar-replacement N     split locals of up to N members (default: 100; 0: any)\n"
     "  --strip-debug              drop names, source text, lines and debug info\n"
     "  --preserve-bindings        keep descriptors that are no longer used\n"
@@ -41,6 +42,7 @@ enum option_code {
     OPTION_INPUT = 1,
     OPTION_REPORT = UCHAR_MAX + 1,
     OPTION_NO_PACK,
+    OPTION_MOVE_CODE,
     OPTION_SCALAR_REPLACEMENT,
     OPTION_STRIP_DEBUG,
     OPTION_PRESERVE_BINDINGS,
@@ -56,13 +58,13 @@ static const char short_options[] = "-:o:j:qh";
 static const struct option long_options[] = {
     {"report", required_argument, NULL, OPTION_REPORT},
     {"no-pack", no_argument, NULL, OPTION_NO_PACK},
+    {"move-code", no_argument, NULL, OPTION_MOVE_CODE},
     {"scalar-replacement", required_argument, NULL, OPTION_SCALAR_REPLACEMENT},
     {"strip-debug", no_argument, NULL, OPTION_STRIP_DEBUG},
     {"preserve-bindings", no_argument, NULL, OPTION_PRESERVE_BINDINGS},
     {"preserve-spec-constants", no_argument, NULL, OPTION_PRESERVE_SPEC_CONSTANTS},
     {"help", no_argument, NULL, OPTION_HELP},
     {"version", no_argument, NULL, OPTION_VERSION},
-    {"move-code", optional_argument, NULL, OPTION_UNAVAILABLE},
     {"depfile", optional_argument, NULL, OPTION_UNAVAILABLE},
     {"max-variants", optional_argument, NULL, OPTION_UNAVAILABLE},
     {"why", optional_argument, NULL, OPTION_UNAVAILABLE},
@@ -150,6 +152,9 @@ static void apply_option(struct options *options, int code, char **argv,
         break;
     case OPTION_NO_PACK:
         options->optimizer.no_pack = true;
+        break;
+    case OPTION_MOVE_CODE:
+        options->optimizer.move_code = true;
         break;
     case OPTION_SCALAR_REPLACEMENT:
         set_split_limit(options, optarg, diagnostics);

@@ -25,7 +25,12 @@ struct stage {
     size_t keep_count;
     const spvlto_constant *specializations;
     size_t specialization_count;
+    const spvlto_resource *may_read;
+    size_t may_read_count;
 };
+
+/* How "may_read" names the push constants. */
+#define PUSH_CONSTANTS_WORD "push_constants"
 
 /* The letters of a colour write mask. Bit N of a mask stands for letter N. */
 #define COLOR_CHANNELS "rgba"

@@ -22,6 +22,7 @@ class Accepted(fixtures.TestCase):
             "rasterizer_discard": False,
         }
         vertex = {"stage": "vertex", "entry": "main", "keep": ["fog", 0, "Position"]}
+        vertex["may_read"] = [{"set": 2, "binding": 4294967295}, "push_constants"]
         stages = ["sky.frag.spv", {**vertex, "module": "sky.vert.spv"}]
         self.optimize({"$schema": "s", "version": 1, "name": "a", "stages": stages, "state": state})
         written_stages = [
@@ -87,6 +88,7 @@ class Refused(fixtures.TestCase):
             ('{"pipelines": [], ^"default": {}}', "default", "defaults"),
             ('{"pipelines": [{^"Name": "a"}]}', "Name", "name"),
             ('{"stages": [{^"modul": "a"}]}', "modul", "module"),
+            ('{"stages": [{"may_read": [{^"bind": 0}]}]}', "bind", "binding"),
             ('{"state": {^"polygonMode": "fill"}}', "polygonMode", "polygon_mode"),
         ):
             self.assert_points_at(marked, f'unknown key "{key}"; did you mean "{nearest}"?')
@@ -112,6 +114,13 @@ class Refused(fixtures.TestCase):
             ('{"stages": [{"keep": [^4294967296]}]}', 'in "keep": expected a name'),
             ('{"stages": [{"specialize": {"3": ^"on"}}]}', 'in "3": expected true, false or'),
             ('{"stages": [{"specialize": {^"4294967296": 1}}]}', '"4294967296" selects no'),
+            ('{"stages": [{"may_read": ^"push_constants"}]}', 'in "may_read": expected a list'),
+            ('{"stages": [{"may_read": [^1]}]}', 'in "may_read": expected "push_constants" or'),
+            ('{"stages": [{"may_read": [^"push"]}]}', 'unknown may_read "push"; did you mean'),
+            ('{"stages": [{"may_read": [^{"set": 0}]}]}', 'this uniform buffer has no "binding"'),
+            ('{"stages": [{"may_read": [^{"binding": 0}]}]}', 'this uniform buffer has no "set"'),
+            ('{"stages": [{"may_read": [{"set": ^-1}]}]}', 'in "set": expected a whole number'),
+            ('{"stages": [{"may_read": [{"binding": ^1.5}]}]}', 'in "binding": expected a whole'),
             ('{"state": {"topology": ^"triangle"}}', 'unknown topology "triangle"'),
             ('{"state": {"blend": [true, ^1]}}', 'in "blend": expected true or false'),
             ('{"state": {"color_write_masks": [^"rgbx"]}}', '"rgbx" is not a write mask'),

@@ -10,7 +10,7 @@ from cli.fixtures import STAGES, contents
 class Usage(fixtures.TestCase):
     def test_help_lists_the_options(self):
         text = self.spvlto("--help").stdout
-        for option in ("-o", "-j", "-q", "--report", "--no-pack", "--strip-debug", "--version"):
+        for option in ("-o", "-j", "-q", "--report", "--no-pack", "--move-code", "--version"):
             self.assertIn(f"  {option} ", text)
 
     def test_version_names_the_grammar(self):
@@ -29,7 +29,7 @@ class Usage(fixtures.TestCase):
             ("-j 0", "-j takes a number"),
             ("-j 2x", "-j takes a number"),
             ("-o other", "-o is given twice"),
-            ("--move-code", "--move-code is not available"),
+            ("--move-code=on", "takes no value"),
             ("--depfile sky.d", "--depfile is not available"),
             ("--max-variants 1", "--max-variants is not available"),
             ("--why vertex:fog", "--why is not available"),
