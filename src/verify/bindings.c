@@ -124,13 +124,27 @@ uint32_t find_binding(const binding_list *bindings, const struct module *module,
     return closest(bindings, &wanted);
 }
 
-static void add_binding(binding_list *bindings, struct binding binding)
+static VkShaderStageFlags promised_stages(const struct side *original,
+                                          const struct binding *binding)
 {
+    spvlto_resource resource = {.set = binding->set, .binding = binding->number};
+    VkShaderStageFlags stages = 0;
+    for (size_t i = 0; i < original->stage_count; i++)
+        if (binding->kind == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER &&
+            may_read(&original->stages[i], resource))
+            stages |= stage_flag(original->stages[i].kind);
+    return stages;
+}
+
+static void add_binding(binding_list *bindings, const struct side *original, struct binding binding)
+{
+    VkShaderStageFlags promised = promised_stages(original, &binding);
+    binding.stages |= promised;
     uint32_t index = closest(bindings, &binding);
     struct binding *known = index == NONE ? NULL : &bindings->at[index];
     bool must_alias = known && binding.kind == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER &&
                       (known->writable || binding.writable) && binding.count == 1;
-    if (!known || (known->shape != binding.shape && !must_alias)) {
+    if (!known || (known->shape != binding.shape && !must_alias && !promised)) {
         APPEND(binding.module->trial, *bindings, binding);
         return;
     }
@@ -169,7 +183,7 @@ binding_list list_bindings(const struct side *original)
         const struct module *module = &original->stages[i];
         for (size_t j = 0; j < module->variables.count; j++)
             if (has_decoration(module, module->variables.at[j][2], SpvDecorationBinding))
-                add_binding(&bindings, describe(module, module->variables.at[j]));
+                add_binding(&bindings, original, describe(module, module->variables.at[j]));
         EACH_INSTRUCTION (inst, module)
             if (is_depth_comparison(opcode_of(inst)))
                 mark_comparison(&bindings, module, operand_of(module, inst, 3));

@@ -3,7 +3,8 @@
  *
  * Engines alias one binding under several types, and use more sets than a device may have. So each
  * distinct use of a binding gets a binding of its own in set 0, on both sides alike. Declarations
- * that can write stay together, since a shader can tell whether they alias.
+ * that can write stay together, since a shader can tell whether they alias. So do those of a
+ * buffer in "may_read", since one stage's declaration may come to stand for another's.
  */
 #ifndef SPVLTO_VERIFY_BINDINGS_H
 #define SPVLTO_VERIFY_BINDINGS_H

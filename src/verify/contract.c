@@ -144,34 +144,50 @@ static bool has_open_length(const struct module *module, const uint32_t *variabl
            opcode_of(operand_of(module, type, 3)) != SpvOpConstant;
 }
 
-/* A binding's stage flags are fixed, so it must have been in the same stage. */
-static void check_descriptor(const struct module *before, const struct descriptor *needed)
+/* Whether the module has a variable that serves. If one comes close, `fault` says what it lacks. */
+static bool provides(const struct module *module, const struct descriptor *needed, bool if_unused,
+                     const char **fault)
 {
-    const char *fault = "which the original does not";
-    for (size_t i = 0; i < before->variables.count; i++) {
-        const uint32_t *variable = before->variables.at[i];
-        struct descriptor given = descriptor_of(before, variable);
+    for (size_t i = 0; i < module->variables.count; i++) {
+        const uint32_t *variable = module->variables.at[i];
+        struct descriptor given = descriptor_of(module, variable);
         if (given.set != needed->set || given.binding != needed->binding ||
-            !is_used(before, variable))
+            !(if_unused || is_used(module, variable)))
             continue;
         if (given.opcode != needed->opcode || given.dimension != needed->dimension ||
             given.is_storage != needed->is_storage)
-            fault = "as another type of descriptor";
-        else if (given.count < needed->count && !has_open_length(before, variable))
-            fault = "with more descriptors than the original";
+            *fault = "as another type of descriptor";
+        else if (given.count < needed->count && !has_open_length(module, variable))
+            *fault = "with more descriptors than the original";
         else
-            return;
+            return true;
     }
+    return false;
+}
+
+/* A binding's stage flags are fixed, so the same stage must have used it, or been promised it. */
+static void check_descriptor(const struct side *original, const struct module *before,
+                             const struct descriptor *needed)
+{
+    const char *fault = "which the original does not";
+    if (provides(before, needed, false, &fault))
+        return;
+    if (needed->opcode == SpvOpTypeStruct && !needed->is_storage &&
+        may_read(before, (spvlto_resource){.set = needed->set, .binding = needed->binding}))
+        for (size_t i = 0; i < original->stage_count; i++)
+            if (provides(&original->stages[i], needed, true, &fault))
+                return;
     conclude(before->trial, VERDICT_INVALID, "the %s stage needs set %u binding %u, %s",
              stage_word(before->kind), needed->set, needed->binding, fault);
 }
 
-static void check_descriptors(const struct module *before, const struct module *after)
+static void check_descriptors(const struct side *original, const struct module *before,
+                              const struct module *after)
 {
     for (size_t i = 0; i < after->variables.count; i++) {
         struct descriptor needed = descriptor_of(after, after->variables.at[i]);
         if (needed.binding != NONE && is_used(after, after->variables.at[i]))
-            check_descriptor(before, &needed);
+            check_descriptor(original, before, &needed);
     }
 }
 
@@ -180,27 +196,33 @@ struct offset_range {
     uint32_t first, last;
 };
 
-static struct offset_range push_constant_range(const struct module *module)
+static void cover_push_constants(struct offset_range *range, const struct module *module,
+                                 bool if_unused)
 {
-    struct offset_range range = {.first = NONE};
     for (size_t i = 0; i < module->variables.count; i++) {
         const uint32_t *variable = module->variables.at[i];
-        if (word_of(variable, 3) != SpvStorageClassPushConstant || !is_used(module, variable))
+        if (word_of(variable, 3) != SpvStorageClassPushConstant ||
+            !(if_unused || is_used(module, variable)))
             continue;
         const uint32_t *block = pointee_of(module, variable);
         for (uint32_t member = 0; member < member_count(module, block); member++) {
             uint32_t offset = decoration_of(module, block[1], member, SpvDecorationOffset);
-            range.first = offset < range.first ? offset : range.first;
-            range.last = offset > range.last ? offset : range.last;
+            range->first = offset < range->first ? offset : range->first;
+            range->last = offset > range->last ? offset : range->last;
         }
     }
-    return range;
 }
 
-static void check_push_constants(const struct module *before, const struct module *after)
+static void check_push_constants(const struct side *original, const struct module *before,
+                                 const struct module *after)
 {
-    struct offset_range given = push_constant_range(before);
-    struct offset_range needed = push_constant_range(after);
+    struct offset_range given = {.first = NONE};
+    struct offset_range needed = {.first = NONE};
+    cover_push_constants(&given, before, false);
+    cover_push_constants(&needed, after, false);
+    if (may_read(before, (spvlto_resource){.push_constants = true}))
+        for (size_t i = 0; i < original->stage_count; i++)
+            cover_push_constants(&given, &original->stages[i], true);
     if (needed.first < given.first || needed.last > given.last)
         conclude(after->trial, VERDICT_INVALID,
                  "the %s stage needs push constants that the original does not",
@@ -254,8 +276,8 @@ void check_contract(struct trial *trial, const struct side *original, const stru
         const struct module *before = &original->stages[i];
         const struct module *after = &optimized->stages[i];
         check_features(original, after);
-        check_descriptors(before, after);
-        check_push_constants(before, after);
+        check_descriptors(original, before, after);
+        check_push_constants(original, before, after);
         if (after->kind == SPVLTO_STAGE_VERTEX)
             check_outer_interface(before, after, SpvStorageClassInput, "vertex attribute");
         if (after->kind == SPVLTO_STAGE_FRAGMENT)

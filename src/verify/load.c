@@ -37,8 +37,12 @@ static struct module read_module(struct trial *trial, const struct stage *stage,
     if (contents.size % sizeof(uint32_t) != 0)
         conclude(trial, if_malformed, "%s: not a SPIR-V module: its size is not a multiple of 4",
                  stage->module);
-    return module_open(trial, stage->module, contents.bytes, contents.size / sizeof(uint32_t),
-                       stage->kind, stage->entry, if_malformed);
+    struct module module =
+        module_open(trial, stage->module, contents.bytes, contents.size / sizeof(uint32_t),
+                    stage->kind, stage->entry, if_malformed);
+    module.may_read = stage->may_read;
+    module.may_read_count = stage->may_read_count;
+    return module;
 }
 
 static bool can_form_pipeline(const struct side *side)

@@ -259,6 +259,17 @@ bool has_capability(const struct module *module, uint32_t capability)
     return false;
 }
 
+bool may_read(const struct module *module, spvlto_resource resource)
+{
+    for (size_t i = 0; i < module->may_read_count; i++) {
+        const spvlto_resource *promised = &module->may_read[i];
+        if (promised->push_constants == resource.push_constants && promised->set == resource.set &&
+            promised->binding == resource.binding)
+            return true;
+    }
+    return false;
+}
+
 const struct module *stage_of(const struct side *side, spvlto_stage_kind kind)
 {
     for (size_t i = 0; i < side->stage_count; i++)

@@ -37,6 +37,10 @@ struct module {
     const char *entry_name;
     instruction_list variables; /* the global ones that the entry point may use */
     instruction_list modes;     /* the entry point's */
+
+    /* What the manifest promises to this stage. Only the original's is believed. */
+    const spvlto_resource *may_read;
+    size_t may_read_count;
 };
 
 /* The stages of one version of a pipeline, in the order in which they run. */
@@ -113,6 +117,9 @@ const char *name_of(const struct module *module, uint32_t id);
 const uint32_t *mode_of(const struct module *module, uint32_t mode);
 
 bool has_capability(const struct module *module, uint32_t capability);
+
+/* Whether the manifest promises that the stage can read the resource. */
+bool may_read(const struct module *module, spvlto_resource resource);
 
 /* NULL if the side has no such stage. */
 const struct module *stage_of(const struct side *side, spvlto_stage_kind kind);

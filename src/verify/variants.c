@@ -127,8 +127,11 @@ static struct module apply(const struct module *module, const setting_list *sett
                 copy[j] = setting->words[j - 3];
         }
     }
-    return module_open(module->trial, module->path, words, module->word_count, module->kind,
-                       module->entry_name, module->if_malformed);
+    struct module applied = module_open(module->trial, module->path, words, module->word_count,
+                                        module->kind, module->entry_name, module->if_malformed);
+    applied.may_read = module->may_read;
+    applied.may_read_count = module->may_read_count;
+    return applied;
 }
 
 struct specialized specialize(const struct comparison *comparison, uint32_t variant)

@@ -2,6 +2,7 @@
 
 import json
 
+import harness
 from verify.support import FRAGMENT, VERTEX, VerifyTest
 
 TESS_CONTROL = """
@@ -203,6 +204,76 @@ class Layout(ContractTest):
             frag="void main() { color = vec4(1); }",
         )
         self.assert_verdict(manifest, "same")
+
+
+class MayRead(ContractTest):
+    """The changed fragment stage loads what a varying brought to the original."""
+
+    BUFFER = "layout(set = 1, binding = 2) uniform", {"set": 1, "binding": 2}
+    PUSH_CONSTANTS = "layout(push_constant) uniform", "push_constants"
+
+    def build_reload(self, qualifiers, member="vec4 value;"):
+        return self.build(
+            vert=f"""
+                {qualifiers} Block {{ vec4 value; }} block;
+                OUT(0) vec4 v; void main() {{ gl_Position = a; v = block.value; }}""",
+            frag=f"""
+                CHANGE(flat IN(0) vec4 v, {qualifiers} Block {{ {member} }} block);
+                void main() {{ color = CHANGE(v, block.value); }}""",
+        )
+
+    def promise(self, version, vert=(), frag=()):
+        stages = [
+            {"module": "vert.spv", "may_read": vert},
+            {"module": "frag.spv", "may_read": frag},
+        ]
+        manifest = self.folder / version / "sky/pipeline.json"
+        manifest.write_text(json.dumps({"name": "sky", "stages": stages}))
+
+    def test_a_promised_resource_is_in_the_layout(self):
+        for qualifiers, resource in (self.BUFFER, self.PUSH_CONSTANTS):
+            with self.subTest(resource):
+                manifest = self.build_reload(qualifiers)
+                self.promise("original", frag=[{"set": 5, "binding": 5}, resource])
+                changed = self.folder / "changed"
+                harness.draw(manifest, changed, environment=harness.VALIDATION_LAYER)
+
+    def test_all_declarations_of_a_promised_buffer_see_the_same_bytes(self):
+        qualifiers, resource = self.BUFFER
+        manifest = self.build_reload(qualifiers)
+        fragment = f"""
+            layout(constant_id = 0) const float gain = 1;
+            {qualifiers} Longer {{ vec4 value, more; }} block;
+            flat IN(0) vec4 v; void main() {{ color = gain * CHANGE(v, block.value); }}"""
+        for version in ("original", "changed"):
+            self.compile(version, "sky", "frag", fragment)
+        stages = ["vert.spv", {"module": "frag.spv", "may_read": [resource]}]
+        stages[1]["specialize"] = {"0": 0.5}
+        manifest.write_text(json.dumps({"name": "sky", "stages": stages}))
+        self.assert_verdict(manifest, "same")
+
+    def test_other_promises_do_not_count(self):
+        others = [{"set": 0, "binding": 0}, {"set": 0, "binding": 2}, {"set": 1, "binding": 1}]
+        for (qualifiers, resource), (_, other) in (
+            (self.BUFFER, self.PUSH_CONSTANTS),
+            (self.PUSH_CONSTANTS, self.BUFFER),
+        ):
+            with self.subTest(resource):
+                manifest = self.build_reload(qualifiers)
+                self.promise("original", vert=[resource], frag=[other, *others])
+                self.promise("changed", frag=[resource])
+                self.assert_verdict(manifest, "invalid", "fragment stage needs (set 1|push)")
+
+    def test_a_storage_buffer_cannot_be_promised(self):
+        manifest = self.build_reload("layout(set = 1, binding = 2) readonly buffer")
+        self.promise("original", frag=[self.BUFFER[1]])
+        self.assert_verdict(manifest, "invalid", "fragment stage needs set 1 binding 2")
+
+    def test_push_constants_that_no_stage_declares(self):
+        qualifiers, resource = self.PUSH_CONSTANTS
+        manifest = self.build_reload(qualifiers, "layout(offset = 16) vec4 value;")
+        self.promise("original", frag=[resource])
+        self.assert_verdict(manifest, "invalid", "fragment stage needs push constants")
 
 
 class Features(ContractTest):
