@@ -2,11 +2,11 @@
 # Usage: dependencies.sh check|install GROUP...
 #
 # `check` names what the groups lack. `install` fetches it: from conda-forge into $DEPS where there
-# is micromamba, else with apt. The Makefile runs this script and sets its environment.
+# is micromamba, and the rest with apt. The Makefile runs this script and sets its environment.
 set -eu
 
-# One row per dependency: group, conda-forge package, Debian package, and a command that succeeds
-# where a new enough version is installed.
+# One row per dependency: group, conda-forge package or "-" if it has none, Debian package, and a
+# command that succeeds where a new enough version is installed.
 table() {
     cat <<'END'
 build    spirv-headers             spirv-headers            has_spirv_headers
@@ -21,6 +21,8 @@ driver   vulkan-validation-layers  vulkan-validationlayers  has_validation_layer
 test     check                     check                    compiles check.h srunner_create
 test     pkg-config                pkg-config               pkg-config --version
 test     python                    python3                  has_python
+cross    -                         spirv-cross              prints --msl spirv-cross --help
+radv     -                         mesa-vulkan-drivers      has_radv
 bench    python                    python3                  has_python
 bench    spirv-tools               spirv-tools              has_optimizer_library
 engines  nodejs                    npm                      npm --version
@@ -46,7 +48,7 @@ links() {
 prints() {
     text=$1
     shift
-    "$@" 2>&1 | grep -qF "$text"
+    "$@" 2>&1 | grep -qF -e "$text"
 }
 
 has_spirv_headers() {
@@ -55,6 +57,10 @@ has_spirv_headers() {
 
 has_lavapipe() {
     grep -q '"api_version": "1\.[4-9]' "$LAVAPIPE"
+}
+
+has_radv() {
+    [ -f "$RADV" ]
 }
 
 has_validation_layer() {
@@ -71,6 +77,7 @@ has_optimizer_library() {
 }
 
 install_with_micromamba() {
+    [ -n "$conda" ] || return 0
     command -v micromamba >/dev/null || return 1
     if [ -d "$DEPS/conda-meta" ]; then verb=install; else verb=create; fi
     echo "Fetching into $DEPS:" $conda
@@ -79,9 +86,10 @@ install_with_micromamba() {
 
 # A stable Debian's versions can be older than the probes ask for. They are used all the same.
 install_with_apt() {
+    [ $# -gt 0 ] || return 0
     command -v apt-get >/dev/null || return 1
     absent=
-    for package in $debian; do
+    for package; do
         prints 'ok installed' dpkg-query -W -f '${Status}' "$package" || absent="$absent $package"
     done
     [ -n "$absent" ] || return 0
@@ -98,16 +106,25 @@ missing=$(table | while read -r group conda debian probe; do
     esac
 done | sort -u)
 [ -n "$missing" ] || exit 0
-conda=$(echo "$missing" | cut -d ' ' -f 1)
-debian=$(echo "$missing" | cut -d ' ' -f 2)
+conda=$(echo "$missing" | awk '$1 != "-" { print $1 }')
+debian=$(echo "$missing" | awk '{ print $2 }')
+debian_only=$(echo "$missing" | awk '$1 == "-" { print $2 }')
 
-if [ "$action" = install ] && { install_with_micromamba || install_with_apt; }; then
-    exit 0
+if [ "$action" = install ]; then
+    if install_with_micromamba; then
+        conda= debian=$debian_only
+    fi
+    if install_with_apt $debian; then
+        exit 0
+    fi
 fi
 {
-    echo "error: some dependencies are missing or too old. Install them in one of these ways:"
-    echo "    micromamba create -p $DEPS -c conda-forge" $conda
+    echo "error: some dependencies are missing or too old. Install them with:"
     echo "    apt-get install" $debian
+    if [ -n "$conda" ]; then
+        echo "or, for all that conda-forge has:"
+        echo "    micromamba create -p $DEPS -c conda-forge" $conda
+    fi
     [ "$action" = install ] || echo "'make demo' and 'make test' do this for you."
 } >&2
 exit 1
