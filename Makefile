@@ -24,11 +24,13 @@ check_libs = $(shell PKG_CONFIG_PATH='$(deps)/lib/pkgconfig':"$$PKG_CONFIG_PATH"
 vulkan_file = $(firstword $(wildcard $(prefixes:=/share/vulkan/$(1))))
 lavapipe := $(or $(call vulkan_file,icd.d/lvp_icd.$(shell uname -m).json), \
                  $(call vulkan_file,icd.d/lvp_icd*.json))
+radv := $(or $(call vulkan_file,icd.d/radeon_icd.$(shell uname -m).json), \
+             $(call vulkan_file,icd.d/radeon_icd*.json))
 validation_layer := $(call vulkan_file,explicit_layer.d/VkLayer_khronos_validation.json)
 
 dependencies = DEPS='$(deps)' SPIRV_HEADERS='$(SPIRV_HEADERS)' CC='$(CC)' CXX='$(CXX)' \
                PYTHON='$(PYTHON)' PROBE_FLAGS='$(deps_cflags) $(CPPFLAGS) $(deps_ldflags) $(LDFLAGS)' \
-               LAVAPIPE='$(lavapipe)' VALIDATION_LAYER='$(validation_layer)' \
+               LAVAPIPE='$(lavapipe)' RADV='$(radv)' VALIDATION_LAYER='$(validation_layer)' \
                scripts/dependencies.sh
 
 # ---- The library and the programs
@@ -48,7 +50,8 @@ library_objects := $(call objects_in,src/ir src/liveness src/passes src/link)
 cli_objects := $(call objects_in,src/cli)
 unit_objects := $(call objects_in,tests/unit)
 verify_objects := $(call objects_in,src/verify)
-objects := $(library_objects) $(cli_objects) $(unit_objects) $(verify_objects) \
+gpu_objects := $(call objects_in,bench/gpu-listing)
+objects := $(library_objects) $(cli_objects) $(unit_objects) $(verify_objects) $(gpu_objects) \
            $(BUILD)/tools/generate_grammar.o
 
 # The part of src/cli that the verifier shares. None of it calls the optimizer.
@@ -90,7 +93,7 @@ $(BUILD)/grammar_tables.o: $(BUILD)/grammar_tables.c
 	$(CC) $(c_flags) -MD -MP -c -o $@ $<
 
 $(cli_objects) $(unit_objects): private c_flags += $(posix) -pthread
-$(verify_objects): private c_flags += $(posix) $(anonymous_mmap)
+$(verify_objects) $(gpu_objects): private c_flags += $(posix) $(anonymous_mmap)
 
 $(BUILD)/%.o: %.c $(BUILD)/configuration
 	@mkdir -p $(@D)
@@ -122,11 +125,13 @@ $(BUILD)/pipelines/%.json: pipelines/%.json
 # ---- Commands that do their own set-up. A second make then sees what was installed.
 
 demo: needs := build shaders
-test soak: needs := build shaders test verify driver
+test: needs := build shaders test verify driver cross
+soak: needs := build shaders test verify driver
 bench: needs := build bench $(if $(SETS),,shaders engines)
+bench-gpu: needs := build bench verify radv $(if $(SETS),,shaders engines)
 lint format: needs := build test verify lint
 
-demo test soak bench lint format:
+demo test soak bench bench-gpu lint format:
 	@$(dependencies) install $(needs)
 	@$(MAKE) --no-print-directory run-$@ $(if $(filter test soak,$@),MODE=test BUILD=$(BUILD)/$@)
 
@@ -152,9 +157,16 @@ bench_sets := $(or $(SETS),$(engine_sets))
 run-bench: $(BUILD)/spvlto $(BUILD)/peer $(bench_sets)
 	$(PYTHON) bench/compare.py --spvlto $< --peer $(BUILD)/peer --flags='$(FLAGS)' $(bench_sets)
 
+run-bench-gpu: $(BUILD)/spvlto $(BUILD)/peer $(BUILD)/gpu-listing $(bench_sets)
+	$(PYTHON) bench/gpu.py --spvlto $< --peer $(BUILD)/peer --listing $(BUILD)/gpu-listing \
+	    --driver '$(radv)' --cache $(BUILD)/gpu-cache --flags='$(FLAGS)' $(bench_sets)
+
 $(BUILD)/peer: bench/peer.cpp
 	@mkdir -p $(@D)
 	$(CXX) -O2 -std=c++17 $(deps_cflags) $(deps_ldflags) -o $@ $< -lSPIRV-Tools-opt -lSPIRV-Tools
+
+$(BUILD)/gpu-listing: $(gpu_objects) $(filter-out %/main.o,$(verify_objects)) $(manifest_objects)
+	$(link) -o $@ $^ -lvulkan -lpng -ljansson -lm
 
 $(BUILD)/engines/installed: $(wildcard bench/engines/*.* bench/engines/lib/*)
 	@mkdir -p $(@D)
@@ -169,8 +181,8 @@ $(engine_sets): $(BUILD)/sets/%: $(BUILD)/engines/installed
 
 # ---- Style
 
-c_sources := $(wildcard src/*/*.c tools/*.c tests/*/*.c)
-formatted := $(c_sources) $(wildcard include/*.h src/*/*.h tests/*/*.h bench/*.cpp)
+c_sources := $(wildcard src/*/*.c tools/*.c tests/*/*.c bench/*/*.c)
+formatted := $(c_sources) $(wildcard include/*.h src/*/*.h tests/*/*.h bench/*/*.h bench/*.cpp)
 tidy_targets := $(c_sources:%=tidy/%)
 
 run-format:
@@ -191,7 +203,7 @@ $(tidy_targets): tidy/%:
 clean:
 	rm -rf $(filter-out $(DEPS),$(wildcard $(BUILD)/*))
 
-.PHONY: all demo test soak bench lint format clean FORCE $(tidy_targets)
-.PHONY: run-demo run-test run-soak run-bench run-lint run-format
+.PHONY: all demo test soak bench bench-gpu lint format clean FORCE $(tidy_targets)
+.PHONY: run-demo run-test run-soak run-bench run-bench-gpu run-lint run-format
 .DELETE_ON_ERROR:
 .SUFFIXES:

@@ -13,7 +13,6 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +33,7 @@ class Sizes(NamedTuple):
     original: Counter[str]
     peer: Counter[str]
     spvlto: Counter[str]
+    moved: Counter[str]  # spvlto's with --move-code
 
 
 class Result(NamedTuple):
@@ -58,27 +58,37 @@ def contents(folder: Path) -> dict[Path, bytes]:
     return {path.relative_to(folder): path.read_bytes() for path in folder.glob("*/*")}
 
 
-def run_set(folder: Path, spvlto: list[str], peer: Path, scratch: Path) -> Result:
+def manifests_in(folder: Path) -> list[Path]:
     manifests = sorted(folder.glob("*/pipeline.json"))
     if not manifests:
         sys.exit(f"error: {folder} holds no */pipeline.json")
+    return manifests
+
+
+def run_set(folder: Path, spvlto: list[str], peer: Path, scratch: Path) -> Result:
+    manifests = manifests_in(folder)
     pipelines = [manifest.parent for manifest in manifests]
     # Measuring first also puts the inputs in the page cache, for both programs.
     originals = {pipeline.name: measure_pipeline(pipeline) for pipeline in pipelines}
 
-    def run_spvlto(out: Path, threads: int) -> float:
-        return timed(*spvlto, "-q", "-j", str(threads), "-o", out, *manifests)
+    def run_spvlto(out: Path, threads: int, *options: str) -> float:
+        return timed(*spvlto, *options, "-q", "-j", str(threads), "-o", out, *manifests)
 
-    peer_out, threaded_out = scratch / "peer", scratch / "threaded"
+    peer_out, threaded_out, moved_out = scratch / "peer", scratch / "threaded", scratch / "moved"
     outs = [scratch / f"run{index}" for index in range(SPVLTO_RUNS)]
     spvlto_seconds = statistics.median(run_spvlto(out, 1) for out in outs)
     run_spvlto(threaded_out, 2)
     if contents(outs[0]) != contents(threaded_out):
         sys.exit(f"error: {folder}: -j 1 and -j 2 wrote different bytes")
+    run_spvlto(moved_out, 2, "--move-code")
     peer_seconds = timed(peer, "lto", peer_out, *pipelines)
 
     sizes = [
-        Sizes(name, original, measure_pipeline(peer_out / name), measure_pipeline(outs[0] / name))
+        Sizes(
+            name,
+            original,
+            *(measure_pipeline(out / name) for out in (peer_out, outs[0], moved_out)),
+        )
         for name, original in originals.items()
     ]
     return Result(folder.resolve().name, sizes, peer_seconds, spvlto_seconds)
@@ -93,19 +103,15 @@ def combined(results: list[Result]) -> Result:
     )
 
 
-def size_table(results: list[Result], left_out: frozenset[str]) -> Table:
-    def total(figures: Iterable[Counter[str]]) -> Counter[str]:
-        return sum(figures, Counter())
-
+def size_table(
+    results: list[Result], sides: tuple[str, ...], left_out: frozenset[str] = frozenset()
+) -> Table:
+    """`sides` are fields of Sizes."""
     table = [["Set", "Pipelines", *(column.capitalize() for column in COLUMNS)]]
     for result in results:
         kept = [sizes for sizes in result.sizes if sizes.name not in left_out]
-        totals = (
-            total(sizes.original for sizes in kept),
-            total(sizes.peer for sizes in kept),
-            total(sizes.spvlto for sizes in kept),
-        )
-        cells = (" / ".join(f"{side[column]:,}" for side in totals) for column in COLUMNS)
+        totals = [sum((getattr(sizes, side) for sizes in kept), Counter[str]()) for side in sides]
+        cells = (" / ".join(f"{total[column]:,}" for total in totals) for column in COLUMNS)
         table.append([result.name, f"{len(kept):,}", *cells])
     return table
 
@@ -143,9 +149,13 @@ def main() -> None:
     if len(results) > 1:
         results.append(everything)
 
-    print_markdown("Sizes, as input / peer / spvlto", size_table(results, frozenset()))
+    sides = ("original", "peer", "spvlto")
+    print_markdown("Sizes, as input / peer / spvlto", size_table(results, sides))
     if any(sizes.name in MISCOMPILED for sizes in everything.sizes):
-        print_markdown("Less the pipelines that the peer breaks", size_table(results, MISCOMPILED))
+        print_markdown(
+            "Less the pipelines that the peer breaks", size_table(results, sides, MISCOMPILED)
+        )
+    print_markdown("spvlto without / with --move-code", size_table(results, ("spvlto", "moved")))
     print_markdown("Time on one thread", time_table(results))
     print("\nspvlto wrote the same bytes with -j 1 and -j 2.")
 

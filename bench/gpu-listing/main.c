@@ -1,0 +1,164 @@
+/*
+ * Lists the machine code that the first Vulkan device makes of pipelines, for bench/gpu.py.
+ *
+ * It first prints a line that names the driver. Each request on standard input is then two lines: a
+ * manifest, which decides the layout and the state, and the folder of the modules to compile. The
+ * reply is the listing, unlinked and whole, and then "== end". A line "== failed: CAUSE" voids it.
+ *
+ * Opening the device takes longer than most pipelines, so that is done once. A child process serves
+ * each request, so a driver's crash costs no other, and nothing needs to be freed.
+ */
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/manifest.h"
+#include "compile.h"
+#include "listing.h"
+#include "verify/load.h"
+
+enum {
+    TIMEOUT_SECONDS = 300
+};
+
+static const char *const listing_extensions[] = {
+    VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME,
+    VK_KHR_PIPELINE_LIBRARY_EXTENSION_NAME,
+    VK_EXT_GRAPHICS_PIPELINE_LIBRARY_EXTENSION_NAME,
+};
+
+static void find_device(struct device *device)
+{
+    VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                     .apiVersion = VK_API_VERSION_1_3};
+    VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                 .pApplicationInfo = &application};
+    must(device, vkCreateInstance(&info, NULL, &device->instance), "start");
+    if (vkEnumeratePhysicalDevices(device->instance, &(uint32_t){1}, &device->physical) < 0 ||
+        !device->physical)
+        conclude(device->trial, VERDICT_UNSUPPORTED, "there is no Vulkan device");
+    vkGetPhysicalDeviceProperties(device->physical, &device->properties);
+    if (!query_features(device->physical, &device->features))
+        conclude(device->trial, VERDICT_UNSUPPORTED, "out of memory");
+}
+
+static void open_device(struct device *device)
+{
+    struct features *features = &device->features;
+    /* Bounds checks would add to the code, and games run without them. */
+    features->v10.features.robustBufferAccess = VK_FALSE;
+    features->v13.robustImageAccess = VK_FALSE;
+    features->robustness.robustBufferAccess2 = VK_FALSE;
+    features->robustness.robustImageAccess2 = VK_FALSE;
+
+    LIST(const char *) extensions = {0};
+    for (size_t i = 0; i < features->extension_count; i++)
+        APPEND(device->trial, extensions, features->extensions[i]);
+    for (size_t i = 0; i < sizeof listing_extensions / sizeof *listing_extensions; i++)
+        APPEND(device->trial, extensions, listing_extensions[i]);
+    VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR listings = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
+        &features->v10, VK_TRUE};
+    VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT libraries = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT, &listings,
+        VK_TRUE};
+    VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
+                                     .pQueuePriorities = &(float){1}};
+    VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                               &libraries,
+                               .queueCreateInfoCount = 1,
+                               .pQueueCreateInfos = &queue,
+                               .enabledExtensionCount = (uint32_t)extensions.count,
+                               .ppEnabledExtensionNames = extensions.at};
+    must(device, vkCreateDevice(device->physical, &info, NULL, &device->handle),
+         "open with pipeline libraries and executable properties");
+}
+
+static const struct pipeline *read_pipeline(struct trial *trial, const char *path)
+{
+    struct file_contents contents;
+    const char *failure = file_read(path, &contents);
+    if (failure)
+        conclude(trial, VERDICT_UNSUPPORTED, "cannot read %s: %s", path, failure);
+    struct diagnostics diagnostics = {0};
+    struct manifest manifest = manifest_parse(path, &contents, &diagnostics);
+    free(contents.bytes);
+    if (!diagnostics_flush(&diagnostics) || manifest.pipeline_count != 1)
+        conclude(trial, VERDICT_UNSUPPORTED, "%s must describe one pipeline", path);
+    return manifest.pipelines;
+}
+
+static void print_pipeline(const struct device *device, const char *manifest, const char *folder)
+{
+    const struct pipeline *pipeline = read_pipeline(device->trial, manifest);
+    const struct stage *descriptions[MAX_STAGES];
+    const struct side *original = load_original(device->trial, pipeline, descriptions);
+    const struct side *side = load_optimized(device->trial, folder, original);
+    struct plan plan = make_plan(device, original, &pipeline->state);
+    VkPipelineLayout layout = create_layout(device, &plan);
+
+    const VkGraphicsPipelineLibraryFlagsEXT halves[] = {
+        VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT |
+            VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT,
+        VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT |
+            VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT,
+    };
+    for (size_t i = 0; i < sizeof halves / sizeof *halves; i++)
+        print_programs(device, "unlinked", compile(device, &plan, layout, side, halves[i]));
+    print_programs(device, "whole", compile(device, &plan, layout, side, 0));
+}
+
+static _Noreturn void answer(const struct device *device, const char *manifest, const char *folder)
+{
+    alarm(TIMEOUT_SECONDS);
+    if (setjmp(device->trial->on_verdict))
+        printf("== failed: %s\n", device->trial->verdict.detail);
+    else
+        print_pipeline(device, manifest, folder);
+    _exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+static bool read_path(char path[PATH_MAX])
+{
+    if (!fgets(path, PATH_MAX, stdin))
+        return false;
+    path[strcspn(path, "\n")] = '\0';
+    return true;
+}
+
+static void serve(const struct device *device)
+{
+    char manifest[PATH_MAX];
+    char folder[PATH_MAX];
+    while (fflush(stdout) == 0 && read_path(manifest) && read_path(folder)) {
+        pid_t child = fork();
+        if (child == 0)
+            answer(device, manifest, folder);
+        int status = 0;
+        if (child < 0 || waitpid(child, &status, 0) < 0)
+            conclude(device->trial, VERDICT_UNSUPPORTED, "cannot run a child process");
+        if (status != 0)
+            puts("\n== failed: the driver crashed or hung");
+        puts("== end");
+    }
+}
+
+int main(void)
+{
+    static struct trial trial;
+    static struct device device = {.trial = &trial};
+    if (setjmp(trial.on_verdict)) {
+        (void)fprintf(stderr, "gpu-listing: error: %s\n", trial.verdict.detail);
+        return EXIT_FAILURE;
+    }
+    find_device(&device);
+    open_device(&device);
+    uint32_t version = device.properties.driverVersion;
+    printf("%s %u.%u.%u\n", device.properties.deviceName, VK_API_VERSION_MAJOR(version),
+           VK_API_VERSION_MINOR(version), VK_API_VERSION_PATCH(version));
+    serve(&device);
+    return EXIT_SUCCESS;
+}
