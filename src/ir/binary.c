@@ -96,3 +96,13 @@ const char *ir_decode_string(struct ir_arena *arena, const uint32_t *words, uint
     text[length] = '\0';
     return text;
 }
+
+uint32_t *ir_encode_string(struct ir_arena *arena, const char *text, uint32_t *word_count)
+{
+    size_t length = strlen(text);
+    *word_count = (uint32_t)(length / 4 + 1);
+    uint32_t *words = IR_NEW(arena, uint32_t, *word_count);
+    for (size_t i = 0; i < length; i++)
+        words[i / 4] |= (uint32_t)(unsigned char)text[i] << i % 4 * 8;
+    return words;
+}

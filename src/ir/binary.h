@@ -43,5 +43,6 @@ ir_entry_point_array ir_list_entry_points(struct ir_context *context,
 uint32_t ir_string_words(const uint32_t *words, uint32_t count);
 
 const char *ir_decode_string(struct ir_arena *arena, const uint32_t *words, uint32_t count);
+uint32_t *ir_encode_string(struct ir_arena *arena, const char *text, uint32_t *word_count);
 
 #endif

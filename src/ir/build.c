@@ -83,6 +83,32 @@ struct ir_inst *ir_build_insert(struct ir_cursor at, struct ir_inst *part,
     return place(at, insert);
 }
 
+static uint32_t path_to_scalar(const struct ir_module *module, const struct ir_inst *type,
+                               uint32_t scalar, uint32_t *indices)
+{
+    uint32_t count = 0;
+    for (; ir_is_composite(type); count++) {
+        indices[count] = ir_member_holding(type, &scalar);
+        type = ir_member_type(module, type, indices[count]);
+    }
+    return count;
+}
+
+struct ir_inst *ir_build_extract_scalar(struct ir_cursor at, struct ir_inst *value, uint32_t scalar)
+{
+    uint32_t indices[IR_MAX_TYPE_DEPTH];
+    uint32_t count = path_to_scalar(at.module, value->type, scalar, indices);
+    return ir_build_extract(at, value, indices, count);
+}
+
+struct ir_inst *ir_build_insert_scalar(struct ir_cursor at, struct ir_inst *part,
+                                       struct ir_inst *value, uint32_t scalar)
+{
+    uint32_t indices[IR_MAX_TYPE_DEPTH];
+    uint32_t count = path_to_scalar(at.module, value->type, scalar, indices);
+    return ir_build_insert(at, part, value, indices, count);
+}
+
 void ir_redirect(struct ir_inst *access, const struct ir_path *path, uint32_t skip,
                  struct ir_inst *root)
 {

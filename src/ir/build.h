@@ -29,6 +29,12 @@ struct ir_inst *ir_build_extract(struct ir_cursor at, struct ir_inst *composite,
 struct ir_inst *ir_build_insert(struct ir_cursor at, struct ir_inst *part,
                                 struct ir_inst *composite, const uint32_t *indices, uint32_t count);
 
+/* The same for one scalar, counted depth first. */
+struct ir_inst *ir_build_extract_scalar(struct ir_cursor at, struct ir_inst *value,
+                                        uint32_t scalar);
+struct ir_inst *ir_build_insert_scalar(struct ir_cursor at, struct ir_inst *part,
+                                       struct ir_inst *value, uint32_t scalar);
+
 /* Points a load or store that follows `path` at `root`, less the first `skip` indices. */
 void ir_redirect(struct ir_inst *access, const struct ir_path *path, uint32_t skip,
                  struct ir_inst *root);

@@ -107,3 +107,16 @@ bool ir_constant_index(const struct ir_inst *value, uint32_t *index)
     *index = negative || bits > UINT32_MAX ? UINT32_MAX : (uint32_t)bits;
     return true;
 }
+
+bool ir_is_finite(const struct ir_inst *value)
+{
+    for (uint32_t i = 0; i < value->arg_count; i++)
+        if (!ir_is_finite(ir_arg(value, i)))
+            return false;
+    uint64_t bits = 0;
+    if (value->type->op != SpvOpTypeFloat || !ir_constant_bits(value, 0, &bits))
+        return true;
+    uint32_t width = ir_bit_width(value->type);
+    uint32_t fraction_bits = width == 16 ? 10 : width == 32 ? 23 : 52;
+    return ir_truncate(~bits, width - 1) >> fraction_bits != 0;
+}

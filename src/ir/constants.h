@@ -45,6 +45,9 @@ struct ir_inst *ir_constant_part(struct ir_module *module, const struct ir_inst 
  * A scalar answers for every component. False for any other value. */
 bool ir_constant_bits(const struct ir_inst *value, uint32_t component, uint64_t *bits);
 
+/* Of a constant or undefined value: whether it holds no infinity and no NaN. */
+bool ir_is_finite(const struct ir_inst *value);
+
 /* An integer constant as an index. A negative or huge one becomes UINT32_MAX. */
 bool ir_constant_index(const struct ir_inst *value, uint32_t *index);
 

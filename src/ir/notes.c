@@ -42,11 +42,9 @@ void ir_decorate(struct ir_module *module, struct ir_inst *target, uint32_t deco
 
 void ir_set_name(struct ir_module *module, struct ir_inst *target, const char *name)
 {
-    size_t length = strlen(name);
-    uint32_t *words = IR_NEW(module->arena, uint32_t, length / 4 + 1);
-    for (size_t i = 0; i < length; i++)
-        words[i / 4] |= (uint32_t)(unsigned char)name[i] << i % 4 * 8;
-    add_note(module, target, SpvOpName, words, length / 4 + 1);
+    uint32_t count = 0;
+    const uint32_t *words = ir_encode_string(module->arena, name, &count);
+    add_note(module, target, SpvOpName, words, count);
 }
 
 const char *ir_name(struct ir_arena *arena, const struct ir_inst *target, uint32_t member)

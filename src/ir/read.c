@@ -144,6 +144,7 @@ static struct ir_inst *intern_global(struct ir_module *module, struct ir_inst *g
     case SpvOpTypeInt:
     case SpvOpTypeFloat:
     case SpvOpTypeVector:
+    case SpvOpTypeMatrix:
     case SpvOpTypePointer:
     case SpvOpTypeFunction:
         return ir_adopt(module, global);

@@ -177,6 +177,19 @@ uint32_t ir_first_scalar(const struct ir_inst *type, uint32_t index)
     return first;
 }
 
+uint32_t ir_member_holding(const struct ir_inst *type, uint32_t *scalar)
+{
+    uint32_t member = 0;
+    if (type->op != SpvOpTypeStruct) {
+        member = *scalar / type->args[0]->scalars;
+        *scalar %= type->args[0]->scalars;
+        return member;
+    }
+    while (*scalar >= type->args[member]->scalars)
+        *scalar -= type->args[member++]->scalars;
+    return member;
+}
+
 uint32_t ir_first_lane(const struct ir_inst *type, uint32_t index)
 {
     if ((type->flags & IR_SHARED_LANES) || index >= ir_member_count(type))

@@ -82,6 +82,17 @@ struct ir_inst *ir_strip_arrays(struct ir_inst *type);
 uint32_t ir_first_scalar(const struct ir_inst *type, uint32_t index);
 uint32_t ir_first_lane(const struct ir_inst *type, uint32_t index);
 
+/* The member of a composite that has that scalar. Makes `scalar` count from the member's start. */
+uint32_t ir_member_holding(const struct ir_inst *type, uint32_t *scalar);
+
+static inline uint32_t ir_count_lanes(ir_lanes lanes)
+{
+    uint32_t count = 0;
+    for (; lanes; lanes &= lanes - 1)
+        count++;
+    return count;
+}
+
 static inline ir_lanes ir_lanes_of(const struct ir_inst *type)
 {
     return IR_ALL_LANES >> (64 - type->lanes);

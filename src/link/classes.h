@@ -15,6 +15,21 @@ static inline uint32_t class_qualifiers(const struct shader *consumer, const str
     return (input->qualifiers & kept) | (input->source->qualifiers & IO_INVARIANT);
 }
 
+static inline bool is_interpolated(const struct shader *consumer, const struct io_slot *input)
+{
+    return consumer->module->stage == SPVLTO_STAGE_FRAGMENT &&
+           !(input->qualifiers & (IO_FLAT | IO_PER_PRIMITIVE));
+}
+
+/* Whether two inputs, of any types, get their values from the same vertices with the same weights.
+ */
+static inline bool arrive_alike(const struct shader *consumer, const struct io_slot *a,
+                                const struct io_slot *b)
+{
+    return !((class_qualifiers(consumer, a) ^ class_qualifiers(consumer, b)) &
+             ~(uint32_t)IO_RELAXED);
+}
+
 static inline bool same_class(const struct shader *consumer, const struct io_slot *a,
                               const struct io_slot *b)
 {

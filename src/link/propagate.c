@@ -2,12 +2,15 @@
 
 #include "ir/constants.h"
 #include "link/classes.h"
+#include "link/move_code.h"
+#include "link/uniforms.h"
 #include "passes/output_values.h"
 #include "passes/rewire.h"
 
 struct propagator {
     struct shader *producer, *consumer;
     const struct output_value *values;
+    struct uniforms uniforms;        /* none unless code may move */
     IR_ARRAY(struct io_slot *) sent; /* the inputs that stay, and may stand in for later ones */
 };
 
@@ -17,13 +20,6 @@ static const struct output_value *value_of(const struct propagator *propagator,
     return &propagator->values[input->source->index];
 }
 
-static bool is_finite(const struct ir_inst *type, uint64_t bits)
-{
-    uint32_t width = ir_bit_width(type);
-    uint32_t fraction_bits = width == 16 ? 10 : width == 32 ? 23 : 52;
-    return type->op != SpvOpTypeFloat || ir_truncate(~bits, width - 1) >> fraction_bits != 0;
-}
-
 /* In the consumer's module. */
 static struct ir_inst *constant_for(const struct propagator *propagator,
                                     const struct io_slot *input)
@@ -31,13 +27,22 @@ static struct ir_inst *constant_for(const struct propagator *propagator,
     struct ir_module *consumer = propagator->consumer->module;
     const struct ir_inst *constant = constant_of_output(propagator->producer->module, input->source,
                                                         value_of(propagator, input));
-    bool is_interpolated =
-        consumer->stage == SPVLTO_STAGE_FRAGMENT && !(input->qualifiers & IO_FLAT);
     uint64_t bits = 0;
     if (!constant || !ir_can_invent(input->type) || !ir_constant_bits(constant, 0, &bits) ||
-        (is_interpolated && !is_finite(constant->type, bits)))
+        (is_interpolated(propagator->consumer, input) && !ir_is_finite(constant)))
         return NULL;
     return ir_scalar_constant(consumer, ir_scalar_type(input->type), bits);
+}
+
+/* Loaded at the start of the consumer's entry point. */
+static struct ir_inst *uniform_for(struct propagator *propagator, const struct io_slot *input)
+{
+    const struct written_scalar *scalar = only_scalar_of_output(value_of(propagator, input));
+    if (!scalar || !can_repeat(&propagator->uniforms, scalar->value))
+        return NULL;
+    struct ir_cursor at = ir_before(propagator->consumer->module->entry->entry->first);
+    struct ir_inst *value = repeat_scalar(&propagator->uniforms, at, scalar->value, scalar->index);
+    return value->type == ir_scalar_type(input->type) ? value : NULL;
 }
 
 static struct io_slot *twin_of(const struct propagator *propagator, const struct io_slot *input)
@@ -58,23 +63,42 @@ static bool is_candidate(const struct io_slot *input)
            !(input->source->qualifiers & IO_SPECIAL);
 }
 
-static bool find_replacements(struct propagator *propagator, struct io_variable *variable)
+/* Returns why the input need not be sent, or UNREAD if it must be. */
+static spvlto_reason find_replacement(struct propagator *propagator, struct io_slot *input,
+                                      bool is_read_in_entry_point)
 {
+    input->constant = constant_for(propagator, input);
+    if (input->constant)
+        return SPVLTO_REASON_CONSTANT;
+    input->constant = is_read_in_entry_point ? uniform_for(propagator, input) : NULL;
+    if (input->constant)
+        return SPVLTO_REASON_MOVED;
+    struct io_slot *twin = twin_of(propagator, input);
+    if (twin) {
+        input->stand_in = twin;
+        return SPVLTO_REASON_DUPLICATE;
+    }
+    IR_PUSH(propagator->consumer->module->scratch, propagator->sent, input);
+    return SPVLTO_REASON_UNREAD;
+}
+
+static bool find_replacements(struct propagator *propagator, struct io_variable *variable,
+                              const struct ir_variable_uses *uses)
+{
+    bool is_read_in_entry_point =
+        !uses->in_several_functions && uses->function == propagator->consumer->module->entry;
     bool found = false;
     for (uint32_t i = 0; i < variable->slot_count; i++) {
         struct io_slot *input = &variable->slots[i];
         input->stand_in = input->needed[IO_OBSERVED] ? input : NULL;
-        input->constant = is_candidate(input) ? constant_for(propagator, input) : NULL;
+        input->constant = NULL;
         if (!is_candidate(input))
             continue;
-        struct io_slot *twin = input->constant ? NULL : twin_of(propagator, input);
-        if (!input->constant && !twin) {
-            IR_PUSH(propagator->consumer->module->scratch, propagator->sent, input);
+        spvlto_reason reason = find_replacement(propagator, input, is_read_in_entry_point);
+        if (reason == SPVLTO_REASON_UNREAD)
             continue;
-        }
-        input->stand_in = twin;
         if (input->source->needed[IO_OBSERVED])
-            input->source->reason = twin ? SPVLTO_REASON_DUPLICATE : SPVLTO_REASON_CONSTANT;
+            input->source->reason = reason;
         found = true;
     }
     return found;
@@ -82,20 +106,22 @@ static bool find_replacements(struct propagator *propagator, struct io_variable 
 
 bool propagate_varyings(struct stage *producer, struct stage *consumer, bool may_move_code)
 {
-    (void)may_move_code;
     struct ir_module *module = consumer->shader.module;
     struct propagator propagator = {&producer->shader, &consumer->shader,
                                     .values = find_output_values(&producer->shader)};
     struct ir_uses uses = ir_find_uses(module);
+    if (may_move_code)
+        propagator.uniforms = survey_uniforms(consumer, producer);
     bool changed = false;
     for (uint32_t i = 0; i < consumer->shader.inputs.variable_count; i++) {
         struct io_variable *variable = &consumer->shader.inputs.variables[i];
         const struct ir_variable_uses *own = ir_uses_of(&uses, variable->inst);
-        if (own && can_rewire(module, variable, own) && find_replacements(&propagator, variable)) {
+        if (own && can_rewire(module, variable, own) &&
+            find_replacements(&propagator, variable, own)) {
             rewire(module, variable, own);
             changed = true;
         }
     }
     ir_arena_reset(module->scratch);
-    return changed;
+    return changed || (may_move_code && move_code_upstream(producer, consumer));
 }

@@ -5,6 +5,8 @@
  *     vertex:    a = 0.5;  b = x;  c = x;
  *     fragment:  use(a, b, c);                =>    use(0.5, b, b);
  *
+ * Where code may move, so can a component that repeats a uniform: see uniforms.h.
+ *
  * Liveness then finds `a` and `c` unread. Must not touch builtins, inputs that ask for sample
  * shading, anything that feeds a position, or an interpolated constant that is not finite.
  */
@@ -13,7 +15,7 @@
 
 #include "link/pipeline.h"
 
-/* Returns true if the consumer's code changed. */
+/* Returns true if the consumer's code changed. Once nothing else does, goes on to move_code.h. */
 bool propagate_varyings(struct stage *producer, struct stage *consumer, bool may_move_code);
 
 #endif

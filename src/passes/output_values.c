@@ -74,8 +74,8 @@ static void record_store(struct ir_module *module, const struct io_variable *var
         values[i].is_known = false;
     for (uint32_t i = 0; is_plain && i < access.type->scalars; i++) {
         struct written_scalar *scalar = IR_NEW(module->scratch, struct written_scalar, 1);
-        *scalar = (struct written_scalar){ir_arg(store, 1), i, access.vertex, stretch,
-                                          values[access.first + i].last};
+        *scalar = (struct written_scalar){
+            ir_arg(store, 1), i, store, i, access.vertex, stretch, values[access.first + i].last};
         for (int step = 0; step < MAX_TRACE_STEPS && step_back(module, scalar); step++) {
         }
         values[access.first + i].last = scalar;
@@ -141,14 +141,37 @@ struct ir_inst *constant_of_output(struct ir_module *module, const struct io_slo
     return constant ? constant : ir_zero(module, type);
 }
 
-bool outputs_are_equal(const struct output_value *a, const struct output_value *b)
+static bool same_scalar(const struct written_scalar *a, const struct written_scalar *b)
+{
+    return a->value == b->value && a->index == b->index;
+}
+
+const struct written_scalar *only_scalar_of_output(const struct output_value *value)
+{
+    for (const struct written_scalar *scalar = value->last; scalar; scalar = scalar->earlier)
+        if (!same_scalar(scalar, value->last))
+            return NULL;
+    return value->is_known ? value->last : NULL;
+}
+
+static bool stores_match(const struct output_value *a, const struct output_value *b, bool by_value)
 {
     const struct written_scalar *x = a->last;
     const struct written_scalar *y = b->last;
-    while (x && y && x->value == y->value && x->index == y->index && x->vertex == y->vertex &&
-           x->stretch == y->stretch) {
+    while (x && y && x->vertex == y->vertex && x->stretch == y->stretch &&
+           (!by_value || same_scalar(x, y))) {
         x = x->earlier;
         y = y->earlier;
     }
     return a->is_known && b->is_known && !x && !y;
+}
+
+bool outputs_are_stored_together(const struct output_value *a, const struct output_value *b)
+{
+    return stores_match(a, b, false);
+}
+
+bool outputs_are_equal(const struct output_value *a, const struct output_value *b)
+{
+    return stores_match(a, b, true);
 }

@@ -1,6 +1,5 @@
 #include "passes/rewire.h"
 
-#include "ir/build.h"
 #include "ir/constants.h"
 
 /* An access to a whole per-vertex array becomes one for each vertex. */
@@ -99,26 +98,29 @@ static struct ir_inst *build_pointer(struct ir_cursor at, const struct io_slot *
     uint32_t scalar = (uint32_t)(slot - variable->slots);
     for (const struct ir_inst *type = variable->type;
          ir_is_composite(type) && (to_lane || !ir_is_vector(type));) {
-        uint32_t member = 0;
-        while (scalar >= ir_member_type(at.module, type, member)->scalars)
-            scalar -= ir_member_type(at.module, type, member++)->scalars;
+        uint32_t member = ir_member_holding(type, &scalar);
         indices[count++] = ir_uint(at.module, member);
         type = ir_member_type(at.module, type, member);
     }
     return ir_build_chain(at, variable->inst, indices, count);
 }
 
+struct ir_inst *io_build_load(struct ir_cursor at, const struct io_slot *slot,
+                              struct ir_inst *vertex)
+{
+    struct ir_inst *vector = ir_build_load(at, build_pointer(at, slot, vertex, false));
+    vector->flags |= slot->qualifiers & IO_RELAXED ? IR_RELAXED : 0;
+    return ir_build_extract_scalar(at, widen(at, vector), slot->lane);
+}
+
 static struct ir_inst *load_scalar(struct ir_cursor at, const struct io_slot *slot,
                                    struct ir_inst *vertex)
 {
-    const struct io_slot *place = slot->stand_in;
     if (slot->constant)
         return slot->constant;
-    if (!place)
+    if (!slot->stand_in)
         return ir_undef(at.module, working_type(at.module, ir_scalar_type(slot->type)));
-    struct ir_inst *vector = ir_build_load(at, build_pointer(at, place, vertex, false));
-    vector->flags |= place->qualifiers & IO_RELAXED ? IR_RELAXED : 0;
-    return ir_build_extract(at, widen(at, vector), &place->lane, ir_is_vector(place->type));
+    return io_build_load(at, slot->stand_in, vertex);
 }
 
 static struct ir_inst *load_value(struct ir_cursor at, struct ir_inst *type,

@@ -13,6 +13,7 @@
 #ifndef SPVLTO_PASSES_REWIRE_H
 #define SPVLTO_PASSES_REWIRE_H
 
+#include "ir/build.h"
 #include "ir/uses.h"
 #include "liveness/interface.h"
 
@@ -28,6 +29,10 @@ struct io_access {
 /* Returns false if an index leaves that open. */
 bool io_locate(const struct ir_module *module, const struct io_variable *variable,
                const struct ir_inst *inst, struct io_access *access);
+
+/* The scalar in an input slot. `vertex` is as in an io_access. */
+struct ir_inst *io_build_load(struct ir_cursor at, const struct io_slot *slot,
+                              struct ir_inst *vertex);
 
 /* `uses` may be NULL. An output that is read back cannot be rewired. */
 bool can_rewire(const struct ir_module *module, const struct io_variable *variable,
