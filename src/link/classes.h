@@ -26,8 +26,9 @@ static inline bool is_interpolated(const struct shader *consumer, const struct i
 static inline bool arrive_alike(const struct shader *consumer, const struct io_slot *a,
                                 const struct io_slot *b)
 {
-    return !((class_qualifiers(consumer, a) ^ class_qualifiers(consumer, b)) &
-             ~(uint32_t)IO_RELAXED);
+    uint32_t differing = class_qualifiers(consumer, a) ^ class_qualifiers(consumer, b);
+    differing |= (a->source->qualifiers ^ b->source->qualifiers) & IO_PER_PRIMITIVE;
+    return !(differing & ~(uint32_t)IO_RELAXED);
 }
 
 static inline bool same_class(const struct shader *consumer, const struct io_slot *a,
