@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from generated.expressions import constant, expression, read, storable, tame, to_float
+from generated.expressions import condition, constant, expression, read, storable, tame, to_float
 from generated.glsl_types import INT, VEC4, Struct, Type, Vector, holds, parts
 from generated.interfaces import Varying
-from generated.resources import resources
+from generated.motion import ANY_VERTEX, at_vertex, movable, repeated_uniform
+from generated.resources import promises, resources
 from generated.scope import Dice, Feature, Scope, Variable
 from generated.statements import declaration, function, invocation, statements
 from generated.tree import FLOAT_LIMIT, Expression, Node, Shader, Statement, block, essential
@@ -23,6 +24,7 @@ class ShaderBuilder:
             self.globals += [Statement(struct.definition()) for struct in dice.structs]
         self.globals += declarations
         self.main: list[Node] = []
+        self._uniforms = variables
         self._varyings: list[str] = []
         self._sources: list[Variable] = []  # what the outputs should depend on
         self._digests: dict[str, Variable] = {}
@@ -51,6 +53,8 @@ class ShaderBuilder:
                 members = varying.variables(index)
                 chosen = self.dice.sample(members, self.dice.randint(1, len(members)))
                 self.depend_on(*(replace(variable, steady=steady) for variable in chosen))
+        if operands := [varying for varying in varyings if varying.is_operand]:
+            self._movable_work(operands, vertices)
 
     def outputs(self, varyings: list[Varying], index: str | None = None) -> list[Variable]:
         for varying in varyings:
@@ -115,6 +119,9 @@ class ShaderBuilder:
             if isinstance(type_, Struct) and self.dice.chance(0.5):
                 made += self.writes([Variable(f"{path}.{m}", part) for m, part in type_.members])
                 continue
+            if repeats := self._repeat_uniform(output):
+                made.append(repeats)
+                continue
             if type_ not in values or self.dice.chance(0.5):
                 values[type_] = self.value(type_)
             made.append(essential(f"{path} = $;", values[type_]))
@@ -128,7 +135,51 @@ class ShaderBuilder:
 
     def finish(self) -> Shader:
         main = essential("void main() {\n$\n}", block(*self.main))
-        return Shader(self.scope.stage, block(*self.globals, main), tuple(self._varyings))
+        code = block(*self.globals, main)
+        return Shader(self.scope.stage, code, tuple(self._varyings), promises(self.dice))
+
+    def _movable_work(self, varyings: list[Varying], vertices: list[str] | None) -> None:
+        """Computes a value of the operands: once, or for each vertex, or across vertices."""
+        dice = self.dice
+        operands = []
+        for varying in varyings:
+            index = None
+            if vertices and not varying.rate:
+                index = dice.choice(vertices) if dice.chance(0.1) else ANY_VERTEX
+            steady = vertices is not None or varying.interpolation == "flat"
+            operands += [replace(v, steady=steady) for v in varying.variables(index)]
+        value = movable(self.scope, operands, self._uniforms)
+        values = [value]
+        if vertices:
+            values = [at_vertex(value, i) for i in dice.sample(vertices, dice.choice([1, 3]))]
+
+        for value in values:
+            # A global, so that functions can name it.
+            name = dice.name("movable")
+            self.globals.append(Statement(f"{value.type} {name};", declares=name))
+            if dice.sometimes(Feature.PRECISE, 0.4):
+                # glslang makes invalid SPIR-V of a global that is `precise`.
+                template = f"{{\nprecise {value.type} exact = $;\n{name} = exact;\n}}"
+                self.main.append(essential(template, value))
+            elif dice.chance(0.2):
+                arms = condition(self.scope, 0), value, constant(dice, value.type)
+                self.main.append(_either(name, *arms))
+            else:
+                self.main.append(essential(f"{name} = $;", value))
+            self.depend_on(Variable(name, value.type))
+
+    def _repeat_uniform(self, output: Variable) -> Statement | None:
+        """Sometimes writes a uniform to the output: always the same one, or only on one path."""
+        dice, type_ = self.dice, output.type
+        if not isinstance(type_, Vector) or not dice.sometimes(Feature.REPEATED_UNIFORMS, 0.6):
+            return None
+        first, second = (repeated_uniform(self.scope, self._uniforms, type_) for _ in range(2))
+        if not first or not second:
+            return None
+        if dice.chance(0.6):
+            return essential(f"{output.path} = $;", first)
+        other = dice.choice([first, second, self.value(type_)])
+        return _either(output.path, condition(self.scope, 0), first, other)
 
     def _digest(self) -> None:
         """Sums a part of each source into an integer and into a vec4, for the outputs to use."""
@@ -149,3 +200,8 @@ class ShaderBuilder:
         unsigned = [Expression(INT, "int($)", (term,)) for term in terms(Vector("uint"))]
         integer = declare(INT, terms(INT) + unsigned)
         declare(VEC4, [to_float(integer, VEC4), *terms(VEC4)])
+
+
+def _either(path: str, test: Expression, first: Expression, second: Expression) -> Statement:
+    template = f"if ($) {{\n{path} = $;\n}} else {{\n{path} = $;\n}}"
+    return essential(template, test, first, second)

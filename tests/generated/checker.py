@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +23,9 @@ VERIFIER = Path(os.environ.get("SPVLTO_VERIFY", ROOT / "build/test/spvlto-verify
 OPTIMIZER_TIMEOUT_SECONDS = 60
 VERDICT_LINE = re.compile(r"^(same|differs|invalid|blank|unsupported) ([^\s:]+)(?:: (.*))?$", re.M)
 
+Flags = tuple[str, ...]
+FLAG_SETS: tuple[Flags, ...] = ((), ("--move-code",))
+
 
 class Outcome(NamedTuple):
     """One of the verifier's verdicts, or:
@@ -34,6 +37,10 @@ class Outcome(NamedTuple):
 
     verdict: str
     detail: str = ""
+    is_repeat: bool = False  # other flags gave the same bytes, and this is their outcome
+
+    def __str__(self) -> str:
+        return f"{self.verdict}: {self.detail}"
 
     @property
     def failed(self) -> bool:
@@ -44,31 +51,55 @@ class Outcome(NamedTuple):
 class Checker:
     """Starts each program once per batch and with one thread, so batches can run in parallel."""
 
-    flags: tuple[str, ...] = ()
     draw: bool = True
     optimizer: Path = OPTIMIZER
     verifier: Path = VERIFIER
 
-    def check(self, pipelines: Mapping[str, Pipeline], keep: Path | None = None) -> list[Outcome]:
+    def check(
+        self, pipelines: Mapping[str, Pipeline], keep: Path | None = None, flags: Flags = ()
+    ) -> list[Outcome]:
         """The outcome of each named pipeline. Inputs are left in `keep`, and reused from there."""
+        return self.check_each(pipelines, keep, [flags])[flags]
+
+    def check_each(
+        self, pipelines: Mapping[str, Pipeline], keep: Path | None, flag_sets: Sequence[Flags]
+    ) -> dict[Flags, list[Outcome]]:
+        """As `check`, for each set of flags. No input is compiled, nor output drawn, twice."""
+        results = {}
+        judged: dict[tuple[str, tuple[bytes, ...]], Outcome] = {}
         with tempfile.TemporaryDirectory(prefix="spvlto-generated-") as scratch:
-            inputs, outputs = keep or Path(scratch, "in"), Path(scratch, "out")
-            outcomes = _write_inputs(pipelines, inputs)
+            inputs = keep or Path(scratch, "in")
+            unusable = _write_inputs(pipelines, inputs)
+            usable = [inputs / name for name in pipelines if name not in unusable]
+            for number, flags in enumerate(flag_sets):
+                outputs = Path(scratch, f"out-{number}")
+                outcomes = unusable | self._optimize(flags, usable, outputs)
+                keys = {
+                    folder: (folder.name, _modules(outputs / folder.name))
+                    for folder in usable
+                    if folder.name not in outcomes
+                }
+                new = [folder for folder, key in keys.items() if key not in judged]
+                fresh = self._judge(new, outputs, Path(scratch, "cache"))
+                for folder, key in keys.items():
+                    outcome = judged.get(key) or fresh[folder.name]
+                    outcomes[folder.name] = outcome
+                    judged[key] = outcome._replace(is_repeat=True)
+                results[flags] = [outcomes[name] for name in pipelines]
+        return results
 
-            def remaining() -> list[Path]:
-                return [inputs / name for name in pipelines if name not in outcomes]
+    def _judge(self, folders: list[Path], outputs: Path, cache: Path) -> dict[str, Outcome]:
+        invalid = _validate(folders, outputs)
+        valid = [folder for folder in folders if folder.name not in invalid]
+        if self.draw:
+            return invalid | self._verify(valid, outputs, cache)
+        return invalid | {folder.name: Outcome("valid") for folder in valid}
 
-            outcomes |= self._optimize(remaining(), outputs)
-            outcomes |= _validate(remaining(), outputs)
-            if self.draw:
-                outcomes |= self._verify(remaining(), outputs)
-        return [outcomes.get(name, Outcome("valid")) for name in pipelines]
-
-    def _optimize(self, folders: list[Path], outputs: Path) -> dict[str, Outcome]:
+    def _optimize(self, flags: Flags, folders: list[Path], outputs: Path) -> dict[str, Outcome]:
         """The outcomes of those that fail, found by halving a batch that does."""
         if not folders:
             return {}
-        command: list[str | Path] = [self.optimizer, "-q", "-j", "1", *self.flags, "-o", outputs]
+        command: list[str | Path] = [self.optimizer, "-q", "-j", "1", *flags, "-o", outputs]
         try:
             result = _run([*command, *(f / MANIFEST for f in folders)], OPTIMIZER_TIMEOUT_SECONDS)
             if result.returncode == 0:
@@ -79,13 +110,20 @@ class Checker:
         if len(folders) == 1:
             return {folders[0].name: _blame(folders[0], Outcome("error", detail))}
         half = len(folders) // 2
-        return self._optimize(folders[:half], outputs) | self._optimize(folders[half:], outputs)
+        first, second = (
+            self._optimize(flags, f, outputs) for f in (folders[:half], folders[half:])
+        )
+        return first | second
 
-    def _verify(self, folders: list[Path], outputs: Path) -> dict[str, Outcome]:
+    def _verify(self, folders: list[Path], outputs: Path, cache: Path) -> dict[str, Outcome]:
         if not folders:
             return {}
         manifests = [folder / MANIFEST for folder in folders]
-        result = _run([self.verifier, *manifests, "--against", outputs, "-j", "1"])
+        # Nearly all of the time is the driver's compiler. With its cache, the next set of flags
+        # pays neither for the original nor for a stage that those flags leave as it was.
+        caching = {"MESA_SHADER_CACHE_DISABLE": "false", "MESA_SHADER_CACHE_DIR": str(cache)}
+        command: list[str | Path] = [self.verifier, *manifests, "--against", outputs, "-j", "1"]
+        result = _run(command, environment=os.environ | caching)
         lines = VERDICT_LINE.findall(result.stdout)
         outcomes = {name: Outcome(verdict, detail) for verdict, name, detail in lines}
         if missing := [folder.name for folder in folders if folder.name not in outcomes]:
@@ -94,11 +132,23 @@ class Checker:
 
 
 def _run(
-    command: list[str | Path], timeout: float | None = None
+    command: list[str | Path],
+    timeout: float | None = None,
+    environment: dict[str, str] | None = None,
 ) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
-        command, capture_output=True, text=True, errors="replace", timeout=timeout, check=False
+        command,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=timeout,
+        env=environment,
+        check=False,
     )
+
+
+def _modules(folder: Path) -> tuple[bytes, ...]:
+    return tuple(module.read_bytes() for module in sorted(folder.glob("*.spv")))
 
 
 def _write_inputs(pipelines: Mapping[str, Pipeline], inputs: Path) -> dict[str, Outcome]:

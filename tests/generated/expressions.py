@@ -5,6 +5,7 @@ both sides of a comparison take the same branches however the driver rounds.
 """
 
 import math
+from collections.abc import Callable
 
 from generated.glsl_types import (
     BOOL,
@@ -21,8 +22,10 @@ from generated.glsl_types import (
 from generated.scope import Dice, Feature, Function, Scope, Variable
 from generated.tree import FLOAT_LIMIT, Expression, Node
 
+Bound = Callable[[list[float]], float]
+
 # Templates, with the bound of the result given those of the operands. T is the result's type.
-FLOAT_OPERATIONS = (
+FLOAT_OPERATIONS: tuple[tuple[str, Bound], ...] = (
     ("($ + $)", sum),
     ("($ - $)", sum),
     ("($ * $)", math.prod),
@@ -209,11 +212,22 @@ def _aggregate(scope: Scope, type_: Type, depth: int) -> Expression:
     return Expression(type_, f"{type_}({', '.join('$' * len(operands))})", operands)
 
 
-def _arithmetic(scope: Scope, type_: Vector, depth: int) -> Expression:
+def operation(scope: Scope, type_: Vector, pair: list[Expression]) -> Expression:
+    """Any operation on two values of a type."""
+    template, bound = _operator(scope, type_)
+    while template.count("$") != 2:
+        template, bound = _operator(scope, type_)
+    return Expression(type_, template, tuple(pair), bound([operand.bound for operand in pair]))
+
+
+def _operator(scope: Scope, type_: Vector) -> tuple[str, Bound]:
     if type_.scalar == "float":
-        template, bound = scope.dice.choice(FLOAT_OPERATIONS)
-    else:
-        template, bound = scope.dice.choice(INTEGER_OPERATIONS).replace("T", str(type_)), max
+        return scope.dice.choice(FLOAT_OPERATIONS)
+    return scope.dice.choice(INTEGER_OPERATIONS).replace("T", str(type_)), max
+
+
+def _arithmetic(scope: Scope, type_: Vector, depth: int) -> Expression:
+    template, bound = _operator(scope, type_)
     operands = tuple(expression(scope, type_, depth) for _ in range(template.count("$")))
     return Expression(type_, template, operands, bound([operand.bound for operand in operands]))
 

@@ -8,7 +8,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from generated.glslang import PROGRAM, CompileError, compile_file, run_tool
-from generated.tree import Pipeline, source
+from generated.resources import PROMISES
+from generated.tree import Pipeline, Shader, source
 
 MANIFEST = "pipeline.json"
 COMPILE_CPU_SECONDS = 5
@@ -32,10 +33,16 @@ def write_input(pipeline: Pipeline, folder: Path) -> None:
 
     manifest = {
         "name": folder.name,
-        "stages": [f"{stage}.spv" for stage in stages],
+        "stages": [_manifest_stage(shader) for shader in pipeline.shaders],
         "state": {"topology": "patches" if "tesc" in stages else "triangles"},
     }
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")
+
+
+def _manifest_stage(shader: Shader) -> object:
+    module = f"{shader.stage}.spv"
+    may_read = [PROMISES[name] for name in shader.may_read]
+    return {"module": module, "may_read": may_read} if may_read else module
 
 
 def write_all(jobs: list[tuple[Pipeline, Path]]) -> Iterator[tuple[Path, str]]:

@@ -21,6 +21,7 @@ class Varying:
     invariant: bool
     is_read: bool
     is_declared_by_consumer: bool
+    is_operand: bool = False  # of work in the consumer that could move to the producer
 
     def declaration(self, direction: str, arrayed: bool) -> Statement:
         invariant = "invariant" if self.invariant and direction == "out" else ""
@@ -50,7 +51,9 @@ def interface(dice: Dice, producer: str, consumer: str | None) -> list[Varying]:
     """The outputs of `producer`. Without a consumer, the pipeline is depth-only."""
     varyings: list[Varying] = []
     location = 0
-    for _ in range(dice.randint(2, 4) if consumer == "frag" else dice.randint(1, 3)):
+    has_operands = Feature.MOTION in dice.features and consumer not in (None, "mesh")
+    count = dice.randint(1, 3) + {"frag": 1, "mesh": 2}.get(consumer or "", 0) - has_operands
+    for _ in range(count):
         location += dice.choice([0, 0, 0, 1, 3])
         varying = _varying(dice, producer, consumer, location)
         if varyings and not varyings[-1].is_block and dice.chance(0.25):
@@ -72,7 +75,41 @@ def interface(dice: Dice, producer: str, consumer: str | None) -> list[Varying]:
             )
             varyings.append(neighbour)
         location = end
+    if has_operands:
+        varyings += _operands(dice, producer, consumer, location)
     return varyings
+
+
+def _operands(dice: Dice, producer: str, consumer: str | None, first: int) -> list[Varying]:
+    """Most have one interpolation and rate, and are read by nothing but the movable work."""
+    operands: list[Varying] = []
+    for location in range(first, min(first + dice.randint(1, 3), MAX_LOCATIONS)):
+        if not operands or dice.chance(0.2):
+            rate = _rate(dice, producer)
+            interpolation = ""
+            if consumer == "frag":
+                interpolation = "flat" if rate else dice.choice(("flat", *INTERPOLATIONS))
+        may_be_integer = consumer != "frag" or interpolation == "flat"
+        type_ = dice.vector_type() if may_be_integer else Vector("float", dice.randint(1, 4))
+        operands.append(
+            Varying(
+                name=dice.name("operand"),
+                type=type_,
+                layout=f"location = {location}",
+                interpolation=interpolation,
+                rate=rate,
+                is_block=False,
+                invariant=dice.sometimes(Feature.PRECISE, 0.1),
+                is_read=dice.chance(0.1),
+                is_declared_by_consumer=True,
+                is_operand=True,
+            )
+        )
+    return operands
+
+
+def _rate(dice: Dice, producer: str) -> str:
+    return {"tesc": "patch", "mesh": "perprimitiveEXT"}.get(producer, "") * dice.chance(0.3)
 
 
 def _varying(dice: Dice, producer: str, consumer: str | None, location: int) -> Varying:
@@ -86,12 +123,12 @@ def _varying(dice: Dice, producer: str, consumer: str | None, location: int) -> 
         # lavapipe misplaces the rest of a mesh output whose first members are never written.
         is_block, type_ = False, dice.vector_type()
 
-    rate = {"tesc": "patch", "mesh": "perprimitiveEXT"}.get(producer, "") * dice.chance(0.3)
+    rate = _rate(dice, producer)
     interpolation = ""
     if consumer == "frag":
         has_integers = any(leaf.scalar != "float" for leaf in leaves(type_))
         interpolation = "flat" if has_integers or rate else dice.choice(INTERPOLATIONS)
-    is_read = dice.chance(0.8)
+    is_read = dice.chance(0.55 if producer == "task" else 0.8)
     return Varying(
         name=dice.name("varying"),
         type=type_,

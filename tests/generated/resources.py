@@ -16,8 +16,20 @@ SPEC_CONSTANTS = (
     ("SPEC_MODE", INT, "2"),
     ("SPEC_GAIN", FLOAT, "0.75"),
 )
+# What a manifest's "may_read" can list.
+PROMISES = {
+    "scene": {"set": 0, "binding": 0},
+    "pushed": "push_constants",
+    "unused": {"set": 1, "binding": 0},
+}
 STORAGE_BINDINGS = {"vert": 2, "frag": 3}
 STORAGE_SLOTS = 16
+
+
+def promises(dice: Dice) -> tuple[str, ...]:
+    if not dice.features & {Feature.MOTION, Feature.REPEATED_UNIFORMS}:
+        return ()
+    return tuple(name for name in PROMISES if dice.chance(0.6))
 
 
 def resources(dice: Dice, stage: str) -> tuple[list[Statement], list[Variable]]:

@@ -40,8 +40,10 @@ class Feature(Enum):
     GLOBALS = auto()
     IDENTITIES = auto()
     LOOPS = auto()
+    MOTION = auto()
     PRECISE = auto()
     READ_BACK = auto()
+    REPEATED_UNIFORMS = auto()
     SPEC_CONSTANTS = auto()
     STORAGE = auto()
     SWITCHES = auto()
@@ -54,7 +56,13 @@ class Dice(Random):
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
         self._numbers = itertools.count(1)
-        common = (Feature.CALLS, Feature.LOOPS, Feature.AGGREGATES, Feature.EARLY_RETURNS)
+        common = (
+            Feature.CALLS,
+            Feature.LOOPS,
+            Feature.AGGREGATES,
+            Feature.EARLY_RETURNS,
+            Feature.MOTION,
+        )
         self.features = {f for f in Feature if self.chance(0.55 if f in common else 0.3)}
         inner = Struct("Inner", (("p", self.vector_type()), ("q", self.vector_type())))
         aggregates: list[Type] = [inner, Array(2, self.vector_type()), Matrix(2, VEC2)]

@@ -39,6 +39,8 @@ def candidates(pipeline: Pipeline) -> Iterator[Pipeline]:
         yield replace(pipeline, spirv_opt_flags=())
     if pipeline.debug_flag:
         yield replace(pipeline, debug_flag=None)
+    if any(shader.may_read for shader in pipeline.shaders):
+        yield replace(pipeline, shaders=tuple(replace(s, may_read=()) for s in pipeline.shaders))
     for stages in OPTIONAL_STAGES:
         if any(shader.stage in stages for shader in pipeline.shaders):
             yield _without_stages(pipeline, stages)

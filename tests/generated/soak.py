@@ -12,13 +12,14 @@ import shlex
 import shutil
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parent.parent))
 
-from generated.checker import ROOT, Checker, Outcome
+from generated.checker import FLAG_SETS, ROOT, Checker, Flags, Outcome
 from generated.inputs import write_input
 from generated.pipelines import generate
 from generated.shrink import shrink
@@ -27,26 +28,51 @@ from generated.tree import Pipeline
 BATCH = 100
 
 
+class Tally:
+    """The outcomes under one set of flags."""
+
+    def __init__(self) -> None:
+        self.verdicts: Counter[str] = Counter()
+        self.repeats = 0
+
+    def add(self, outcome: Outcome) -> None:
+        self.verdicts[outcome.verdict] += 1
+        self.repeats += outcome.is_repeat
+
+    def __str__(self) -> str:
+        counts = ", ".join(f"{count} {verdict}" for verdict, count in self.verdicts.most_common())
+        return counts + f" ({self.repeats} with the bytes of an earlier set)" * bool(self.repeats)
+
+
 def name_of(seed: int) -> str:
     return f"seed-{seed}"
 
 
-def check_seeds(checker: Checker, keep: Path | None, seeds: range) -> list[Outcome]:
-    return checker.check({name_of(seed): generate(seed) for seed in seeds}, keep)
+def label(flags: Flags) -> str:
+    return f" with {shlex.join(flags)}" if flags else ""
 
 
-def write_shrunk(checker: Checker, failures: Path, seed: int, verdict: str) -> Path:
+def check_seeds(
+    checker: Checker, keep: Path | None, flag_sets: Sequence[Flags], seeds: range
+) -> dict[Flags, list[Outcome]]:
+    return checker.check_each({name_of(seed): generate(seed) for seed in seeds}, keep, flag_sets)
+
+
+def write_shrunk(checker: Checker, failures: Path, seed: int, flags: Flags, verdict: str) -> Path:
     """Shrinks a seed's pipeline while it has this verdict, and returns the result's folder."""
     checker = replace(checker, draw=checker.draw and verdict != "error")
 
     def check(pipelines: list[Pipeline]) -> list[Outcome]:
-        return checker.check({f"candidate-{i}": pipeline for i, pipeline in enumerate(pipelines)})
+        named = {f"candidate-{i}": pipeline for i, pipeline in enumerate(pipelines)}
+        return checker.check(named, flags=flags)
 
     small = shrink(generate(seed), lambda batch: [o.verdict == verdict for o in check(batch)])
     folder = failures / name_of(seed)
     shutil.rmtree(folder, ignore_errors=True)
     write_input(small, folder)
-    (folder / "verdict.txt").write_text(": ".join(check([small])[0]) + "\n")
+    (folder / "verdict.txt").write_text(
+        f"{check([small])[0]}\nspvlto's options: {shlex.join(flags) or 'none'}\n"
+    )
     return folder
 
 
@@ -62,7 +88,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--count", type=int, default=10_000, metavar="N", help="pipelines (default: 10000)")
     add("--first", type=int, default=0, metavar="SEED", help="the first seed (default: 0)")
     add("--jobs", type=int, default=os.cpu_count() or 1, metavar="N", help="default: all cores")
-    add("--flags", default="", help="options for spvlto, as in --flags='--no-pack'")
+    add("--flags", action="append", metavar="OPTIONS",
+        help="a set of options for spvlto; repeatable (default: '' and '--move-code')")  # fmt: skip
     add("--keep", type=Path, metavar="DIR", help="keep compiled inputs here, and reuse them")
     add("--no-draw", action="store_true", help="stop after validation")
     add("--shrink", type=int, default=4, metavar="N", help="failures to shrink (default: 4)")
@@ -71,7 +98,7 @@ def parse_arguments() -> argparse.Namespace:
 
     # argparse would take the value in `--flags --no-pack` for an option.
     words = sys.argv[1:]
-    if "--flags" in words[:-1]:
+    while "--flags" in words[:-1]:
         at = words.index("--flags")
         words[at : at + 2] = [f"--flags={words[at + 1]}"]
     args = parser.parse_args(words)
@@ -82,7 +109,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     args = parse_arguments()
-    checker = Checker(tuple(shlex.split(args.flags)), draw=not args.no_draw)
+    checker = Checker(draw=not args.no_draw)
+    flag_sets = [*dict.fromkeys(tuple(shlex.split(f)) for f in args.flags or [])] or FLAG_SETS
     for needed in [checker.optimizer, checker.verifier][: 1 + checker.draw]:
         if not needed.exists():
             sys.exit(f"{needed} does not exist: run `make soak`, or set SPVLTO and SPVLTO_VERIFY")
@@ -91,26 +119,29 @@ def main() -> int:
     size = min(BATCH, -(-args.count // args.jobs))
     batches = [seeds[start : start + size] for start in range(0, args.count, size)]
 
-    totals: Counter[str] = Counter()
-    failed = {}
+    tallies = {flags: Tally() for flags in flag_sets}
+    failed: dict[int, tuple[Flags, str]] = {}
     with ProcessPoolExecutor(args.jobs) as pool:
-        results = pool.map(functools.partial(check_seeds, checker, keep), batches)
-        for batch, outcomes in zip(batches, results, strict=True):
-            for seed, outcome in zip(batch, outcomes, strict=True):
-                totals[outcome.verdict] += 1
-                if outcome.verdict not in ("same", "valid"):
-                    print(f"{outcome.verdict} {name_of(seed)}: {outcome.detail}", flush=True)
-                if outcome.failed:
-                    failed[seed] = outcome.verdict
+        results = pool.map(functools.partial(check_seeds, checker, keep, flag_sets), batches)
+        for batch, result in zip(batches, results, strict=True):
+            for flags, outcomes in result.items():
+                for seed, outcome in zip(batch, outcomes, strict=True):
+                    tallies[flags].add(outcome)
+                    if outcome.verdict not in ("same", "valid") and not outcome.is_repeat:
+                        name = name_of(seed) + label(flags)
+                        print(f"{outcome.verdict} {name}: {outcome.detail}", flush=True)
+                    if outcome.failed:
+                        failed.setdefault(seed, (flags, outcome.verdict))
             if sys.stderr.isatty():
-                print(f"{totals.total()} of {args.count}", end="\r", file=sys.stderr)
-        summary = ", ".join(f"{count} {verdict}" for verdict, count in totals.most_common())
-        print(f"{args.count} pipelines: {summary}", flush=True)
+                print(f"{batch.stop - args.first} of {args.count}", end="\r", file=sys.stderr)
+        for flags, tally in tallies.items():
+            print(f"{args.count} pipelines{label(flags)}: {tally}", flush=True)
 
         job = functools.partial(write_shrunk, checker, args.failures)
-        for folder in pool.map(job, list(failed)[: args.shrink], failed.values()):
-            print(f"shrunk to {folder}", flush=True)
-    return 0 if not failed and (totals["same"] or totals["valid"]) else 1
+        for shrinking in [pool.submit(job, s, *failed[s]) for s in sorted(failed)[: args.shrink]]:
+            print(f"shrunk to {shrinking.result()}", flush=True)
+    passed = any(t.verdicts["same"] or t.verdicts["valid"] for t in tallies.values())
+    return 0 if passed and not failed else 1
 
 
 if __name__ == "__main__":

@@ -194,7 +194,7 @@ def _payload(shader: ShaderBuilder, varyings: list[Varying]) -> list[Variable]:
 
 
 def _derivative(shader: ShaderBuilder) -> None:
-    """Comes first in `main`, where no invocation of the quad has branched or been discarded."""
+    """Comes early in `main`, where the whole quad runs together and none has been discarded."""
     dice, scope = shader.dice, shader.scope
     if dice.sometimes(Feature.TEXTURES, 0.5):
         value = Expression(VEC2, "texture(picture, gl_FragCoord.xy * 0.03125).xy")

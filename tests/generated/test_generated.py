@@ -1,5 +1,6 @@
 """Random pipelines draw the same before and after, and the tools that make them work."""
 
+import json
 import os
 import sys
 from collections import Counter
@@ -7,11 +8,11 @@ from dataclasses import replace
 
 import harness
 from generated import glslang
-from generated.checker import Checker
+from generated.checker import FLAG_SETS, Checker
 from generated.inputs import MANIFEST, write_input
 from generated.pipelines import generate
 from generated.shrink import shrink
-from generated.soak import check_seeds, write_shrunk
+from generated.soak import check_seeds, label, write_shrunk
 from generated.tree import source
 
 BATCH = 75
@@ -41,11 +42,11 @@ def first_seed_with(*words):
 class Drawn(harness.TestCase):
     def check_batch(self, number):
         seeds = range(number * BATCH, (number + 1) * BATCH)
-        outcomes = dict(zip(seeds, check_seeds(Checker(), None, seeds), strict=True))
-        others = {seed: outcome for seed, outcome in outcomes.items() if outcome.verdict != "same"}
-        report = "".join(f"\nseed {seed}: {': '.join(outcome)}" for seed, outcome in others.items())
-        self.assertFalse(any(outcome.failed for outcome in others.values()), report)
-        self.assertGreaterEqual(BATCH - len(others), MIN_SAME, report)
+        for flags, outcomes in check_seeds(Checker(), None, FLAG_SETS, seeds).items():
+            others = {s: o for s, o in zip(seeds, outcomes, strict=True) if o.verdict != "same"}
+            report = "".join(f"\nseed {seed}{label(flags)}: {o}" for seed, o in others.items())
+            self.assertFalse(any(outcome.failed for outcome in others.values()), report)
+            self.assertGreaterEqual(BATCH - len(others), MIN_SAME, report)
 
     def test_first_batch(self):
         self.check_batch(0)
@@ -80,6 +81,7 @@ class Generator(harness.TestCase):
             *("component =", "patch out", "perprimitiveEXT in", "noperspective", "in Block"),
             *("discard;", "return;", "continue;", "do {", "switch", "inout", "barrier()"),
             *("precise", "invariant", "constant_id", "atomicAdd", "texelFetch", "dFdx"),
+            *("flat in int operand", "patch in vec2 operand", "precise vec2 exact", "cross("),
         )
         self.assertEqual([word for word in words if not any(word in text for text in texts)], [])
 
@@ -91,6 +93,22 @@ class Generator(harness.TestCase):
             recipe = glsl.read_text().splitlines()[0].split(": ")[1].split()
             harness.tool(*recipe, "-o", again, glsl)
             self.assertEqual(again.read_bytes(), (self.folder / f"{shader.stage}.spv").read_bytes())
+
+    def test_promises_reach_the_manifest(self):
+        pipeline = generate(0)
+        first, *rest = (replace(shader, may_read=()) for shader in pipeline.shaders)
+        first = replace(first, may_read=("scene", "pushed"))
+        write_input(replace(pipeline, shaders=(first, *rest)), self.folder)
+        stage = json.loads((self.folder / MANIFEST).read_text())["stages"][0]
+        self.assertEqual(stage["may_read"], [{"set": 0, "binding": 0}, "push_constants"])
+
+    def test_only_new_bytes_are_judged_again(self):
+        flag_sets = [(), ("--strip-debug",), ("-q",), ("--no-such-option",)]
+        results = Checker(draw=False).check_each({"one": generate(0)}, None, flag_sets)
+        self.assertEqual(
+            [(outcome.verdict, outcome.is_repeat) for (outcome,) in results.values()],
+            [("valid", False), ("valid", False), ("valid", True), ("error", False)],
+        )
 
     def test_kept_inputs_are_reused(self):
         checker = Checker(draw=False)
@@ -107,9 +125,9 @@ class Shrinker(harness.TestCase):
         script.chmod(0o755)
         checker = Checker(draw=False, optimizer=script)
         seed = first_seed_with("atomicAdd", "switch", "function")
-        self.assertEqual(check_seeds(checker, None, range(seed, seed + 1))[0].verdict, "invalid")
+        self.assertEqual(checker.check({"large": generate(seed)})[0].verdict, "invalid")
 
-        folder = write_shrunk(checker, self.folder, seed, "invalid")
+        folder = write_shrunk(checker, self.folder, seed, (), "invalid")
         small = "".join(path.read_text() for path in folder.glob("shader.*"))
         self.assertIn("atomicAdd", small)
         self.assertIn(f"Seed {seed}:", small)

@@ -48,6 +48,7 @@ class Shader:
     stage: str  # as glslang spells it, such as "vert"
     code: Block
     varyings: tuple[str, ...]  # the names of the inputs and outputs that other stages share
+    may_read: tuple[str, ...] = ()  # keys of resources.PROMISES
 
 
 @dataclass(frozen=True)
