@@ -5,6 +5,7 @@
 
 #include "cli/block_cache.h"
 #include "cli/file.h"
+#include "cli/invariance.h"
 #include "cli/thread_pool.h"
 
 struct run {
@@ -60,6 +61,7 @@ void batch_run(struct batch *batch, const struct options *options, struct diagno
     for (size_t i = 0; i < options->thread_count; i++)
         block_cache_free(&run.caches[i]);
     free(run.caches);
+    invariance_warn(batch->jobs, batch->job_count, diagnostics);
 }
 
 void batch_free(struct batch *batch)

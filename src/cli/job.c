@@ -55,7 +55,9 @@ static spvlto_pipeline *optimize(struct job *job, const spvlto_options *options)
     if (read_stages(job, stages)) {
         spvlto_error error;
         optimized = spvlto_optimize(stages, count, options, &error);
-        if (!optimized)
+        if (optimized)
+            job->position_writer = invariance_find_writer(stages, optimized);
+        else
             diagnose_error(&job->diagnostics, place_of_fault(job, &error), "%s", error.message);
     }
     for (size_t i = 0; i < count; i++)

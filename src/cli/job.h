@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "cli/diagnostics.h"
+#include "cli/invariance.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/pipeline.h"
@@ -18,6 +19,7 @@ struct job {
     struct diagnostics diagnostics;
     bool written;
     spvlto_figures before, after;
+    struct position_writer position_writer;
     struct text summary;
     struct text report_entry;
 };
