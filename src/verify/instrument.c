@@ -81,6 +81,40 @@ static const uint32_t *last_declaration(const struct module *module, const uint3
     return last;
 }
 
+static bool code_mentions(const struct module *module, uint32_t id)
+{
+    bool in_code = false;
+    EACH_INSTRUCTION (inst, module) {
+        in_code |= opcode_of(inst) == SpvOpFunction;
+        for (uint32_t i = 1; in_code && i < length_of(inst); i++)
+            if (inst[i] == id)
+                return true;
+    }
+    return false;
+}
+
+static bool may_write_indices(const struct module *mesh)
+{
+    varying_list outputs = list_varyings(mesh, SpvStorageClassOutput);
+    for (size_t i = 0; i < outputs.count; i++) {
+        const struct varying *output = &outputs.at[i];
+        if (output->builtin >= SpvBuiltInPrimitivePointIndicesEXT &&
+            output->builtin <= SpvBuiltInPrimitiveTriangleIndicesEXT)
+            return has_initializer(output->variable) || code_mentions(mesh, output->variable[2]);
+    }
+    return false;
+}
+
+/* Primitives without indices are undefined, and lavapipe may crash on them. */
+static bool drop_unindexed_primitives(struct editor *editor, const uint32_t *inst)
+{
+    if (opcode_of(inst) != SpvOpSetMeshOutputsEXT || may_write_indices(editor->module))
+        return false;
+    uint32_t none = uint_constant(editor, 0);
+    emit(editor, &editor->code, SpvOpSetMeshOutputsEXT, WORDS(word_of(inst, 1), none));
+    return true;
+}
+
 static void edit_code(struct instrumenter *instrumenter, const uint32_t *inst)
 {
     struct editor *editor = &instrumenter->editor;
@@ -90,7 +124,7 @@ static void edit_code(struct instrumenter *instrumenter, const uint32_t *inst)
         instrumenter->body_start = last_declaration(editor->module, inst);
 
     if (!poison_instruction(&instrumenter->poisoner, inst, true) &&
-        !wrap_descriptor_index(instrumenter, inst) &&
+        !wrap_descriptor_index(instrumenter, inst) && !drop_unindexed_primitives(editor, inst) &&
         !(instrumenter->forces &&
           force_position_at(&instrumenter->forcer, inst, instrumenter->in_entry_point)))
         copy_instruction(editor, &editor->code, inst);

@@ -75,6 +75,11 @@ static inline uint32_t word_of(const uint32_t *inst, uint32_t index)
     return index < length_of(inst) ? inst[index] : 0;
 }
 
+static inline bool has_initializer(const uint32_t *variable)
+{
+    return length_of(variable) > 4;
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
 #define EACH_INSTRUCTION(inst, module)                                                             \
     for (const uint32_t *inst = (module)->words + HEADER_WORDS;                                    \

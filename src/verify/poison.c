@@ -96,11 +96,6 @@ static void store_poison(const struct poisoner *poisoner, const uint32_t *variab
     emit(editor, &editor->code, SpvOpStore, WORDS(pointer, constant));
 }
 
-static bool has_initializer(const uint32_t *variable)
-{
-    return length_of(variable) > 4;
-}
-
 void poison_privates(const struct poisoner *poisoner)
 {
     const instruction_list *variables = &poisoner->editor->module->variables;

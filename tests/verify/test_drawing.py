@@ -211,6 +211,16 @@ class Miscompiles(VerifyTest):
             mesh=f"OUT(0) vec4 v[]; void main() {{ {MESH_TRIANGLE} v[i] = vec4(CHANGE(i, 0)); }}"
         )
 
+    def test_dropped_primitive_indices(self):
+        unindexed = MESH_TRIANGLE.replace("if (i == 0)", "CHANGE(if (i == 0)").removesuffix(";")
+        mesh = f"OUT(0) vec4 v[]; void main() {{ {unindexed},); v[i] = vec4(i); }}"
+        self.assert_caught(mesh=mesh)
+
+    def test_a_mesh_stage_without_indices_draws_nothing(self):
+        unindexed = MESH_TRIANGLE.split("if (i == 0)")[0]
+        mesh = f"OUT(0) vec4 v[]; void main() {{ {unindexed} v[i] = vec4(i); }}"
+        self.assert_verdict(self.build(mesh=mesh, frag=FRAGMENT), "blank", "drew nothing")
+
     def test_task_payload(self):
         payload = "taskPayloadSharedEXT vec4 tint;"
         self.assert_caught(
