@@ -35,8 +35,35 @@ static bool enter_operand(struct written_scalar *scalar, uint32_t index)
     return false;
 }
 
-/* Looks through one instruction that only rearranges scalars. */
-static bool step_back(const struct ir_module *module, struct written_scalar *scalar)
+static bool same_scalar(const struct written_scalar *a, const struct written_scalar *b)
+{
+    return a->value == b->value && a->index == b->index;
+}
+
+static void trace(const struct ir_module *module, struct written_scalar *scalar, int *steps_left);
+
+/* Of a phi or a select: the choice does not matter where every operand has the same scalar. */
+static bool skip_choice(const struct ir_module *module, struct written_scalar *scalar,
+                        int *steps_left)
+{
+    const struct ir_inst *choice = scalar->value;
+    struct written_scalar common = {0};
+    for (uint32_t i = choice->op == SpvOpSelect; i < choice->arg_count; i++) {
+        struct written_scalar option = *scalar;
+        option.value = ir_arg(choice, i);
+        trace(module, &option, steps_left);
+        if (common.value && !same_scalar(&common, &option))
+            return false;
+        common = option;
+    }
+    if (common.value)
+        *scalar = common;
+    return common.value != NULL;
+}
+
+/* Looks through one instruction that only passes scalars on. */
+static bool step_back(const struct ir_module *module, struct written_scalar *scalar,
+                      int *steps_left)
 {
     const struct ir_inst *inst = scalar->value;
     uint32_t first = 0;
@@ -59,8 +86,17 @@ static bool step_back(const struct ir_module *module, struct written_scalar *sca
             return enter_operand(scalar, scalar->index - first);
         scalar->value = ir_arg(inst, 1);
         return true;
+    case SpvOpPhi:
+    case SpvOpSelect:
+        return skip_choice(module, scalar, steps_left);
     default:
         return false;
+    }
+}
+
+static void trace(const struct ir_module *module, struct written_scalar *scalar, int *steps_left)
+{
+    while (--*steps_left >= 0 && step_back(module, scalar, steps_left)) {
     }
 }
 
@@ -76,8 +112,7 @@ static void record_store(struct ir_module *module, const struct io_variable *var
         struct written_scalar *scalar = IR_NEW(module->scratch, struct written_scalar, 1);
         *scalar = (struct written_scalar){
             ir_arg(store, 1), i, store, i, access.vertex, stretch, values[access.first + i].last};
-        for (int step = 0; step < MAX_TRACE_STEPS && step_back(module, scalar); step++) {
-        }
+        trace(module, scalar, &(int){MAX_TRACE_STEPS});
         values[access.first + i].last = scalar;
     }
 }
@@ -139,11 +174,6 @@ struct ir_inst *constant_of_output(struct ir_module *module, const struct io_slo
         constant = stored;
     }
     return constant ? constant : ir_zero(module, type);
-}
-
-static bool same_scalar(const struct written_scalar *a, const struct written_scalar *b)
-{
-    return a->value == b->value && a->index == b->index;
 }
 
 const struct written_scalar *only_scalar_of_output(const struct output_value *value)

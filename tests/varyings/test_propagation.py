@@ -27,6 +27,14 @@ class Constants(VaryingTest):
         )
         self.check_outputs(stages, "0 float")
 
+    def test_constant_in_both_arms_of_a_choice_moves(self):
+        body = "vec4 t = vec4(b.xyz, 1); if (b.x > b.y) t = vec4(LIVE(a.xyz), 1); v = t;"
+        self.check_outputs(pair("IO(0) vec4 v;", body, "v"), "0 v3float")
+
+    def test_component_that_a_loop_changes_stays(self):
+        body = "vec2 t = vec2(1); for (int i = 0; i < gl_VertexIndex % 4; i++) t = vec2(t.y, b.x);"
+        self.check_outputs(pair("IO(0) vec2 v;", body + "v = t;", "v.xyxy"), "0 v2float")
+
     def test_infinity_moves_only_when_flat(self):
         stages = pair(
             "IO(0) float u; IO(1) flat float v;",
