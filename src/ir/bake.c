@@ -17,22 +17,38 @@ static _Noreturn void refuse(const struct ir_module *module, const spvlto_consta
             why);
 }
 
+/* The bits of the nearest 16- or 32-bit float, with ties to even. False if that overflows. */
+static bool narrow_float(double value, uint32_t width, uint64_t *bits)
+{
+    int fraction_bits = width == 16 ? 10 : FLT_MANT_DIG - 1;
+    int min_exponent = width == 16 ? -14 : FLT_MIN_EXP - 1;
+    uint64_t infinity = ir_sign_bit(width) - (UINT64_C(1) << fraction_bits);
+    uint64_t magnitude = isnan(value) ? infinity | infinity >> 1 : infinity;
+    if (isfinite(value)) {
+        int exponent = ilogb(fmax(fabs(value), ldexp(1, min_exponent)));
+        double steps = ldexp(fabs(value), fraction_bits - exponent);
+        /* A normal number's leading bit carries into the exponent, as does rounding up. */
+        magnitude = ((uint64_t)(exponent - min_exponent) << fraction_bits) +
+                    (uint64_t)(steps - remainder(steps, 1));
+    }
+    *bits = magnitude | (signbit(value) ? ir_sign_bit(width) : 0);
+    return magnitude < infinity || !isfinite(value);
+}
+
 static uint64_t encode_float(const struct ir_module *module, const spvlto_constant *given,
                              uint32_t width)
 {
+    if (given->type == SPVLTO_CONSTANT_BOOLEAN)
+        refuse(module, given, "it is a float, so give a number");
     double value =
         given->type == SPVLTO_CONSTANT_REAL ? given->value.real : (double)given->value.integer;
     uint64_t bits = 0;
-    uint32_t narrow = 0;
-    if (given->type == SPVLTO_CONSTANT_BOOLEAN || width < 32)
-        refuse(module, given,
-               width < 32 ? "16-bit floats are not supported; leave it open"
-                          : "it is a float, so give a number");
     if (width == 64)
-        return *(uint64_t *)memcpy(&bits, &value, sizeof bits);
-    if (isfinite(value) && fabs(value) > FLT_MAX)
-        refuse(module, given, "the value does not fit a 32-bit float");
-    return *(uint32_t *)memcpy(&narrow, &(float){(float)value}, sizeof narrow);
+        memcpy(&bits, &value, sizeof bits);
+    else if ((width != 16 && width != 32) || !narrow_float(value, width, &bits))
+        refuse(module, given,
+               ir_format(module->scratch, "the value does not fit a %u-bit float", width));
+    return bits;
 }
 
 static uint64_t encode(const struct ir_module *module, const spvlto_constant *given,

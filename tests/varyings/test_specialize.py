@@ -1,8 +1,12 @@
 """The manifest's `specialize` bakes constants before anything else is done."""
 
+import random
+import re
+import struct
+
 import harness
 from link.support import FRAGMENT, VERTEX
-from varyings.support import VaryingTest, mesh, pair
+from varyings.support import HALF, VaryingTest, mesh, pair
 
 SWITCH = pair(
     "IO(0) vec4 u; IO(1) vec4 v;",
@@ -21,6 +25,8 @@ TYPES = """
         color = vec4(int(used.x * 9) * steps, uint(abs(used.y) * 9) ^ mask, used.z * scale,
                      on ? float(used.w * wide) : 0);
     }"""
+HALF_SCALE = f"""{HALF} layout(constant_id = 0) const float16_t k = 1.0hf;
+    IN(0) vec4 used; void main() {{ color = vec4(f16vec4(used) * k) + float(k); }}"""
 
 
 def baking(stage, constants):
@@ -42,6 +48,39 @@ class Baking(VaryingTest):
             has=["%int -7", "%uint 4000000000", "%float 3\n", r"%double 0\.375"],
         )
         self.assert_same()
+
+    def test_16_bit_float(self):
+        self.build(vert=VERTEX, frag=HALF_SCALE, extra=baking("frag", {"k": 0.3125}))
+        self.assert_code(loses=["SpecId"], has=[r"%half 0x1\.4p-2"])
+        self.assert_same()
+
+    def check_rounding(self, glsl_type, letter, values):
+        """Each value must become the constant that Python's struct module makes of it."""
+        source = HALF + "#extension GL_EXT_shader_16bit_storage : require\n"
+        source += f"layout(binding = 0) buffer Baked {{ {glsl_type} baked[]; }};"
+        ids = range(len(values))
+        source += "".join(
+            f"layout(constant_id = {i}) const {glsl_type} k{i} = {glsl_type}(1);" for i in ids
+        )
+        source += f"void main() {{ {''.join(f'baked[{i}] = k{i};' for i in ids)} }}"
+        self.build(vert=VERTEX, frag=source, extra=baking("frag", dict(enumerate(values))))
+        text = self.text("frag")
+        for value, name in zip(values, re.findall(r"OpStore \S+ (\S+)", text), strict=True):
+            literal = re.search(rf"{name} = OpConstant \S+ (\S+)", text)[1]
+            baked = float.fromhex(literal) if "x" in literal else float(literal)
+            self.assertEqual(struct.pack(letter, baked), struct.pack(letter, value), value)
+
+    def test_rounding_to_16_bits(self):
+        ties = [2049, 2051, 2047.5, 2**-25, 3 * 2**-25, 2**-14 - 2**-25]
+        # The first of these would become a tie on its way through a 32-bit float.
+        edges = [2049 + 2**-30, 2**-25 + 2**-70, 0, -0.0, 1e-300, 2**-14, 65504, -65519.9]
+        seeded = random.Random(16)
+        others = [seeded.uniform(-1, 1) * 2.0**exponent for exponent in range(-26, 16)]
+        self.check_rounding("float16_t", "<e", ties + edges + others)
+
+    def test_rounding_to_32_bits(self):
+        values = [2**24 + 1, 2**24 + 3, 0.1, -0.0, 2**-150, 3 * 2**-150, 1e-40, 3.4028235e38]
+        self.check_rounding("float", "<f", values)
 
     def test_each_stage_has_its_own_value(self):
         stages = pair(
@@ -101,11 +140,12 @@ class Errors(VaryingTest):
                 result = self.link(**stages, extra=baking("frag", constants))
                 self.assert_refused(result, "frag.spv", "cannot bake", message)
 
-    def test_16_bit_float(self):
-        frag = """#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
-            layout(constant_id = 0) const float16_t k = 1.0hf; void main() { color = vec4(k); }"""
-        result = self.link(vert=VERTEX, frag=frag, extra=baking("frag", {"k": 2}))
-        self.assert_refused(result, "16-bit floats")
+    def test_value_that_overflows_a_16_bit_float(self):
+        stages = {"vert": self.compile("vert", VERTEX), "frag": self.compile("frag", HALF_SCALE)}
+        for value in (65520, -65520.0, 1e300):
+            with self.subTest(value):
+                result = self.link(**stages, extra=baking("frag", {"k": value}))
+                self.assert_refused(result, "frag.spv", "does not fit a 16-bit float")
 
     def test_module_with_something_unknown(self):
         frag = self.assembly("frag", TYPES).replace(
