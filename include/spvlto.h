@@ -161,13 +161,14 @@ typedef enum spvlto_reason {
     SPVLTO_REASON_MOVED
 } spvlto_reason;
 
-/* A builtin, or the components of one location, that a stage no longer writes. */
+/* What a stage no longer writes: a builtin, components of one location, or part of the payload. */
 typedef struct spvlto_elimination {
     const char *builtin; /* such as "PointSize"; NULL for a user output */
     const char *name;    /* a user output's name in the source, as arbitrary bytes, or NULL */
     uint32_t location;
     uint32_t components; /* bit N is component N of the location */
     spvlto_reason reason;
+    bool payload; /* `name` is the task payload or a member of it, and there is no location */
 } spvlto_elimination;
 
 /* Where one component of a user output is now, if its variable was replaced. */

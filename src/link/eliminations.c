@@ -88,8 +88,10 @@ static void list_location(struct ir_arena *arena, struct io_slot *const *slots, 
     for (int reason = 0; reason <= SPVLTO_REASON_MOVED; reason++)
         if (lost[reason])
             IR_PUSH(arena, result->eliminations,
-                    ((spvlto_elimination){NULL, name, slots[0]->location, lost[reason],
-                                          (spvlto_reason)reason}));
+                    ((spvlto_elimination){.name = name,
+                                          .location = slots[0]->location,
+                                          .components = lost[reason],
+                                          .reason = (spvlto_reason)reason}));
 }
 
 void list_changes(struct ir_arena *arena, const struct stage *stage, struct stage_result *result)

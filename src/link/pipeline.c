@@ -1,5 +1,5 @@
 /* The order of work: read and match, optimize backwards and propagate forwards in turn, pack,
- * write. */
+ * trim the task payload, write. */
 #include "link/pipeline.h"
 
 #include <stdarg.h>
@@ -14,6 +14,7 @@
 #include "link/match.h"
 #include "link/measure.h"
 #include "link/pack.h"
+#include "link/payload.h"
 #include "link/propagate.h"
 #include "link/stages.h"
 #include "passes/optimize.h"
@@ -161,11 +162,14 @@ void link_pipeline(struct linker *linker)
         if (i > 0)
             match_stages(linker, &linker->stages[i - 1], &linker->stages[i]);
     }
+    match_payload(linker);
     optimize_backwards(linker);
     for (int sweep = 0; sweep < MAX_SWEEPS && propagate_forwards(linker); sweep++)
         optimize_backwards(linker);
     pack_interfaces(linker);
-    optimize_backwards(linker);
+    do
+        optimize_backwards(linker);
+    while (trim_payload(linker));
     for (size_t i = 0; i < linker->stage_count; i++)
         write_stage(linker, i);
     linker->output.stage_count = linker->stage_count;

@@ -5,6 +5,7 @@
 #include "ir/structure.h"
 #include "liveness/footprint.h"
 #include "liveness/lanes.h"
+#include "liveness/members.h"
 
 /* A variable whose stores matter only where a load, or the next stage, can see them. */
 struct tracked {
@@ -128,9 +129,12 @@ static void need_operands(struct solver *solver, const struct ir_inst *inst)
 
     /* A store's own lanes are those of the value that it writes. */
     for (uint32_t i = first; i < inst->arg_count; i++)
-        need_value(solver, ir_arg(inst, i),
-                   inst->op == SpvOpStore ? lanes
-                                          : lanes_of_operand(solver->module, inst, i, lanes));
+        if (inst->op == SpvOpEmitMeshTasksEXT && i == PAYLOAD_OPERAND)
+            mark_whole(solver, ir_arg(inst, i));
+        else
+            need_value(solver, ir_arg(inst, i),
+                       inst->op == SpvOpStore ? lanes
+                                              : lanes_of_operand(solver->module, inst, i, lanes));
 }
 
 static void revisit_stores(struct solver *solver, struct tracked *tracked)
@@ -236,6 +240,21 @@ static void seed_interfaces(struct solver *solver, const struct shader *shader, 
     }
 }
 
+static void seed_payload(struct solver *solver, const struct payload *payload)
+{
+    const struct ir_inst *type = ir_pointee(payload->variable);
+    struct tracked *tracked = track(solver, payload->variable, type, false);
+    if (solver->module->stage == SPVLTO_STAGE_TASK)
+        memcpy(tracked->needed.marked, payload->read, type->scalars * sizeof *payload->read);
+    note_growth(solver, tracked);
+}
+
+static void record_payload(const struct solver *solver, const struct payload *payload)
+{
+    const struct footprint *needed = &solver->tracked[payload->variable->id]->needed;
+    memcpy(payload->read, needed->marked, needed->type->scalars * sizeof *payload->read);
+}
+
 static void record_use(const struct solver *solver, struct io_interface *interface)
 {
     for (uint32_t i = 0; i < interface->variable_count; i++)
@@ -252,6 +271,8 @@ struct liveness find_liveness(struct shader *shader, enum io_goal goal)
         .has_effects = IR_TABLE(module, bool),
     };
     seed_interfaces(&solver, shader, goal);
+    if (shader->payload.variable)
+        seed_payload(&solver, &shader->payload);
     for (uint32_t i = 0; i < module->functions.count; i++)
         seed_function(&solver, module->functions.at[i]);
     solve(&solver);
@@ -264,6 +285,8 @@ struct liveness find_liveness(struct shader *shader, enum io_goal goal)
     if (goal == IO_OBSERVED) {
         record_use(&solver, &shader->inputs);
         record_use(&solver, &shader->outputs);
+        if (shader->payload.variable && module->stage == SPVLTO_STAGE_MESH)
+            record_payload(&solver, &shader->payload);
     }
     return (struct liveness){solver.lanes, module->id_count};
 }

@@ -12,10 +12,17 @@
 #include "ir/types.h"
 #include "liveness/interface.h"
 
-/* A module with both of its interfaces. */
+/* The task payload, where the task and mesh stages agree on its type. */
+struct payload {
+    struct ir_inst *variable; /* or NULL */
+    bool *read; /* for each scalar. Shared: mesh liveness sets it, task liveness reads it. */
+};
+
+/* A module with its interfaces. */
 struct shader {
     struct ir_module *module;
     struct io_interface inputs, outputs;
+    struct payload payload;
 };
 
 /* In scratch memory. A header's terminator stands for its whole construct. */

@@ -1,0 +1,22 @@
+/*
+ * The task payload. It has no locations: the two stages agree on it by having one type, so that
+ * type changes in both or in neither.
+ *
+ * It is left alone where a module is copied unchanged, where the types differ, and where its
+ * scalars cannot be counted, as with an array whose length is an open constant.
+ */
+#ifndef SPVLTO_LINK_PAYLOAD_H
+#define SPVLTO_LINK_PAYLOAD_H
+
+#include "link/pipeline.h"
+
+/* Lets the task stage's liveness start from what the mesh stage reads of the payload. */
+void match_payload(struct linker *linker);
+
+/*
+ * Removes and reports the members that neither optimized stage reads. Returns whether there were
+ * any: then both stages need optimizing again, which can free more.
+ */
+bool trim_payload(struct linker *linker);
+
+#endif
