@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "ir/binary.h"
 #include "sample.h"
 #include "suites.h"
 
@@ -25,6 +26,32 @@ START_TEST(reports_what_a_depth_only_pipeline_loses)
     ck_assert_uint_eq(fog->components, 0xF);
     ck_assert_ptr_null(spvlto_result_elimination(result, 1));
     ck_assert_ptr_null(spvlto_pipeline_stage(pipeline, 1));
+    spvlto_pipeline_free(pipeline);
+}
+END_TEST
+
+START_TEST(an_invariant_position_does_not_vary)
+{
+    uint32_t *words = malloc(sizeof *words * (sample_word_count + 3));
+    ck_assert_ptr_nonnull(words);
+    size_t count = IR_HEADER_WORDS;
+    memcpy(words, sample_words, sizeof *words * count);
+    for (size_t at = count; at < sample_word_count; at += ir_word_count(sample_words + at)) {
+        const uint32_t *inst = sample_words + at;
+        if (ir_opcode(inst) == SpvOpDecorate && inst[2] == SpvDecorationBuiltIn) {
+            words[count++] = 3 << SpvWordCountShift | SpvOpDecorate;
+            words[count++] = inst[1];
+            words[count++] = SpvDecorationInvariant;
+        }
+        memcpy(words + count, inst, sizeof *words * ir_word_count(inst));
+        count += ir_word_count(inst);
+    }
+    spvlto_stage stage = {.name = "invariant", .words = words, .word_count = count};
+    spvlto_error error;
+    spvlto_pipeline *pipeline = spvlto_optimize(&stage, 1, NULL, &error);
+    free(words);
+    ck_assert_ptr_nonnull(pipeline);
+    ck_assert(!spvlto_pipeline_stage(pipeline, 0)->position_may_vary);
     spvlto_pipeline_free(pipeline);
 }
 END_TEST
@@ -99,6 +126,7 @@ TCase *api_tests(void)
 {
     TCase *tests = tcase_create("api");
     tcase_add_test(tests, reports_what_a_depth_only_pipeline_loses);
+    tcase_add_test(tests, an_invariant_position_does_not_vary);
     tcase_add_test(tests, survives_each_failed_allocation);
     tcase_add_test(tests, refuses_every_truncation);
     tcase_add_test(tests, reads_only_the_fields_that_the_caller_has);
