@@ -108,11 +108,12 @@ class Interpolated(MotionTest):
 
     def test_stage_that_preserves_infinities_stays(self):
         stages = pair(TWO, "u = a; v = b;", "u + v")
+        mode = "SignedZeroInfNanPreserve"
         stages["frag"] = (
             self.assembly("frag", stages["frag"])
-            .replace("OpCapability Shader", "OpCapability SignedZeroInfNanPreserve\nOpCapability Shader")
-            .replace("OriginUpperLeft", "OriginUpperLeft\nOpExecutionMode %main SignedZeroInfNanPreserve 32")
-        )  # fmt: skip
+            .replace("OpCapability Shader", f"OpCapability Shader\nOpCapability {mode}")
+            .replace("OriginUpperLeft", f"OriginUpperLeft\nOpExecutionMode %main {mode} 32")
+        )
         self.build(*MOVE, **stages)
         self.assert_outputs("vert", *BOTH)
 
