@@ -119,11 +119,8 @@ class Checker:
         if not folders:
             return {}
         manifests = [folder / MANIFEST for folder in folders]
-        # Nearly all of the time is the driver's compiler. With its cache, the next set of flags
-        # pays neither for the original nor for a stage that those flags leave as it was.
-        caching = {"MESA_SHADER_CACHE_DISABLE": "false", "MESA_SHADER_CACHE_DIR": str(cache)}
         command: list[str | Path] = [self.verifier, *manifests, "--against", outputs, "-j", "1"]
-        result = _run(command, environment=os.environ | caching)
+        result = _run(command, environment=_driver_environment(cache))
         lines = VERDICT_LINE.findall(result.stdout)
         outcomes = {name: Outcome(verdict, detail) for verdict, name, detail in lines}
         if missing := [folder.name for folder in folders if folder.name not in outcomes]:
@@ -145,6 +142,18 @@ def _run(
         env=environment,
         check=False,
     )
+
+
+def _driver_environment(cache: Path) -> dict[str, str]:
+    return {
+        # At 256 bits, LLVM 23 aborts on about one pipeline in 75 on some processors.
+        "LP_NATIVE_VECTOR_WIDTH": "128",
+        **os.environ,
+        # Nearly all of the time is the driver's compiler. With its cache, the next set of flags
+        # pays neither for the original nor for a stage that those flags leave as it was.
+        "MESA_SHADER_CACHE_DISABLE": "false",
+        "MESA_SHADER_CACHE_DIR": str(cache),
+    }
 
 
 def _modules(folder: Path) -> tuple[bytes, ...]:

@@ -83,14 +83,14 @@ def interface(dice: Dice, producer: str, consumer: str | None) -> list[Varying]:
 def _operands(dice: Dice, producer: str, consumer: str | None, first: int) -> list[Varying]:
     """Most have one interpolation and rate, and are read by nothing but the movable work."""
     operands: list[Varying] = []
-    for location in range(first, min(first + dice.randint(1, 3), MAX_LOCATIONS)):
+    for location in range(first, min(first + dice.choice([1, 2, 2, 3]), MAX_LOCATIONS)):
         if not operands or dice.chance(0.2):
             rate = _rate(dice, producer)
             interpolation = ""
             if consumer == "frag":
                 interpolation = "flat" if rate else dice.choice(("flat", *INTERPOLATIONS))
         may_be_integer = consumer != "frag" or interpolation == "flat"
-        type_ = dice.vector_type() if may_be_integer else Vector("float", dice.randint(1, 4))
+        type_ = dice.vector_type() if may_be_integer else Vector("float", dice.randint(2, 4))
         operands.append(
             Varying(
                 name=dice.name("operand"),

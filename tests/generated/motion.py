@@ -42,7 +42,7 @@ def movable(scope: Scope, operands: list[Variable], uniforms: list[Variable]) ->
     """A value that is made of the operands. Those that are not steady are interpolated."""
     dice = scope.dice
     interpolated = [operand for operand in operands if not operand.steady]
-    type_ = Vector("float", dice.randint(1, 4))
+    type_ = Vector("float", dice.choice([1, 1, 1, 2, 2, 3, 4]))  # a narrow one saves the most
     if interpolated:
         flat = [operand for operand in operands if operand.steady]
         maker = _AffineMaker(scope, interpolated, flat, uniforms)
@@ -87,7 +87,7 @@ class _AffineMaker:
     ) -> None:
         self.scope, self.dice = scope, scope.dice
         self.interpolated, self.flat = interpolated, flat
-        self.uniforms = uniforms if self.dice.chance(0.5) else []
+        self.uniforms = uniforms if self.dice.chance(0.4) else []
         self.reads = 0
 
     def value(self, type_: Vector, depth: int) -> Expression:
