@@ -107,7 +107,7 @@ missing=$(table | while read -r group conda debian probe; do
 done | sort -u)
 [ -n "$missing" ] || exit 0
 conda=$(echo "$missing" | awk '$1 != "-" { print $1 }')
-debian=$(echo "$missing" | awk '{ print $2 }')
+debian=$(echo "$missing" | awk '{ print $2 }' | sort -u)
 debian_only=$(echo "$missing" | awk '$1 == "-" { print $2 }')
 
 if [ "$action" = install ]; then
