@@ -2,6 +2,7 @@
 
 #include "ir/check.h"
 #include "passes/dead_code.h"
+#include "passes/index_inputs.h"
 #include "passes/initializers.h"
 #include "passes/inline.h"
 #include "passes/localize.h"
@@ -52,14 +53,15 @@ static enum progress run_inline(struct optimizer *optimizer)
     return progress_if(inline_calls(optimizer->module, &optimizer->budget));
 }
 
-/* These passes share one walk over the code. All but the first keep its result up to date. */
+/* These passes share one walk over the code. All but the first two keep its result up to date. */
 static enum progress run_variables(struct optimizer *optimizer)
 {
     struct ir_module *module = optimizer->module;
     struct ir_uses uses = ir_find_uses(module);
-    bool changed = shadow_outputs(optimizer->shader, &uses);
+    bool changed = index_inputs(optimizer->shader, &uses);
+    changed |= shadow_outputs(optimizer->shader, &uses);
     if (changed) {
-        finish_pass(module, "shadow_outputs");
+        finish_pass(module, "index_inputs and shadow_outputs");
         uses = ir_find_uses(module);
     }
     changed |= localize_variables(module, &uses);
