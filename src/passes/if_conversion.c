@@ -4,7 +4,7 @@
 #include "ir/cfg.h"
 #include "ir/effects.h"
 
-/* In plain arithmetic instructions: about what the branch itself costs a GPU. */
+/* In plain scalar instructions: about what the branch itself costs a GPU. */
 enum {
     MAX_COST = 8,
     FUNCTION_COST = 3
@@ -21,7 +21,8 @@ static uint32_t cost_of(const struct ir_inst *inst)
         return MAX_COST + 1;
     if (only_moves_data)
         return 0;
-    return inst->effect == IR_LANEWISE && inst->op < IR_FIRST_GLSL ? 1 : FUNCTION_COST;
+    bool is_plain = inst->effect == IR_LANEWISE && inst->op < IR_FIRST_GLSL;
+    return (is_plain ? 1U : FUNCTION_COST) * inst->type->lanes;
 }
 
 static uint32_t cost_of_arm(const struct ir_block *header, const struct ir_block *arm)

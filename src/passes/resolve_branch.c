@@ -6,6 +6,11 @@
 #include "ir/structure.h"
 #include "ir/types.h"
 
+/* How many dominators are searched for a branch on the same condition. */
+enum {
+    MAX_LOOK_BACK = 32
+};
+
 static struct ir_block *matching_case(const struct ir_block *block, uint64_t selector)
 {
     const struct ir_inst *branch = block->last;
@@ -19,6 +24,20 @@ static struct ir_block *matching_case(const struct ir_block *block, uint64_t sel
             return block->targets[i];
     }
     return block->targets[0];
+}
+
+/* The condition's value, if the way to the block leads through one arm of a branch on it. */
+static struct ir_inst *decided_condition(const struct ir_block *block)
+{
+    struct ir_inst *condition = ir_arg(block->last, 0);
+    const struct ir_block *arm = block;
+    for (uint32_t i = 0; arm && i < MAX_LOOK_BACK; i++, arm = arm->dominator) {
+        const struct ir_block *fork = arm->preds.count == 1 ? arm->preds.at[0] : NULL;
+        if (fork && fork->last->op == SpvOpBranchConditional &&
+            ir_arg(fork->last, 0) == condition && fork->targets[0] != fork->targets[1])
+            return ir_bool(block->function->module, arm == fork->targets[0]);
+    }
+    return condition;
 }
 
 /* NULL if the branch can go more than one way. */
@@ -84,6 +103,8 @@ bool resolve_branch(struct ir_block *block)
     struct ir_inst *branch = block->last;
     if (branch->op != SpvOpBranchConditional && branch->op != SpvOpSwitch)
         return false;
+    if (branch->op == SpvOpBranchConditional && !ir_is_constant(ir_arg(branch, 0)))
+        branch->args[0] = decided_condition(block);
     struct ir_block *taken = only_target(block);
     if (taken)
         return block->merge && !block->continue_target ? resolve_selection(block, taken)

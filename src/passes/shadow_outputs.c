@@ -9,6 +9,7 @@ struct unit {
     struct ir_inst *type;
     struct ir_inst *copy;
     uint32_t loads, stores;
+    ir_lanes written; /* by some store, as far as that is plain to see */
 };
 
 struct shadower {
@@ -82,19 +83,45 @@ static void redirect_access(struct ir_module *module, const struct io_variable *
     ir_split_access(access, parts, count, IR_NEW(module->scratch, struct ir_inst *, count));
 }
 
-/* What is never written is undefined. Zero is what most drivers would have made of it. */
+/*
+ * What is never written is undefined, and zero is what most drivers would have made of it. They
+ * spend nothing on a path that skips a store, so an output that has no other gap starts undefined.
+ */
+static struct ir_inst *first_value(struct ir_module *module, const struct unit *unit)
+{
+    bool has_gaps = unit->loads || unit->written != ir_lanes_of(unit->type);
+    return has_gaps ? ir_zero(module, unit->type) : ir_undef(module, unit->type);
+}
+
 static void add_copy(struct shadower *shadower, const struct io_variable *output, struct unit *unit,
                      uint32_t member)
 {
     struct ir_module *module = shadower->module;
     unit->copy = ir_new_global(module, SpvStorageClassPrivate, unit->type);
     unit->copy->flags |= output->inst->flags & IR_RELAXED;
-    ir_build_store(ir_before(module->entry->entry->first), unit->copy, ir_zero(module, unit->type));
+    ir_build_store(ir_before(module->entry->entry->first), unit->copy, first_value(module, unit));
     for (uint32_t i = 0; unit->stores && i < handovers(shadower)->count; i++) {
         struct ir_cursor at = ir_before(shadower->handovers.at[i]);
         struct ir_inst *value = ir_build_load(at, unit->copy);
         ir_build_store(at, build_pointer(at, output, member), value);
     }
+}
+
+/* The unit's own indices start at `first`. */
+static void count_access(struct unit *unit, const struct ir_inst *access,
+                         const struct ir_path *path, uint32_t first)
+{
+    uint32_t lane = 0;
+    if (access->op == SpvOpLoad) {
+        unit->loads++;
+        return;
+    }
+    unit->stores++;
+    if (path->length <= first)
+        unit->written = ir_lanes_of(unit->type);
+    else if (ir_is_vector(unit->type) && ir_constant_index(path->indices[first], &lane) &&
+             lane < unit->type->lanes)
+        unit->written |= (ir_lanes)1 << lane;
 }
 
 static void count_accesses(const struct ir_module *module, const struct ir_variable_uses *uses,
@@ -107,7 +134,7 @@ static void count_accesses(const struct ir_module *module, const struct ir_varia
         uint32_t member = unit_of(module, &path, is_block, count);
         uint32_t end = member == IR_NONE ? count : member + 1;
         for (uint32_t j = member == IR_NONE ? 0 : member; j < end; j++)
-            (*(access->op == SpvOpLoad ? &units[j].loads : &units[j].stores))++;
+            count_access(&units[j], access, &path, is_block);
     }
 }
 
@@ -118,11 +145,12 @@ static bool shadow_output(struct shadower *shadower, const struct io_variable *o
     bool is_block = output->type->op == SpvOpTypeStruct;
     uint32_t count = is_block ? output->type->arg_count : 1;
     struct unit *units = IR_NEW(module->scratch, struct unit, count);
+    for (uint32_t i = 0; i < count; i++)
+        units[i].type = is_block ? output->type->args[i] : output->type;
     count_accesses(module, uses, is_block, units, count);
 
     bool changed = false;
     for (uint32_t i = 0; i < count; i++) {
-        units[i].type = is_block ? output->type->args[i] : output->type;
         if (is_worth_a_copy(shadower, &units[i])) {
             add_copy(shadower, output, &units[i], i);
             changed = true;

@@ -162,6 +162,39 @@ class Branches(PassTest):
         body = "float t = v.z; if (v.x < v.y) t *= 3; color = vec4(t);"
         self.check(main(body), counts={"OpSelect": 1, **STRAIGHT})
 
+    def test_a_vector_costs_as_much_as_its_components(self):
+        body = "vec4 t = v; if (v.x < v.y) t = (t * t + v) * t; color = t;"
+        self.check(main(body), counts={"OpBranchConditional": 1, "OpSelect": 0})
+
+    def test_condition_is_known_in_both_arms(self):
+        body = """
+            bool less = v.x < v.y;
+            if (less) {
+                color = LIVE(v);
+                if (less) color += LIVE(v * 2); else color += DEAD(v);
+            } else {
+                color = LIVE(v * 3);
+                if (!less) color += LIVE(v * 4); else color += DEAD(v * 2);
+            }"""
+        self.check(main(body), counts={"OpBranchConditional": 1})
+
+    def test_condition_is_open_again_after_the_merge(self):
+        body = """
+            bool less = v.x < v.y;
+            color = v;
+            if (less) color = LIVE(color);
+            if (less) color = LIVE(color * 0.5);"""
+        self.check(main(body), counts={"OpBranchConditional": 2})
+
+    def test_path_that_skips_an_output_gets_no_value_for_it(self):
+        body = "if (v.x > -1e9) { color.xy = LIVE(v.xy); color.zw = LIVE(v.zw); }"
+        self.check(main(body), has=["OpUndef"], lacks=["OpConstantNull"])
+
+    def test_component_of_an_output_that_is_never_written_is_zero(self):
+        body = "color.x = LIVE(v.x); color.y = LIVE(v.y); color.z = LIVE(v.z);"
+        self.transform(main(body))
+        self.assert_code(has=[r"OpConstant %float 0\b|OpConstantNull"], lacks=["OpUndef"])
+
     def test_if_that_guards_a_division_or_a_load_stays(self):
         body = """
             int n = int(v.x * 4), q = 0; float t = 0;
