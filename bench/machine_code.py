@@ -13,14 +13,14 @@ from cache import Cache
 
 RADV_ENVIRONMENT = {
     "RADV_FORCE_FAMILY": "navi21",
-    "RADV_PERFTEST": "gpl,ext_ms",
+    "RADV_PERFTEST": "gpl",
     # RADV adds some 170 instructions of triangle culling to a whole pipeline with few varyings.
     "RADV_DEBUG": "nonggc",
     "MESA_SHADER_CACHE_DISABLE": "true",
 }
 MODES = ("unlinked", "whole")
-# RADV's name for each figure but exports. It gives registers before it rounds them up to a block.
-STATISTICS = {"Instructions": "instructions", "Pre-Sched VGPRs": "registers", "VGPRs": "allocated"}
+# By RADV's names. It has no statistic for exports, so those are counted in the assembly.
+STATISTICS = {"Instructions": "instructions", "VGPRs": "registers"}
 STATISTIC_LINE = re.compile(rf"({'|'.join(STATISTICS)}): (\d+)")
 FIGURES = (*STATISTICS.values(), "exports")
 
