@@ -3,6 +3,7 @@
 #include "ir/cfg.h"
 #include "ir/notes.h"
 #include "ir/structure.h"
+#include "passes/guard_clauses.h"
 #include "passes/if_conversion.h"
 
 static bool has_role(const struct ir_block *block)
@@ -117,6 +118,8 @@ bool tidy_blocks(struct ir_module *module)
             if (function->blocks.at[j]->reachable)
                 changed |= tidy_block(function->blocks.at[j], !module->reconverges_maximally);
         ir_analyze(function);
+        if (!module->reconverges_maximally)
+            changed |= nest_guard_clauses(function);
     }
     return changed;
 }

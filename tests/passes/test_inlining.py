@@ -43,6 +43,30 @@ class Inlining(PassTest):
             }"""
         self.check(main("color = f(v);", callee), loses=[CALL, LOCAL], has=["OpSwitch"])
 
+    def test_guard_clauses_become_nested_ifs(self):
+        callee = """
+            vec4 f(vec4 c) {
+                if (c.x > c.y) return c;
+                c = LIVE(c);
+                if (c.z > c.w) { color = LIVE(c * 0.5); return c * 3; }
+                if (c.y > c.z) return LIVE(c * 0.25);
+                return LIVE(c * 0.125);
+            }"""
+        self.check(main("color = v; vec4 r = f(v); color += r;", callee), lacks=[CALL, "OpSwitch"])
+
+    def test_guard_clause_before_a_deeper_return_keeps_its_switch(self):
+        callee = """
+            vec4 f(vec4 c) {
+                if (c.x > c.y) return LIVE(c);
+                if (c.z > c.w) {
+                    if (c.y > c.z) return LIVE(c * 0.5);
+                    c = LIVE(c * 0.25);
+                }
+                if (c.x > c.w) return c;
+                return LIVE(c * 0.125);
+            }"""
+        self.check(main("color = f(v);", callee), loses=[CALL], has=["OpSwitch"])
+
     def test_pointer_parameters_become_values(self):
         callee = "void f(inout vec4 c, out float t, out float u) { t = c.x; u = DEAD(t); c *= 2; }"
         body = "vec4 c = v; float t, u; f(c, t, u); color = c + t;"
