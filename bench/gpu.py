@@ -102,7 +102,7 @@ def print_results(sets: dict[str, list[Versions]], list_worse: bool) -> None:
         print_markdown(title, total_table(compared, mode))
     title = "Pipelines that spvlto makes better / worse than the input"
     print_markdown(title, change_table(compared["all"]))
-    print(f"\n{len(everything) - len(compared['all'])} pipelines are left out.")
+    print(f"\nLeft out: {len(everything) - len(compared['all'])} of {len(everything)}")
     for reason, count in Counter(filter(None, map(exclusion, everything))).most_common():
         print(f"{count:6} since {reason}")
     if list_worse:

@@ -14,7 +14,7 @@ from cache import Cache
 RADV_ENVIRONMENT = {
     "RADV_FORCE_FAMILY": "navi21",
     "RADV_PERFTEST": "gpl",
-    # RADV adds some 170 instructions of triangle culling to a whole pipeline with few varyings.
+    # RADV would add triangle culling to whole pipelines, which can dwarf their own code.
     "RADV_DEBUG": "nonggc",
     "MESA_SHADER_CACHE_DISABLE": "true",
 }
