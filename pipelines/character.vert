@@ -14,6 +14,7 @@ layout(location = 3) in vec2 in_uv;
 layout(location = 4) in uvec2 in_joints;
 layout(location = 5) in vec2 in_weights;
 
+invariant gl_Position;
 layout(location = 0) out vec2 uv;
 layout(location = 1) out vec3 world_position;
 layout(location = 2) out vec3 normal;

@@ -30,6 +30,9 @@ static json_t *encode_elimination(const spvlto_elimination *output)
     json_t *object = json_object();
     if (output->builtin) {
         encode_set(&object, "builtin", json_string(output->builtin));
+    } else if (output->payload) {
+        encode_set(&object, "name", output->name ? escape_for_json(output->name) : json_null());
+        encode_set(&object, "payload", json_true());
     } else {
         encode_set(&object, "name", output->name ? escape_for_json(output->name) : json_null());
         encode_set(&object, "location", encode_count(output->location));

@@ -50,7 +50,10 @@ static void add_elimination(struct text *text, const spvlto_elimination *output)
 
     text_append_string(text, "    - ");
     escape_for_terminal(text, output->name && output->name[0] ? output->name : "<unnamed>");
-    text_printf(text, " (location %" PRIu32 ", %s): %s\n", output->location, swizzle, reason);
+    if (output->payload)
+        text_printf(text, " (payload): %s\n", reason);
+    else
+        text_printf(text, " (location %" PRIu32 ", %s): %s\n", output->location, swizzle, reason);
 }
 
 void summary_add_pipeline(struct text *text, const char *name, const spvlto_pipeline *optimized)

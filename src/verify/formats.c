@@ -76,10 +76,10 @@ void store_float(void *to, uint32_t size, double value)
         memcpy(to, &(float){(float)value}, size);
     } else {
         int exponent = 0;
-        double fraction = frexp(fabs(value), &exponent);
-        uint64_t magnitude = fraction == 0 || exponent < -13
-                                 ? 0
-                                 : (uint64_t)(exponent + 13) * 1024 + (uint64_t)(fraction * 2048);
+        frexp(value, &exponent);
+        exponent = value == 0 || exponent < -13 ? -13 : exponent;
+        uint64_t magnitude = (uint64_t)(exponent + 13) * 1024 +
+                             (uint64_t)nearbyint(ldexp(fabs(value), 11 - exponent));
         store_integer(to, size, value < 0 ? 0x8000 | magnitude : magnitude);
     }
 }

@@ -110,5 +110,5 @@ class VaryingTest(PassTest):
         return sorted(
             (each["name"], each["location"], each["components"], each["reason"])
             for each in self.reported("eliminated", index)
-            if "builtin" not in each
+            if "location" in each
         )

@@ -67,7 +67,7 @@ class PayloadTest(VaryingTest):
         self.assert_same()
 
     def lost(self):
-        return sorted(each["name"] for each in self.reported("eliminated"))
+        return sorted(each["name"] for each in self.reported("eliminated") if each["payload"])
 
 
 class Trimming(PayloadTest):

@@ -50,8 +50,8 @@ class Baking(VaryingTest):
         self.assert_same()
 
     def test_16_bit_float(self):
-        self.build(vert=VERTEX, frag=HALF_SCALE, extra=baking("frag", {"k": 0.3125}))
-        self.assert_code(loses=["SpecId"], has=[r"%half 0x1\.4p-2"])
+        self.build(vert=VERTEX, frag=HALF_SCALE, extra=baking("frag", {"k": 0.3}))
+        self.assert_code(loses=["SpecId"], has=[r"%half 0x1\.334p-2"])
         self.assert_same()
 
     def check_rounding(self, glsl_type, letter, values):
