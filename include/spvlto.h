@@ -66,6 +66,9 @@ typedef struct spvlto_resource {
     uint32_t set, binding;
 } spvlto_resource;
 
+/* A module that has been read once for many pipelines: see spvlto_parse(). */
+typedef struct spvlto_module spvlto_module;
+
 /* One stage of the pipeline. Zero is the default of every field after `word_count`. */
 typedef struct spvlto_stage {
     const char *name; /* what messages call this module, usually its path */
@@ -80,6 +83,14 @@ typedef struct spvlto_stage {
     /* For move_code: what the pipeline layout shows to this stage, and no draw writes. */
     const spvlto_resource *may_read;
     size_t may_read_count;
+    const spvlto_module *parsed; /* stands for `words`, `kind`, `entry` and `specialize` */
+    /*
+     * A shared stage comes out the same in every pipeline that gives it the same `shared_needs`:
+     * the bytewise OR of its `needs` in each of them. Both its interfaces keep their layout.
+     */
+    bool shared;
+    const uint8_t *shared_needs;
+    size_t shared_need_count;
 } spvlto_stage;
 
 /* `allocate` returns memory aligned as by malloc, or NULL. `release` gets the same size back. */
@@ -178,6 +189,15 @@ typedef struct spvlto_placement {
     uint32_t new_location, new_component;
 } spvlto_placement;
 
+/* A builtin, or the components of one location, that something after the stage needs. */
+typedef struct spvlto_live_output {
+    const char *builtin; /* the first four are as in spvlto_elimination */
+    const char *name;
+    uint32_t location; /* in the original module */
+    uint32_t components;
+    bool patch;
+} spvlto_live_output;
+
 /* One optimized stage. Later releases may add fields at the end. */
 typedef struct spvlto_result {
     spvlto_stage_kind kind;
@@ -189,15 +209,23 @@ typedef struct spvlto_result {
     size_t elimination_count;
     size_t placement_count;
     bool position_may_vary; /* it hands the rasterizer a Position that is not Invariant */
+    size_t live_output_count;
+    const uint8_t *needs; /* from spvlto_find_liveness() alone: see spvlto_stage.shared */
+    size_t need_count;
 } spvlto_result;
 
 /* An optimized pipeline. It owns everything that the functions below return. */
 typedef struct spvlto_pipeline spvlto_pipeline;
 
-/* Call spvlto_optimize() instead. The sizes let the two structs grow between releases. */
+/* Call the functions without _sized instead. The sizes let the structs grow between releases. */
 spvlto_pipeline *spvlto_optimize_sized(const spvlto_stage *stages, size_t stage_count,
                                        size_t stage_size, const spvlto_options *options,
                                        size_t options_size, spvlto_error *error);
+spvlto_pipeline *spvlto_find_liveness_sized(const spvlto_stage *stages, size_t stage_count,
+                                            size_t stage_size, const spvlto_options *options,
+                                            size_t options_size, spvlto_error *error);
+spvlto_module *spvlto_parse_sized(const spvlto_stage *stage, size_t stage_size,
+                                  const spvlto_allocator *allocator, spvlto_error *error);
 
 /*
  * Optimizes the stages of one pipeline, given in any order. Borrows them for this call.
@@ -212,15 +240,50 @@ static inline spvlto_pipeline *spvlto_optimize(const spvlto_stage *stages, size_
                                  error);
 }
 
+/*
+ * The same, but only finds each stage's live outputs and needs, before constants and duplicates are
+ * taken out. The results have no words, eliminations or `after`.
+ */
+static inline spvlto_pipeline *spvlto_find_liveness(const spvlto_stage *stages, size_t stage_count,
+                                                    const spvlto_options *options,
+                                                    spvlto_error *error)
+{
+    return spvlto_find_liveness_sized(stages, stage_count, sizeof *stages, options, sizeof *options,
+                                      error);
+}
+
 /* The stages in pipeline order. Each accessor returns NULL for an index past the end. */
 size_t spvlto_pipeline_stage_count(const spvlto_pipeline *pipeline);
 const spvlto_result *spvlto_pipeline_stage(const spvlto_pipeline *pipeline, size_t index);
 const spvlto_elimination *spvlto_result_elimination(const spvlto_result *result, size_t index);
 const spvlto_placement *spvlto_result_placement(const spvlto_result *result, size_t index);
+const spvlto_live_output *spvlto_result_live_output(const spvlto_result *result, size_t index);
 const spvlto_error *spvlto_pipeline_warning(const spvlto_pipeline *pipeline, size_t index);
 
 /* Accepts NULL. */
 void spvlto_pipeline_free(spvlto_pipeline *pipeline);
+
+/*
+ * Reads a stage's module for `spvlto_stage.parsed`, which saves time and changes no result. Any
+ * number of threads may use it at once. It borrows `stage->words` until it is freed. `allocator`
+ * may be NULL. Fails as spvlto_optimize() does.
+ */
+static inline spvlto_module *spvlto_parse(const spvlto_stage *stage,
+                                          const spvlto_allocator *allocator, spvlto_error *error)
+{
+    return spvlto_parse_sized(stage, sizeof *stage, allocator, error);
+}
+
+/* Accepts NULL. */
+void spvlto_module_free(spvlto_module *module);
+
+/* `kind` is SPVLTO_STAGE_ANY for what is no graphics stage. `name` lasts until it returns. */
+typedef void spvlto_entry_point_visitor(void *user, spvlto_stage_kind kind, const char *name);
+
+/* Calls `visit` for each entry point of a module. On failure, fills `error` and returns false. */
+bool spvlto_visit_entry_points(const uint32_t *words, size_t word_count,
+                               spvlto_entry_point_visitor *visit, void *user,
+                               const spvlto_allocator *allocator, spvlto_error *error);
 
 #ifdef __cplusplus
 }

@@ -24,20 +24,81 @@ static void copy_known_fields(void *to, size_t known_size, const void *from, siz
     memcpy(to, from, size < known_size ? size : known_size);
 }
 
-/* The linker lives in the caller's frame, which a longjmp to this one leaves intact. */
-static spvlto_pipeline *try_to_link(struct linker *linker, const spvlto_stage *stages, size_t count,
-                                    size_t stage_size)
+static spvlto_stage complete_stage(const void *stage, size_t size)
 {
-    if (setjmp(linker->context.on_failure))
+    spvlto_stage given = {0};
+    copy_known_fields(&given, sizeof given, stage, size);
+    if (!given.name)
+        given.name = "(unnamed module)";
+    return given;
+}
+
+typedef void *task(struct ir_context *context, void *arguments);
+
+/* The context lives in the caller's frame, which a longjmp to this one leaves intact. */
+static void *attempt(struct ir_context *context, task *run, void *arguments)
+{
+    if (setjmp(context->on_failure))
         return NULL;
-    for (size_t i = 0; i < count; i++) {
-        spvlto_stage given = {0};
-        copy_known_fields(&given, sizeof given, (const char *)stages + i * stage_size, stage_size);
+    return run(context, arguments);
+}
+
+/* Runs a task in a zeroed context, and releases that. Returns NULL if the task fails. */
+static void *run_task(struct ir_context *context, const spvlto_allocator *allocator,
+                      spvlto_error *error, task *run, void *arguments)
+{
+    spvlto_error ignored;
+    context->allocator =
+        allocator ? *allocator : (spvlto_allocator){allocate_with_malloc, release_with_free, NULL};
+    context->error = error ? error : &ignored;
+    context->lasting.context = context->scratch.context = context;
+    void *result = attempt(context, run, arguments);
+    ir_arena_release(&context->lasting, &context->allocator);
+    ir_arena_release(&context->scratch, &context->allocator);
+    context->error = NULL;
+    return result;
+}
+
+/* By value, since both lie in the memory that is released. */
+static void release_all(struct ir_arena arena, spvlto_allocator allocator)
+{
+    ir_arena_release(&arena, &allocator);
+}
+
+struct linking {
+    const char *stages;
+    size_t stage_count, stage_size;
+    void (*work)(struct linker *linker);
+    struct linker linker;
+};
+
+static void *link_stages(struct ir_context *context, void *arguments)
+{
+    struct linking *linking = arguments;
+    struct linker *linker = &linking->linker;
+    linker->output.arena.context = context;
+    linker->output.allocator = context->allocator;
+    for (size_t i = 0; i < linking->stage_count; i++) {
+        spvlto_stage given =
+            complete_stage(linking->stages + i * linking->stage_size, linking->stage_size);
         add_stage(linker, &given, i);
     }
-    link_pipeline(linker);
+    linking->work(linker);
     spvlto_pipeline *pipeline = ir_reserve(&linker->output.arena, sizeof *pipeline);
     *pipeline = linker->output;
+    return pipeline;
+}
+
+static spvlto_pipeline *run_linker(struct linking *linking, const spvlto_options *options,
+                                   size_t options_size, spvlto_error *error)
+{
+    struct linker *linker = &linking->linker;
+    if (options)
+        copy_known_fields(&linker->options, sizeof linker->options, options, options_size);
+    spvlto_pipeline *pipeline =
+        run_task(&linker->context, linker->options.allocator, error, link_stages, linking);
+    if (!pipeline)
+        release_all(linker->output.arena, linker->context.allocator);
     return pipeline;
 }
 
@@ -45,33 +106,73 @@ spvlto_pipeline *spvlto_optimize_sized(const spvlto_stage *stages, size_t stage_
                                        size_t stage_size, const spvlto_options *options,
                                        size_t options_size, spvlto_error *error)
 {
-    struct linker linker = {0};
-    struct ir_context *context = &linker.context;
-    spvlto_error ignored;
-    if (options)
-        copy_known_fields(&linker.options, sizeof linker.options, options, options_size);
-    context->allocator = linker.options.allocator
-                             ? *linker.options.allocator
-                             : (spvlto_allocator){allocate_with_malloc, release_with_free, NULL};
-    context->error = error ? error : &ignored;
-    context->lasting.context = context->scratch.context = linker.output.arena.context = context;
-    linker.output.allocator = context->allocator;
+    struct linking linking = {(const char *)stages, stage_count, stage_size, .work = link_pipeline};
+    return run_linker(&linking, options, options_size, error);
+}
 
-    spvlto_pipeline *pipeline = try_to_link(&linker, stages, stage_count, stage_size);
-    ir_arena_release(&context->lasting, &context->allocator);
-    ir_arena_release(&context->scratch, &context->allocator);
-    if (!pipeline)
-        ir_arena_release(&linker.output.arena, &context->allocator);
-    return pipeline;
+spvlto_pipeline *spvlto_find_liveness_sized(const spvlto_stage *stages, size_t stage_count,
+                                            size_t stage_size, const spvlto_options *options,
+                                            size_t options_size, spvlto_error *error)
+{
+    struct linking linking = {(const char *)stages, stage_count, stage_size,
+                              .work = find_pipeline_liveness};
+    return run_linker(&linking, options, options_size, error);
 }
 
 void spvlto_pipeline_free(spvlto_pipeline *pipeline)
 {
-    if (!pipeline)
-        return;
-    spvlto_allocator allocator = pipeline->allocator;
-    struct ir_arena arena = pipeline->arena;
-    ir_arena_release(&arena, &allocator);
+    if (pipeline)
+        release_all(pipeline->arena, pipeline->allocator);
+}
+
+static void *parse_module(struct ir_context *context, void *arguments)
+{
+    const spvlto_stage *given = arguments;
+    context->blamed = given->name;
+    spvlto_module *module = IR_NEW(&context->lasting, spvlto_module, 1);
+    module->reading = read_module(context, given);
+    module->allocator = context->allocator;
+    module->arena = context->lasting;
+    context->lasting = (struct ir_arena){0};
+    return module;
+}
+
+spvlto_module *spvlto_parse_sized(const spvlto_stage *stage, size_t stage_size,
+                                  const spvlto_allocator *allocator, spvlto_error *error)
+{
+    spvlto_stage given = complete_stage(stage, stage_size);
+    return run_task(&(struct ir_context){0}, allocator, error, parse_module, &given);
+}
+
+void spvlto_module_free(spvlto_module *module)
+{
+    if (module)
+        release_all(module->arena, module->allocator);
+}
+
+struct visit {
+    struct ir_binary unchecked;
+    spvlto_entry_point_visitor *visitor;
+    void *user;
+};
+
+static void *visit_entry_points(struct ir_context *context, void *arguments)
+{
+    struct visit *visit = arguments;
+    struct ir_binary binary =
+        ir_open_binary(context, visit->unchecked.words, visit->unchecked.word_count);
+    ir_entry_point_array entries = ir_list_entry_points(context, &binary);
+    for (uint32_t i = 0; i < entries.count; i++)
+        visit->visitor(visit->user, entries.at[i].stage, entries.at[i].name);
+    return visit;
+}
+
+bool spvlto_visit_entry_points(const uint32_t *words, size_t word_count,
+                               spvlto_entry_point_visitor *visit, void *user,
+                               const spvlto_allocator *allocator, spvlto_error *error)
+{
+    return run_task(&(struct ir_context){0}, allocator, error, visit_entry_points,
+                    &(struct visit){{words, word_count}, visit, user});
 }
 
 size_t spvlto_pipeline_stage_count(const spvlto_pipeline *pipeline)
@@ -94,6 +195,12 @@ const spvlto_placement *spvlto_result_placement(const spvlto_result *result, siz
 {
     const struct stage_result *stage = (const struct stage_result *)result;
     return index < stage->placements.count ? &stage->placements.at[index] : NULL;
+}
+
+const spvlto_live_output *spvlto_result_live_output(const spvlto_result *result, size_t index)
+{
+    const struct stage_result *stage = (const struct stage_result *)result;
+    return index < stage->live_outputs.count ? &stage->live_outputs.at[index] : NULL;
 }
 
 const spvlto_error *spvlto_pipeline_warning(const spvlto_pipeline *pipeline, size_t index)

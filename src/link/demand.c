@@ -31,8 +31,9 @@ void pin_declarations(const struct linker *linker, struct stage *stage)
     for (uint32_t i = 0; i < module->globals.count; i++)
         if (is_preserved(&linker->options, module->globals.at[i]))
             module->globals.at[i]->flags |= IR_PINNED;
-    for (uint32_t i = 0; i < inputs->variable_count && stage != linker->stages && !stage->matched;
-         i++)
+    bool is_frozen =
+        stage != linker->stages && (stage->given.shared ? inputs->open : !stage->matched);
+    for (uint32_t i = 0; i < inputs->variable_count && is_frozen; i++)
         pin(&inputs->variables[i]);
     for (uint32_t i = 0; i < inputs->slots.count && module->stage == SPVLTO_STAGE_FRAGMENT; i++)
         if (acts_by_presence(inputs->slots.at[i]))
@@ -60,7 +61,7 @@ static bool must_be_exact(const struct io_slot *output)
 
 static void demand_for_consumer(const struct linker *linker, const struct stage *consumer)
 {
-    bool never_runs = consumer->entry.stage == SPVLTO_STAGE_FRAGMENT &&
+    bool never_runs = consumer->kind == SPVLTO_STAGE_FRAGMENT &&
                       linker->options.state.rasterizer_discard == SPVLTO_TOGGLE_ON;
     const struct io_interface *inputs = &consumer->shader.inputs;
     for (uint32_t i = 0; i < inputs->slots.count; i++) {

@@ -66,6 +66,11 @@ static bool has_lost_builtin(const struct stage *stage, const bool *still_writte
     return was_written;
 }
 
+static uint32_t components_of(const struct io_slot *slot)
+{
+    return ((1U << io_slot_width(slot)) - 1) << slot->component;
+}
+
 /* `slots` are those of one location of one user output. */
 static void list_location(struct ir_arena *arena, struct io_slot *const *slots, uint32_t count,
                           struct stage_result *result)
@@ -83,7 +88,7 @@ static void list_location(struct ir_arena *arena, struct io_slot *const *slots, 
                     ((spvlto_placement){name, slot->location, slot->component, place->location,
                                         place->component}));
         else
-            lost[slot->reason] |= ((1U << io_slot_width(slot)) - 1) << slot->component;
+            lost[slot->reason] |= components_of(slot);
     }
     for (int reason = 0; reason <= SPVLTO_REASON_MOVED; reason++)
         if (lost[reason])
@@ -94,19 +99,52 @@ static void list_location(struct ir_arena *arena, struct io_slot *const *slots, 
                                           .reason = (spvlto_reason)reason}));
 }
 
+/* How many slots from `first` on belong to one builtin, or to one location of one output. */
+static uint32_t count_alike(const struct io_interface *outputs, uint32_t first)
+{
+    uint32_t end = first + 1;
+    while (end < outputs->slots.count &&
+           same_output(outputs->slots.at[first], outputs->slots.at[end]))
+        end++;
+    return end - first;
+}
+
 void list_changes(struct ir_arena *arena, const struct stage *stage, struct stage_result *result)
 {
     const struct io_interface *outputs = &stage->shader.outputs;
     const bool *still_written = find_written_builtins(&stage->shader);
     for (uint32_t first = 0, count = 0; first < outputs->slots.count; first += count) {
         struct io_slot *const *slots = outputs->slots.at + first;
-        for (count = 1;
-             first + count < outputs->slots.count && same_output(slots[0], slots[count]);)
-            count++;
+        count = count_alike(outputs, first);
         if (slots[0]->builtin == IR_NONE)
             list_location(arena, slots, count, result);
         else if (has_lost_builtin(stage, still_written, slots, count))
             IR_PUSH(arena, result->eliminations,
                     (spvlto_elimination){.builtin = ir_builtin_name(slots[0]->builtin)});
+    }
+}
+
+void list_live_outputs(struct ir_arena *arena, const struct stage *stage,
+                       struct stage_result *result)
+{
+    const struct io_interface *outputs = &stage->shader.outputs;
+    for (uint32_t first = 0, count = 0; first < outputs->slots.count; first += count) {
+        struct io_slot *const *slots = outputs->slots.at + first;
+        uint32_t live = 0;
+        count = count_alike(outputs, first);
+        for (uint32_t i = 0; i < count; i++)
+            if (slots[i]->needed[IO_OBSERVED])
+                live |= slots[i]->builtin == IR_NONE ? components_of(slots[i]) : 1;
+        if (!live)
+            continue;
+        spvlto_live_output output = {.patch = slots[0]->qualifiers & IO_PATCH};
+        if (slots[0]->builtin == IR_NONE) {
+            output.name = io_slot_name(arena, slots[0]);
+            output.location = slots[0]->location;
+            output.components = live;
+        } else {
+            output.builtin = ir_builtin_name(slots[0]->builtin);
+        }
+        IR_PUSH(arena, result->live_outputs, output);
     }
 }

@@ -1,4 +1,4 @@
-/* The outputs that a stage lost or moved, for the report. */
+/* The outputs that a stage kept, lost or moved, for the report. */
 #ifndef SPVLTO_LINK_ELIMINATIONS_H
 #define SPVLTO_LINK_ELIMINATIONS_H
 
@@ -12,5 +12,8 @@ const bool *find_written_builtins(const struct shader *shader);
 
 /* Lists the eliminations and placements, once the stage's outputs are packed. */
 void list_changes(struct ir_arena *arena, const struct stage *stage, struct stage_result *result);
+
+void list_live_outputs(struct ir_arena *arena, const struct stage *stage,
+                       struct stage_result *result);
 
 #endif

@@ -37,14 +37,14 @@ static bool may_make_points(const spvlto_state *state, const struct stage *stage
 static bool feeds_rasterizer(const struct linker *linker, const struct stage *stage)
 {
     return stage + 1 == linker->stages + linker->stage_count ||
-           stage[1].entry.stage == SPVLTO_STAGE_FRAGMENT;
+           stage[1].kind == SPVLTO_STAGE_FRAGMENT;
 }
 
 bool fixed_function_reads(const struct linker *linker, const struct stage *stage,
                           const struct io_slot *output)
 {
     const spvlto_state *state = &linker->options.state;
-    if (stage->entry.stage == SPVLTO_STAGE_FRAGMENT)
+    if (stage->kind == SPVLTO_STAGE_FRAGMENT)
         return output->builtin != IR_NONE || attachment_reads(state, output);
     bool is_rasterized = feeds_rasterizer(linker, stage);
     switch (output->builtin) {

@@ -33,7 +33,7 @@ static size_t word_of(const struct stage *stage, const struct io_slot *slot)
     const struct ir_note *note = slot->variable->inst->notes;
     while (note && ir_note_is_name(note))
         note = note->next;
-    return note ? (size_t)(note->words - 2 - stage->binary.words) : SPVLTO_NO_WORD;
+    return note ? (size_t)(note->words - 2 - stage->original.binary.words) : SPVLTO_NO_WORD;
 }
 
 static struct io_slot **sort_outputs(struct linker *linker, const struct stage *producer)

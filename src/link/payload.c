@@ -44,6 +44,7 @@ void match_payload(struct linker *linker)
     struct ir_inst *received = NULL;
     task->payload = mesh->payload = (struct payload){0};
     if (!task->module || task->module->stage != SPVLTO_STAGE_TASK || !mesh->module ||
+        linker->stages[0].given.shared || linker->stages[1].given.shared ||
         !find_payload(task->module, &written) || !find_payload(mesh->module, &received) ||
         !written || (received && !is_same_type(ir_pointee(written), ir_pointee(received))))
         return;

@@ -2,8 +2,8 @@
  * The task payload. It has no locations: the two stages agree on it by having one type, so that
  * type changes in both or in neither.
  *
- * It is left alone where a module is copied unchanged, where the types differ, and where its
- * scalars cannot be counted, as with an array whose length is an open constant.
+ * It is left alone where a module is copied unchanged or shared, where the types differ, and where
+ * its scalars cannot be counted, as with an array whose length is an open constant.
  */
 #ifndef SPVLTO_LINK_PAYLOAD_H
 #define SPVLTO_LINK_PAYLOAD_H

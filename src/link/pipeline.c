@@ -1,12 +1,10 @@
-/* The order of work: read and match, optimize backwards and propagate forwards in turn, pack,
+/* The order of work: match, optimize backwards and propagate forwards in turn, pack,
  * trim the task payload, write. */
 #include "link/pipeline.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "ir/read.h"
-#include "ir/unknown.h"
 #include "ir/write.h"
 #include "link/demand.h"
 #include "link/eliminations.h"
@@ -16,6 +14,7 @@
 #include "link/pack.h"
 #include "link/payload.h"
 #include "link/propagate.h"
+#include "link/sharing.h"
 #include "link/stages.h"
 #include "passes/optimize.h"
 
@@ -41,27 +40,24 @@ static void lay_out(struct stage *stage)
     stage->shader.outputs = io_lay_out(module, SpvStorageClassOutput);
 }
 
-static void read_stage(struct linker *linker, struct stage *stage)
+static void match_interfaces(struct linker *linker)
 {
-    struct ir_context *context = blame(linker, stage);
-    const spvlto_stage *given = &stage->given;
-    struct ir_unknown unknown = ir_find_unknown(&context->scratch, &stage->binary);
-    if (unknown.what && given->specialize_count)
-        ir_fail(context, unknown.word,
-                "cannot bake specialization constants in a module with something unknown to "
-                "spvlto: %s; "
-                "leave them open",
-                unknown.what);
-    if (unknown.what) {
-        warn(linker, stage, unknown.word,
-             "unknown to spvlto: %s. The module is copied unchanged, and the interfaces on both "
-             "sides of it are kept whole",
-             unknown.what);
-        return;
+    check_stage_sequence(linker);
+    for (size_t i = 0; i < linker->stage_count; i++) {
+        struct stage *stage = &linker->stages[i];
+        blame(linker, stage);
+        if (stage->shader.module)
+            lay_out(stage);
+        else
+            warn(
+                linker, stage, stage->original.unknown.word,
+                "unknown to spvlto: %s. The module is copied unchanged, and the interfaces on both "
+                "sides of it are kept whole",
+                stage->original.unknown.what);
+        if (i > 0)
+            match_stages(linker, stage - 1, stage);
     }
-    stage->shader.module =
-        ir_read(context, &stage->binary, &stage->entry, given->specialize, given->specialize_count);
-    lay_out(stage);
+    match_payload(linker);
 }
 
 static void optimize_stage(struct linker *linker, struct stage *stage)
@@ -79,10 +75,12 @@ static void optimize_backwards(struct linker *linker)
     for (size_t i = linker->stage_count; i-- > 0;) {
         struct stage *stage = &linker->stages[i];
         bool is_first_time = !stage->written_builtins;
-        if (!stage->shader.module || stage->settled)
+        if (!stage->shader.module || stage->settled || (stage->given.shared && !is_first_time))
             continue;
         pin_declarations(linker, stage);
         demand_outputs(linker, stage, i + 1 < linker->stage_count ? stage + 1 : NULL);
+        if (stage->given.shared)
+            import_needs(linker, stage);
         if (is_first_time)
             stage->written_builtins = find_written_builtins(&stage->shader);
         optimize_stage(linker, stage);
@@ -97,7 +95,8 @@ static bool propagate_forwards(struct linker *linker)
     for (size_t i = 1; i < linker->stage_count; i++) {
         struct stage *stage = &linker->stages[i];
         blame(linker, stage);
-        if (stage->matched && propagate_varyings(stage - 1, stage, linker->options.move_code)) {
+        if (stage->matched && !stage->given.shared &&
+            propagate_varyings(stage - 1, stage, linker->options.move_code)) {
             optimize_stage(linker, stage);
             changed = true;
         }
@@ -112,14 +111,16 @@ static void pack_interfaces(struct linker *linker)
     bool changed = false;
     for (size_t i = 0; i < linker->stage_count; i++) {
         blame(linker, &stages[i]);
-        if (i + 1 < linker->stage_count && stages[i + 1].matched &&
+        if (i + 1 < linker->stage_count && stages[i + 1].matched && !stages[i].given.shared &&
+            !stages[i + 1].given.shared &&
             pack_varyings(&stages[i], &stages[i + 1], linker->options.no_pack))
             changed = true;
         if (stages[i].shader.module)
             list_changes(&linker->output.arena, &stages[i], &linker->output.stages[i]);
+        list_live_outputs(&linker->output.arena, &stages[i], &linker->output.stages[i]);
     }
     for (size_t i = 0; changed && i < linker->stage_count; i++) {
-        if (stages[i].shader.module)
+        if (stages[i].shader.module && !stages[i].given.shared)
             lay_out(&stages[i]);
         if (stages[i].matched)
             match_stages(linker, &stages[i - 1], &stages[i]);
@@ -127,42 +128,44 @@ static void pack_interfaces(struct linker *linker)
     }
 }
 
-static void write_stage(struct linker *linker, size_t index)
+static void write_stage(struct linker *linker, const struct stage *stage)
 {
-    const struct stage *stage = &linker->stages[index];
     struct ir_context *context = blame(linker, stage);
     struct ir_arena *arena = &linker->output.arena;
-    struct ir_binary binary = stage->binary;
+    struct ir_binary binary = stage->original.binary;
     size_t size = binary.word_count * sizeof *binary.words;
     if (stage->shader.module)
         binary = ir_write(stage->shader.module, linker->options.strip_debug, arena);
     else
         binary.words = memcpy(ir_reserve(arena, size), binary.words, size);
 
-    struct stage_result *output = &linker->output.stages[index];
-    output->result = (spvlto_result){
-        .kind = stage->entry.stage,
-        .source = stage->source,
-        .entry = ir_format(arena, "%s", stage->entry.name),
-        .words = binary.words,
-        .word_count = binary.word_count,
-        .before = measure_module(context, &stage->binary, stage->entry.stage),
-        .after = measure_module(context, &binary, stage->entry.stage),
-        .elimination_count = output->eliminations.count,
-        .placement_count = output->placements.count,
-        .position_may_vary = position_may_vary(linker, stage),
-    };
+    spvlto_result *result = &result_of(linker, stage)->result;
+    result->words = binary.words;
+    result->word_count = binary.word_count;
+    result->after = measure_module(context, &binary, stage->kind);
+}
+
+static void describe_stages(struct linker *linker)
+{
+    for (size_t i = 0; i < linker->stage_count; i++) {
+        const struct stage *stage = &linker->stages[i];
+        struct stage_result *output = result_of(linker, stage);
+        spvlto_result *result = &output->result;
+        result->kind = stage->kind;
+        result->source = stage->source;
+        result->entry = ir_format(&linker->output.arena, "%s", stage->original.entry.name);
+        result->before = stage->original.figures;
+        result->elimination_count = output->eliminations.count;
+        result->placement_count = output->placements.count;
+        result->live_output_count = output->live_outputs.count;
+        result->position_may_vary = position_may_vary(linker, stage);
+    }
+    linker->output.stage_count = linker->stage_count;
 }
 
 void link_pipeline(struct linker *linker)
 {
-    check_stage_sequence(linker);
-    for (size_t i = 0; i < linker->stage_count; i++) {
-        read_stage(linker, &linker->stages[i]);
-        if (i > 0)
-            match_stages(linker, &linker->stages[i - 1], &linker->stages[i]);
-    }
-    match_payload(linker);
+    match_interfaces(linker);
     optimize_backwards(linker);
     for (int sweep = 0; sweep < MAX_SWEEPS && propagate_forwards(linker); sweep++)
         optimize_backwards(linker);
@@ -171,6 +174,17 @@ void link_pipeline(struct linker *linker)
         optimize_backwards(linker);
     while (trim_payload(linker));
     for (size_t i = 0; i < linker->stage_count; i++)
-        write_stage(linker, i);
-    linker->output.stage_count = linker->stage_count;
+        write_stage(linker, &linker->stages[i]);
+    describe_stages(linker);
+}
+
+void find_pipeline_liveness(struct linker *linker)
+{
+    match_interfaces(linker);
+    optimize_backwards(linker);
+    for (size_t i = 0; i < linker->stage_count; i++) {
+        list_live_outputs(&linker->output.arena, &linker->stages[i], &linker->output.stages[i]);
+        export_needs(linker, &linker->stages[i]);
+    }
+    describe_stages(linker);
 }

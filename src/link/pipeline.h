@@ -2,7 +2,7 @@
 #ifndef SPVLTO_LINK_PIPELINE_H
 #define SPVLTO_LINK_PIPELINE_H
 
-#include "ir/binary.h"
+#include "link/reading.h"
 #include "liveness/liveness.h"
 
 /* Vertex, both tessellation stages, geometry and fragment. */
@@ -13,8 +13,8 @@ enum {
 struct stage {
     spvlto_stage given;
     size_t source; /* its index among the stages that were passed in */
-    struct ir_binary binary;
-    struct ir_entry_point entry;
+    spvlto_stage_kind kind;
+    struct reading original;
     struct shader shader; /* with no module where the stage is copied unchanged */
     bool matched;         /* its inputs know their sources */
     bool settled;         /* it has been optimized since it, or what is asked of it, last changed */
@@ -25,6 +25,7 @@ struct stage_result {
     spvlto_result result; /* first, so that a pointer to it leads back here */
     IR_ARRAY(spvlto_elimination) eliminations;
     IR_ARRAY(spvlto_placement) placements;
+    IR_ARRAY(spvlto_live_output) live_outputs;
 };
 
 /* What the caller gets. It lives in its own arena, with everything that it points to. */
@@ -51,10 +52,18 @@ static inline struct ir_context *blame(struct linker *linker, const struct stage
     return &linker->context;
 }
 
+static inline struct stage_result *result_of(struct linker *linker, const struct stage *stage)
+{
+    return &linker->output.stages[stage - linker->stages];
+}
+
 void warn(struct linker *linker, const struct stage *stage, size_t word, const char *format, ...)
     IR_PRINTF(4);
 
 /* Optimizes the stages, and fills in the output. */
 void link_pipeline(struct linker *linker);
+
+/* Stops after the first walk backwards, and writes no words. */
+void find_pipeline_liveness(struct linker *linker);
 
 #endif

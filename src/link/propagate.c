@@ -123,5 +123,6 @@ bool propagate_varyings(struct stage *producer, struct stage *consumer, bool may
         }
     }
     ir_arena_reset(module->scratch);
-    return changed || (may_move_code && move_code_upstream(producer, consumer));
+    return changed ||
+           (may_move_code && !producer->given.shared && move_code_upstream(producer, consumer));
 }

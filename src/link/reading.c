@@ -1,0 +1,79 @@
+#include "link/reading.h"
+
+#include "ir/copy.h"
+#include "ir/read.h"
+#include "link/measure.h"
+
+enum {
+    MAX_LISTED_ENTRY_POINTS = 16
+};
+
+static const char *describe_entry_points(struct ir_arena *arena,
+                                         const ir_entry_point_array *entries)
+{
+    const char *text = entries->count ? "" : "none";
+    for (uint32_t i = 0; i < entries->count && i < MAX_LISTED_ENTRY_POINTS; i++) {
+        const struct ir_entry_point *entry = &entries->at[i];
+        const char *stage = spvlto_stage_name(entry->stage);
+        if (!stage)
+            stage = entry->words[1] == SpvExecutionModelGLCompute ? "compute" : "not graphics";
+        text = ir_format(arena, "%s%s\"%s\" (%s)", text, i ? ", " : "", entry->name, stage);
+    }
+    return text;
+}
+
+static struct ir_entry_point choose_entry_point(struct ir_context *context,
+                                                const spvlto_stage *given,
+                                                const struct ir_binary *binary)
+{
+    ir_entry_point_array entries = ir_list_entry_points(context, binary);
+    const struct ir_entry_point *chosen = NULL;
+    uint32_t candidates = 0;
+    for (uint32_t i = 0; i < entries.count; i++) {
+        const struct ir_entry_point *entry = &entries.at[i];
+        if (entry->stage == SPVLTO_STAGE_ANY ||
+            (given->kind != SPVLTO_STAGE_ANY && given->kind != entry->stage) ||
+            (given->entry && strcmp(given->entry, entry->name) != 0))
+            continue;
+        chosen = entry;
+        candidates++;
+    }
+    if (candidates == 1)
+        return *chosen;
+
+    const char *present = describe_entry_points(&context->scratch, &entries);
+    const char *kind = spvlto_stage_name(given->kind);
+    if (candidates > 1)
+        ir_fail(context, SPVLTO_NO_WORD,
+                "the module has several entry points: %s; choose one with \"entry\" and \"stage\" "
+                "in a manifest",
+                present);
+    ir_fail(context, SPVLTO_NO_WORD, "no %s entry point%s; the module has: %s",
+            kind ? kind : "graphics",
+            given->entry ? ir_format(&context->scratch, " named \"%s\"", given->entry) : "",
+            present);
+}
+
+struct reading read_module(struct ir_context *context, const spvlto_stage *given)
+{
+    struct reading reading;
+    if (given->parsed) {
+        reading = given->parsed->reading;
+        reading.module = reading.module ? ir_copy_module(context, reading.module) : NULL;
+        return reading;
+    }
+
+    reading = (struct reading){.binary = ir_open_binary(context, given->words, given->word_count)};
+    reading.entry = choose_entry_point(context, given, &reading.binary);
+    reading.unknown = ir_find_unknown(&context->lasting, &reading.binary);
+    if (!reading.unknown.what)
+        reading.module = ir_read(context, &reading.binary, &reading.entry, given->specialize,
+                                 given->specialize_count);
+    else if (given->specialize_count)
+        ir_fail(context, reading.unknown.word,
+                "cannot bake specialization constants in a module with something unknown to "
+                "spvlto: %s; leave them open",
+                reading.unknown.what);
+    reading.figures = measure_module(context, &reading.binary, reading.entry.stage);
+    return reading;
+}

@@ -1,0 +1,25 @@
+/* All that can be done with a stage's module before its partners are known. */
+#ifndef SPVLTO_LINK_READING_H
+#define SPVLTO_LINK_READING_H
+
+#include "ir/unknown.h"
+
+struct reading {
+    struct ir_binary binary;
+    struct ir_entry_point entry;
+    struct ir_unknown unknown;
+    struct ir_module *module; /* NULL if something is unknown */
+    spvlto_figures figures;
+};
+
+/* A reading for many pipelines to copy. It lives in its own arena. */
+struct spvlto_module {
+    spvlto_allocator allocator;
+    struct ir_arena arena;
+    struct reading reading;
+};
+
+/* Chooses the entry point and bakes the constants, or copies `given->parsed`. */
+struct reading read_module(struct ir_context *context, const spvlto_stage *given);
+
+#endif

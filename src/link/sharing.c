@@ -1,0 +1,48 @@
+#include "link/sharing.h"
+
+enum need {
+    NEED_OBSERVED = 1 << 0,
+    NEED_EXACT = 1 << 1,
+    NEED_DECLARED = 1 << 2,
+    NEED_FIXED = 1 << 3
+};
+
+static uint8_t needs_of(const struct io_slot *output)
+{
+    return (uint8_t)((output->needed[IO_OBSERVED] ? NEED_OBSERVED : 0) |
+                     (output->needed[IO_EXACT] ? NEED_EXACT : 0) |
+                     (output->variable->inst->flags & IR_PINNED ? NEED_DECLARED : 0) |
+                     (output->variable->fixed ? NEED_FIXED : 0));
+}
+
+void export_needs(struct linker *linker, const struct stage *stage)
+{
+    const struct io_interface *outputs = &stage->shader.outputs;
+    uint8_t *needs = IR_NEW(&linker->output.arena, uint8_t, outputs->slots.count);
+    for (uint32_t i = 0; i < outputs->slots.count; i++)
+        needs[i] = needs_of(outputs->slots.at[i]);
+    spvlto_result *result = &result_of(linker, stage)->result;
+    result->needs = needs;
+    result->need_count = outputs->slots.count;
+}
+
+void import_needs(struct linker *linker, struct stage *stage)
+{
+    const struct io_interface *outputs = &stage->shader.outputs;
+    const uint8_t *needs = stage->given.shared_needs;
+    bool covers = stage->given.shared_need_count == outputs->slots.count;
+    for (uint32_t i = 0; covers && i < outputs->slots.count; i++)
+        covers = !(needs_of(outputs->slots.at[i]) & ~needs[i]);
+    if (!covers)
+        ir_fail(blame(linker, stage), SPVLTO_NO_WORD,
+                "the shared needs lack something that this pipeline needs; merge in those that "
+                "spvlto_find_liveness() gives for it");
+
+    for (uint32_t i = 0; i < outputs->slots.count; i++) {
+        struct io_slot *output = outputs->slots.at[i];
+        output->needed[IO_OBSERVED] = needs[i] & NEED_OBSERVED;
+        output->needed[IO_EXACT] = needs[i] & NEED_EXACT;
+        output->variable->inst->flags |= needs[i] & NEED_DECLARED ? IR_PINNED : 0;
+        output->variable->fixed |= (needs[i] & NEED_FIXED) != 0;
+    }
+}
