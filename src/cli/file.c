@@ -10,8 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/path.h"
-#include "cli/storage.h"
+#include "cli/text.h"
 
 static const char *read_exactly(int descriptor, char *bytes, size_t size)
 {
@@ -72,7 +71,7 @@ static const char *write_exactly(int descriptor, const char *bytes, size_t size)
     return NULL;
 }
 
-const char *file_write(const char *path, const void *bytes, size_t size)
+static const char *write_in_place(const char *path, const void *bytes, size_t size)
 {
     int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
     if (descriptor < 0)
@@ -83,23 +82,74 @@ const char *file_write(const char *path, const void *bytes, size_t size)
     return failure;
 }
 
+bool file_holds(const char *path, const void *bytes, size_t size)
+{
+    struct stat status;
+    struct file_contents contents = {0};
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || (size_t)status.st_size != size ||
+        file_read(path, &contents))
+        return false;
+    bool is_same = contents.size == size && (size == 0 || memcmp(contents.bytes, bytes, size) == 0);
+    free(contents.bytes);
+    return is_same;
+}
+
+const char *file_draft_write(struct file_draft *draft, const char *path, const void *bytes,
+                             size_t size)
+{
+    struct text name = {0};
+    text_printf(&name, "%s.%ld.tmp", path, (long)getpid());
+    *draft = (struct file_draft){path, name.bytes};
+    return name.out_of_memory ? "out of memory" : write_in_place(name.bytes, bytes, size);
+}
+
+const char *file_draft_commit(struct file_draft *draft)
+{
+    if (draft->temporary && rename(draft->temporary, draft->path) != 0)
+        return strerror(errno);
+    free(draft->temporary);
+    draft->temporary = NULL;
+    return NULL;
+}
+
+void file_draft_discard(struct file_draft *draft)
+{
+    if (draft->temporary)
+        unlink(draft->temporary);
+    free(draft->temporary);
+}
+
 const char *file_replace(const char *path, const void *bytes, size_t size)
 {
     struct stat status;
     if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return file_write(path, bytes, size);
+        return write_in_place(path, bytes, size);
 
-    struct storage storage = {0};
-    const char *temporary = path_temporary(&storage, path, getpid());
-    if (!temporary)
-        return "out of memory";
-    const char *failure = file_write(temporary, bytes, size);
-    if (!failure && rename(temporary, path) != 0)
-        failure = strerror(errno);
-    if (failure)
-        unlink(temporary);
-    storage_free(&storage);
+    struct file_draft draft;
+    const char *failure = file_draft_write(&draft, path, bytes, size);
+    if (!failure)
+        failure = file_draft_commit(&draft);
+    file_draft_discard(&draft);
     return failure;
+}
+
+const char *file_create_folder(const char *path, bool *is_new)
+{
+    *is_new = mkdir(path, 0777) == 0;
+    if (!*is_new && errno != EEXIST)
+        return strerror(errno);
+    return *is_new || file_is_folder(path) ? NULL : "a file has that name";
+}
+
+bool file_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+void file_remove_folder(const char *path)
+{
+    rmdir(path);
 }
 
 const char *file_create_folders(const char *path)
@@ -114,9 +164,5 @@ const char *file_create_folders(const char *path)
         *slash = '/';
     }
     free(parent);
-
-    struct stat status;
-    if ((mkdir(path, 0777) != 0 && errno != EEXIST) || stat(path, &status) != 0)
-        return strerror(errno);
-    return S_ISDIR(status.st_mode) ? NULL : "a file has that name";
+    return file_create_folder(path, &(bool){false});
 }

@@ -2,6 +2,7 @@
 #ifndef SPVLTO_CLI_FILE_H
 #define SPVLTO_CLI_FILE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct file_contents {
@@ -12,8 +13,21 @@ struct file_contents {
 /* Reads a regular file. On failure there is nothing to free. */
 const char *file_read(const char *path, struct file_contents *contents);
 
-/* Creates or truncates a file, and writes it in place. */
-const char *file_write(const char *path, const void *bytes, size_t size);
+/* Whether there is a regular file with just these bytes. */
+bool file_holds(const char *path, const void *bytes, size_t size);
+
+/* New contents under a temporary name beside their path. Zero is no draft. */
+struct file_draft {
+    const char *path;
+    char *temporary;
+};
+
+const char *file_draft_write(struct file_draft *draft, const char *path, const void *bytes,
+                             size_t size);
+const char *file_draft_commit(struct file_draft *draft);
+
+/* Call it on every draft in the end, committed or not. */
+void file_draft_discard(struct file_draft *draft);
 
 /* Writes beside `path` and renames, so that a failure leaves the old file. A link or a device,
  * which the rename would destroy, is written through. */
@@ -21,5 +35,11 @@ const char *file_replace(const char *path, const void *bytes, size_t size);
 
 /* Creates a folder and its missing parents. It may exist already. */
 const char *file_create_folders(const char *path);
+
+/* The same, where the parent exists. */
+const char *file_create_folder(const char *path, bool *is_new);
+
+bool file_is_folder(const char *path);
+void file_remove_folder(const char *path);
 
 #endif

@@ -1,4 +1,4 @@
-/* The work on one pipeline: read its modules, optimize them, write them, and describe the result.
+/* One pipeline of a batch. A job prints nothing and keeps no words: only what will be said of it.
  */
 #ifndef SPVLTO_CLI_JOB_H
 #define SPVLTO_CLI_JOB_H
@@ -6,26 +6,59 @@
 #include <stdbool.h>
 
 #include "cli/diagnostics.h"
-#include "cli/invariance.h"
+#include "cli/digest.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/pipeline.h"
 #include "cli/text.h"
 #include "spvlto.h"
 
-/* A job prints nothing and keeps no words: only what will be said about it once all are done. */
+/* What a stage is asked for: see spvlto_stage.shared. */
+struct needs {
+    uint8_t *bytes;
+    size_t count;
+};
+
+/* One stage of one job. */
+struct slot {
+    const struct stage *stage;
+    struct job *job;
+    const struct source *source;
+    struct cached_parse *cached;
+    const struct needs *shared; /* NULL unless it must match the slots of other jobs */
+
+    /* Once it has been optimized. */
+    spvlto_stage_kind kind;
+    struct digest shader; /* see identity_of_shader() */
+    struct digest output;
+    size_t output_size;
+    bool position_may_vary;
+};
+
 struct job {
     const struct pipeline *pipeline;
+    struct slot *slots; /* as the pipeline's stages */
+    struct job *twin;   /* the next job with the same inputs, which gets this one's result */
+    bool is_twin;
     struct diagnostics diagnostics;
-    bool written;
+    bool succeeded;
     spvlto_figures before, after;
-    struct position_writer position_writer;
+    struct text paths; /* of its outputs, each ended by a NUL */
     struct text summary;
     struct text report_entry;
 };
 
-void job_run(struct job *job, const struct options *options, const struct destination *destination,
-             const spvlto_allocator *allocator);
+static inline bool job_is_runnable(const struct job *job)
+{
+    return job->diagnostics.error_count == 0 && !job->succeeded;
+}
+
+/* Fills in the slots. */
+void job_record(struct job *job, const spvlto_pipeline *optimized);
+
+/* Writes and describes a result. `optimized` is NULL after an error. */
+void job_finish(struct job *job, const spvlto_pipeline *optimized, struct destination *destination);
+
 void job_free(struct job *job);
 
 #endif

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "cli/batch.h"
+#include "cli/build_files.h"
 #include "cli/diagnostics.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
@@ -34,6 +35,19 @@ static bool flush_all_diagnostics(struct inputs *inputs, struct batch *batch,
     return clean;
 }
 
+static void publish(const struct batch *batch, const struct options *options,
+                    struct diagnostics *diagnostics)
+{
+    if (options->list_outputs) {
+        build_files_list_outputs(batch, options, diagnostics);
+        return;
+    }
+    if (options->report_path)
+        publish_report(batch, options, diagnostics);
+    if (!options->quiet)
+        publish_summary(batch, options, diagnostics);
+}
+
 static enum status optimize(const struct options *options, struct diagnostics *diagnostics)
 {
     struct inputs inputs;
@@ -43,33 +57,40 @@ static enum status optimize(const struct options *options, struct diagnostics *d
     }
 
     struct batch batch = {0};
-    if (diagnostics->error_count == 0 && batch_plan(&batch, &inputs, diagnostics)) {
+    if (diagnostics->error_count == 0 && batch_plan(&batch, &inputs, options, diagnostics)) {
         batch_run(&batch, options, diagnostics);
-        if (options->report_path)
-            publish_report(&batch, options, diagnostics);
-        if (!options->quiet)
-            publish_summary(&batch, options, diagnostics);
+        publish(&batch, options, diagnostics);
     }
 
-    /* Last, so that a long summary does not scroll them away. */
+    /* After the summary, so that a long one does not scroll them away. */
     bool clean = flush_all_diagnostics(&inputs, &batch, diagnostics);
+    if (clean && !options->dry_run) {
+        build_files_write(&batch, options, diagnostics);
+        clean = diagnostics_flush(diagnostics);
+    }
     batch_free(&batch);
     inputs_free(&inputs);
     return clean ? STATUS_DONE : STATUS_BAD_INPUT;
+}
+
+static enum status act(const struct options *options, struct diagnostics *diagnostics)
+{
+    if (options->action == ACTION_HELP)
+        printf("%s", options_help);
+    else if (options->action == ACTION_VERSION)
+        printf("spvlto %s (SPIR-V grammar %s)\n", SPVLTO_VERSION, spvlto_grammar_version());
+    else
+        return optimize(options, diagnostics);
+    return STATUS_DONE;
 }
 
 int main(int argc, char **argv)
 {
     struct diagnostics diagnostics = {0};
     struct options options;
-    if (!options_parse(&options, argc, argv, &diagnostics))
-        return refuse_usage(&diagnostics);
-
-    if (options.action == ACTION_HELP)
-        printf("%s", options_help);
-    else if (options.action == ACTION_VERSION)
-        printf("spvlto %s (SPIR-V grammar %s)\n", SPVLTO_VERSION, spvlto_grammar_version());
-    else
-        return optimize(&options, &diagnostics);
-    return STATUS_DONE;
+    enum status status = options_parse(&options, argc, argv, &diagnostics)
+                             ? act(&options, &diagnostics)
+                             : refuse_usage(&diagnostics);
+    options_free(&options);
+    return (int)status;
 }

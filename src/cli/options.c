@@ -26,6 +26,13 @@ const char options_help[] =
     "  --strip-debug              drop names, source text, lines and debug info\n"
     "  --preserve-bindings        keep descriptors that are no longer used\n"
     "  --preserve-spec-constants  keep specialization constants that are no longer used\n"
+    "  --dedupe                   write each distinct module once, in DIR/modules\n"
+    "  --max-variants K           make at most K versions of a module that pipelines share\n"
+    "  --emit c                   also write DIR/NAME/pipeline.h, with uint32_t arrays\n"
+    "  --depfile FILE             write dependencies for Make and Ninja\n"
+    "  --stamp FILE               touch FILE after a run without errors\n"
+    "  --list-outputs             print the files that would be written, and write none\n"
+    "  @FILE                      read further arguments from FILE\n"
     "  -h, --help                 print this help\n"
     "  --version                  print the version and the SPIR-V grammar it knows\n"
     "\n"
@@ -47,6 +54,12 @@ enum option_code {
     OPTION_STRIP_DEBUG,
     OPTION_PRESERVE_BINDINGS,
     OPTION_PRESERVE_SPEC_CONSTANTS,
+    OPTION_DEDUPE,
+    OPTION_MAX_VARIANTS,
+    OPTION_EMIT,
+    OPTION_DEPFILE,
+    OPTION_STAMP,
+    OPTION_LIST_OUTPUTS,
     OPTION_HELP,
     OPTION_VERSION,
     OPTION_UNAVAILABLE
@@ -63,10 +76,14 @@ static const struct option long_options[] = {
     {"strip-debug", no_argument, NULL, OPTION_STRIP_DEBUG},
     {"preserve-bindings", no_argument, NULL, OPTION_PRESERVE_BINDINGS},
     {"preserve-spec-constants", no_argument, NULL, OPTION_PRESERVE_SPEC_CONSTANTS},
+    {"dedupe", no_argument, NULL, OPTION_DEDUPE},
+    {"max-variants", required_argument, NULL, OPTION_MAX_VARIANTS},
+    {"emit", required_argument, NULL, OPTION_EMIT},
+    {"depfile", required_argument, NULL, OPTION_DEPFILE},
+    {"stamp", required_argument, NULL, OPTION_STAMP},
+    {"list-outputs", no_argument, NULL, OPTION_LIST_OUTPUTS},
     {"help", no_argument, NULL, OPTION_HELP},
     {"version", no_argument, NULL, OPTION_VERSION},
-    {"depfile", optional_argument, NULL, OPTION_UNAVAILABLE},
-    {"max-variants", optional_argument, NULL, OPTION_UNAVAILABLE},
     {"why", optional_argument, NULL, OPTION_UNAVAILABLE},
     {0},
 };
@@ -102,6 +119,18 @@ static void set_split_limit(struct options *options, const char *value,
     else
         options->optimizer.scalar_replacement_limit =
             limit == 0 || limit > UINT32_MAX ? UINT32_MAX : (uint32_t)limit;
+}
+
+static void set_max_variants(struct options *options, const char *value,
+                             struct diagnostics *diagnostics)
+{
+    char *end = NULL;
+    long limit = strtol(value, &end, 10);
+    if (*end != '\0' || limit < 1)
+        diagnose_error(diagnostics, place_of_program(),
+                       "--max-variants takes a number of versions from 1 up, not \"%s\"", value);
+    else
+        options->max_variants = (size_t)limit;
 }
 
 static void set_path(const char **path, const char *option, const char *value,
@@ -168,6 +197,27 @@ static void apply_option(struct options *options, int code, char **argv,
     case OPTION_PRESERVE_SPEC_CONSTANTS:
         options->optimizer.preserve_spec_constants = true;
         break;
+    case OPTION_DEDUPE:
+        options->dedupe = true;
+        break;
+    case OPTION_MAX_VARIANTS:
+        set_max_variants(options, optarg, diagnostics);
+        break;
+    case OPTION_EMIT:
+        options->emit_c = strcmp(optarg, "c") == 0;
+        if (!options->emit_c)
+            diagnose_error(diagnostics, place_of_program(), "--emit takes \"c\", not \"%s\"",
+                           optarg);
+        break;
+    case OPTION_DEPFILE:
+        set_path(&options->depfile_path, "--depfile", optarg, diagnostics);
+        break;
+    case OPTION_STAMP:
+        set_path(&options->stamp_path, "--stamp", optarg, diagnostics);
+        break;
+    case OPTION_LIST_OUTPUTS:
+        options->list_outputs = options->dry_run = true;
+        break;
     case 'h':
     case OPTION_HELP:
         options->action = ACTION_HELP;
@@ -202,7 +252,13 @@ static void check_complete(const struct options *options, struct diagnostics *di
 
 bool options_parse(struct options *options, int argc, char **argv, struct diagnostics *diagnostics)
 {
-    *options = (struct options){.inputs = argv + 1, .thread_count = core_count()};
+    *options = (struct options){.thread_count = core_count()};
+    if (!arguments_expand(&options->arguments, argc, argv, diagnostics))
+        return false;
+    argc = options->arguments.count;
+    argv = options->arguments.words;
+    /* The inputs gather at the front, over the arguments that have been read. */
+    options->inputs = argv + 1;
     int code = 0;
     while ((code = getopt_long(argc, argv, short_options, long_options, NULL)) != -1) {
         apply_option(options, code, argv, diagnostics);
@@ -216,6 +272,11 @@ bool options_parse(struct options *options, int argc, char **argv, struct diagno
     if (options->action == ACTION_OPTIMIZE)
         check_complete(options, diagnostics);
     return diagnostics->error_count == 0;
+}
+
+void options_free(struct options *options)
+{
+    arguments_free(&options->arguments);
 }
 
 bool options_report_to_stdout(const struct options *options)

@@ -1,153 +1,155 @@
-/*
- * Optimized modules work only with each other, so a pipeline's files are all written under
- * temporary names first, and renamed only once all are complete.
- */
 #include "cli/output.h"
 
-#include <errno.h>
-#include <stdio.h>
+#include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "cli/file.h"
+#include "cli/c_header.h"
+#include "cli/file_group.h"
+#include "cli/job.h"
 #include "cli/manifest_write.h"
 #include "cli/path.h"
 
-struct output_file {
-    const char *path;
-    const char *temporary;
-    const void *bytes;
-    size_t size;
-};
+#define SHARED_FOLDER "modules"
+#define MANIFEST_NAME "pipeline.json"
+#define HEADER_NAME "pipeline.h"
 
 struct output {
-    const char *folder;
-    long process_id;
-    struct output_file files[STAGE_KIND_COUNT + 1];
-    size_t file_count;
-    struct text manifest;
+    struct job *job;
     struct storage storage;
+    struct file_group own, shared;
+    struct text manifest, header;
 };
 
-static bool add_file(struct output *output, const char *name, const void *bytes, size_t size)
+static void open_output(struct output *output, struct job *job, const struct options *options)
 {
-    const char *path = path_join(&output->storage, output->folder, name);
-    const char *temporary =
-        path ? path_temporary(&output->storage, path, output->process_id) : NULL;
-    output->files[output->file_count++] =
-        (struct output_file){.path = path, .temporary = temporary, .bytes = bytes, .size = size};
-    return temporary != NULL;
+    *output = (struct output){.job = job};
+    output->own.folder = path_join(&output->storage, options->output_folder, job->pipeline->name);
+    output->shared.folder = path_join(&output->storage, options->output_folder, SHARED_FOLDER);
 }
 
-/* Returns false if memory runs out. */
-static bool list_files(struct output *output, const struct pipeline *pipeline,
-                       const spvlto_pipeline *optimized)
+static bool has_memory(const struct output *output)
 {
+    bool out_of_memory = output->storage.out_of_memory || output->job->paths.out_of_memory ||
+                         output->manifest.out_of_memory || output->header.out_of_memory;
+    if (out_of_memory)
+        diagnose_out_of_memory(&output->job->diagnostics, output->job->pipeline->place);
+    return !out_of_memory;
+}
+
+static void close_output(struct output *output)
+{
+    text_free(&output->manifest);
+    text_free(&output->header);
+    storage_free(&output->storage);
+}
+
+static void add_file(struct output *output, struct file_group *group, const char *name,
+                     const void *bytes, size_t size)
+{
+    const char *path =
+        name && group->folder ? path_join(&output->storage, group->folder, name) : NULL;
+    if (!path)
+        return;
+    group->files[group->count++] = (struct group_file){path, bytes, size};
+    text_append(&output->job->paths, path, strlen(path) + 1);
+}
+
+static const char *name_by_stage(struct output *output, spvlto_stage_kind kind)
+{
+    return storage_printf(&output->storage, "%s.spv", stage_abbreviation(kind));
+}
+
+/* Returns its path as seen from pipeline.json. */
+static const char *add_module(struct output *output, const spvlto_result *result, bool is_shared)
+{
+    const struct slot *slot = &output->job->slots[result->source];
+    const char *name = is_shared
+                           ? storage_printf(&output->storage, "%016" PRIx64 "%016" PRIx64 ".spv",
+                                            slot->output.high, slot->output.low)
+                           : name_by_stage(output, result->kind);
+    add_file(output, is_shared ? &output->shared : &output->own, name, result->words,
+             slot->output_size);
+    return name && is_shared ? path_join(&output->storage, "../" SHARED_FOLDER, name) : name;
+}
+
+static void list_files(struct output *output, const spvlto_pipeline *optimized,
+                       const struct options *options)
+{
+    const struct pipeline *pipeline = output->job->pipeline;
     struct stage stages[STAGE_KIND_COUNT];
     struct pipeline written = *pipeline;
     written.stages = stages;
     written.stage_count = spvlto_pipeline_stage_count(optimized);
-
     for (size_t i = 0; i < written.stage_count; i++) {
         const spvlto_result *result = spvlto_pipeline_stage(optimized, i);
-        const char *name =
-            storage_printf(&output->storage, "%s.spv", stage_abbreviation(result->kind));
-        if (!name || !add_file(output, name, result->words, result->word_count * sizeof(uint32_t)))
-            return false;
         stages[i] = pipeline->stages[result->source];
-        stages[i].module = name;
+        stages[i].module = add_module(output, result, options->dedupe);
         stages[i].kind = result->kind;
         stages[i].entry = result->entry;
     }
+    if (output->storage.out_of_memory)
+        return;
 
     manifest_write(&output->manifest, &written);
-    return !output->manifest.out_of_memory &&
-           add_file(output, "pipeline.json", output->manifest.bytes, output->manifest.length);
-}
-
-static bool check_written(const char *path, const char *failure, struct diagnostics *diagnostics)
-{
-    if (failure)
-        diagnose_error(diagnostics, place_of_file(path), "cannot write it: %s", failure);
-    return !failure;
-}
-
-/* Why an existing file may not be replaced, or NULL. */
-static const char *obstacle_at(const char *path, const struct file_set *input_files)
-{
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return NULL;
-    if (S_ISDIR(status.st_mode))
-        return "a folder has that name; move it away";
-    if (file_set_contains(input_files, path))
-        return "that would overwrite an input; choose another folder with -o";
-    return NULL;
-}
-
-static bool check_replaceable(const struct output *output, const struct file_set *input_files,
-                              struct diagnostics *diagnostics)
-{
-    for (size_t i = 0; i < output->file_count; i++) {
-        const char *path = output->files[i].path;
-        if (!check_written(path, obstacle_at(path, input_files), diagnostics))
-            return false;
+    add_file(output, &output->own, MANIFEST_NAME, output->manifest.bytes, output->manifest.length);
+    if (options->emit_c) {
+        c_header_write(&output->header, pipeline->name, optimized);
+        add_file(output, &output->own, HEADER_NAME, output->header.bytes, output->header.length);
     }
-    return true;
 }
 
-static bool write_temporaries(const struct output *output, struct diagnostics *diagnostics)
+/* The shared modules come first, so that no pipeline.json ever names one that is missing. */
+static bool write_files(struct output *output, struct destination *destination)
 {
-    for (size_t i = 0; i < output->file_count; i++) {
-        const struct output_file *file = &output->files[i];
-        const char *failure = file_write(file->temporary, file->bytes, file->size);
-        if (!check_written(file->path, failure, diagnostics))
-            return false;
+    struct diagnostics *diagnostics = &output->job->diagnostics;
+    bool written = true;
+    if (output->shared.count > 0) {
+        pthread_mutex_lock(&destination->lock);
+        written = file_group_replace(&output->shared, destination->input_files, diagnostics);
+        pthread_mutex_unlock(&destination->lock);
     }
-    return true;
+    return written && file_group_replace(&output->own, destination->input_files, diagnostics);
 }
 
-static bool rename_temporaries(const struct output *output, struct diagnostics *diagnostics)
+bool output_write(struct destination *destination, struct job *job,
+                  const spvlto_pipeline *optimized)
 {
-    for (size_t i = 0; i < output->file_count; i++) {
-        const struct output_file *file = &output->files[i];
-        if (rename(file->temporary, file->path) != 0)
-            return check_written(file->path, strerror(errno), diagnostics);
-    }
-    return true;
+    struct output output;
+    open_output(&output, job, destination->options);
+    list_files(&output, optimized, destination->options);
+    bool written =
+        has_memory(&output) && (destination->options->dry_run || write_files(&output, destination));
+    close_output(&output);
+    return written;
 }
 
-static bool write_files(const struct output *output, const struct file_set *input_files,
-                        struct diagnostics *diagnostics)
+bool output_is_foreseeable(const struct pipeline *pipeline, const struct options *options)
 {
-    bool folder_is_new = mkdir(output->folder, 0777) == 0;
-    if (!folder_is_new && errno != EEXIST)
-        return check_written(output->folder, strerror(errno), diagnostics);
-    if (!folder_is_new && !check_replaceable(output, input_files, diagnostics))
-        return false;
-    if (write_temporaries(output, diagnostics) && rename_temporaries(output, diagnostics))
-        return true;
+    bool is_foreseeable = options->list_outputs && !options->dedupe;
+    for (size_t i = 0; is_foreseeable && i < pipeline->stage_count; i++)
+        is_foreseeable = pipeline->stages[i].kind != SPVLTO_STAGE_ANY;
+    return is_foreseeable;
+}
 
-    for (size_t i = 0; i < output->file_count; i++)
-        unlink(output->files[i].temporary);
-    if (folder_is_new)
-        rmdir(output->folder);
+static bool has_stage(const struct pipeline *pipeline, spvlto_stage_kind kind)
+{
+    for (size_t i = 0; i < pipeline->stage_count; i++)
+        if (pipeline->stages[i].kind == kind)
+            return true;
     return false;
 }
 
-bool output_write(const struct destination *destination, const struct pipeline *pipeline,
-                  const spvlto_pipeline *optimized, struct diagnostics *diagnostics)
+bool output_foresee(struct job *job, const struct options *options)
 {
-    struct output output = {.process_id = getpid()};
-    output.folder = path_join(&output.storage, destination->folder, pipeline->name);
-
-    bool written = false;
-    if (output.folder && list_files(&output, pipeline, optimized))
-        written = write_files(&output, destination->input_files, diagnostics);
-    else
-        diagnose_out_of_memory(diagnostics, pipeline->place);
-    text_free(&output.manifest);
-    storage_free(&output.storage);
-    return written;
+    struct output output;
+    open_output(&output, job, options);
+    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++)
+        if (has_stage(job->pipeline, kind))
+            add_file(&output, &output.own, name_by_stage(&output, kind), NULL, 0);
+    add_file(&output, &output.own, MANIFEST_NAME, NULL, 0);
+    if (options->emit_c)
+        add_file(&output, &output.own, HEADER_NAME, NULL, 0);
+    bool listed = has_memory(&output);
+    close_output(&output);
+    return listed;
 }

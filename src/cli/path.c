@@ -28,8 +28,3 @@ char *path_stem(struct storage *storage, const char *path)
     size_t length = dot && dot != name ? (size_t)(dot - name) : strlen(name);
     return storage_printf(storage, "%.*s", (int)length, name);
 }
-
-char *path_temporary(struct storage *storage, const char *path, long process_id)
-{
-    return storage_printf(storage, "%s.%ld.tmp", path, process_id);
-}

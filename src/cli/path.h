@@ -13,7 +13,4 @@ char *path_beside(struct storage *storage, const char *file, const char *path);
 /* Without its folder and its last extension: "a/b.c.json" gives "b.c". */
 char *path_stem(struct storage *storage, const char *path);
 
-/* A name beside `path` that only the given process uses. */
-char *path_temporary(struct storage *storage, const char *path, long process_id);
-
 #endif

@@ -2,7 +2,6 @@
 #include "cli/publish.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "cli/facts.h"
@@ -10,7 +9,7 @@
 #include "cli/report.h"
 #include "cli/summary.h"
 
-static void print(FILE *stream, const struct text *text, struct diagnostics *diagnostics)
+void publish_text(FILE *stream, const struct text *text, struct diagnostics *diagnostics)
 {
     if (text->out_of_memory)
         diagnose_out_of_memory(diagnostics, place_of_program());
@@ -25,7 +24,7 @@ void publish_summary(const struct batch *batch, const struct options *options,
     struct totals totals = {0};
     for (size_t i = 0; i < batch->job_count; i++) {
         const struct job *job = &batch->jobs[i];
-        if (!job->written)
+        if (!job->succeeded)
             continue;
         if (totals.pipeline_count > 0)
             text_append_string(&summary, "\n");
@@ -35,22 +34,37 @@ void publish_summary(const struct batch *batch, const struct options *options,
         facts_add_figures(&totals.after, &job->after);
     }
     if (totals.pipeline_count > 1) {
+        summary.out_of_memory |= !census_take(batch, &totals.read, &totals.written);
         text_append_string(&summary, "\n");
         summary_add_totals(&summary, &totals);
     }
-    print(options_report_to_stdout(options) ? stderr : stdout, &summary, diagnostics);
+    publish_text(options_report_to_stdout(options) ? stderr : stdout, &summary, diagnostics);
     text_free(&summary);
 }
 
-/* Returns NULL on success, and else the cause as text. */
-static const char *save_report(const char *path, const struct text *report,
-                               const struct file_set *input_files)
+static void save(const struct batch *batch, const char *what, const char *path,
+                 const struct text *text, bool even_if_same, struct diagnostics *diagnostics)
 {
-    if (report->out_of_memory)
-        return "out of memory";
-    if (file_set_contains(input_files, path))
-        return "that would overwrite an input; give --report another file";
-    return file_replace(path, report->bytes, report->length);
+    const char *failure = NULL;
+    if (text->out_of_memory)
+        failure = "out of memory";
+    else if (file_set_contains(&batch->input_files, path))
+        failure = "that would overwrite an input; name another file";
+    else if (even_if_same || !file_holds(path, text->bytes, text->length))
+        failure = file_replace(path, text->bytes, text->length);
+    if (failure)
+        diagnose_error(diagnostics, place_of_file(path), "cannot write the %s: %s", what, failure);
+}
+
+void publish_file(const struct batch *batch, const char *what, const char *path,
+                  const struct text *text, struct diagnostics *diagnostics)
+{
+    save(batch, what, path, text, false, diagnostics);
+}
+
+void publish_stamp(const struct batch *batch, const char *path, struct diagnostics *diagnostics)
+{
+    save(batch, "stamp", path, &(struct text){0}, true, diagnostics);
 }
 
 void publish_report(const struct batch *batch, const struct options *options,
@@ -60,17 +74,13 @@ void publish_report(const struct batch *batch, const struct options *options,
     size_t entry_count = 0;
     report_begin(&report);
     for (size_t i = 0; i < batch->job_count; i++)
-        if (batch->jobs[i].written)
+        if (batch->jobs[i].succeeded)
             report_add_entry(&report, &batch->jobs[i].report_entry, entry_count++);
     report_end(&report);
 
-    if (options_report_to_stdout(options)) {
-        print(stdout, &report, diagnostics);
-    } else {
-        const char *failure = save_report(options->report_path, &report, &batch->input_files);
-        if (failure)
-            diagnose_error(diagnostics, place_of_file(options->report_path),
-                           "cannot write the report: %s", failure);
-    }
+    if (options_report_to_stdout(options))
+        publish_text(stdout, &report, diagnostics);
+    else
+        publish_file(batch, "report", options->report_path, &report, diagnostics);
     text_free(&report);
 }

@@ -2,6 +2,8 @@
 #ifndef SPVLTO_CLI_PUBLISH_H
 #define SPVLTO_CLI_PUBLISH_H
 
+#include <stdio.h>
+
 #include "cli/batch.h"
 #include "cli/diagnostics.h"
 #include "cli/options.h"
@@ -12,5 +14,14 @@ void publish_summary(const struct batch *batch, const struct options *options,
 
 void publish_report(const struct batch *batch, const struct options *options,
                     struct diagnostics *diagnostics);
+
+void publish_text(FILE *stream, const struct text *text, struct diagnostics *diagnostics);
+
+/* Leaves a file alone that holds the text already. `what` is such as "report". */
+void publish_file(const struct batch *batch, const char *what, const char *path,
+                  const struct text *text, struct diagnostics *diagnostics);
+
+/* An empty file, which is new each time. */
+void publish_stamp(const struct batch *batch, const char *path, struct diagnostics *diagnostics);
 
 #endif

@@ -74,7 +74,7 @@ void summary_add_pipeline(struct text *text, const char *name, const spvlto_pipe
 static void add_total(struct text *text, const char *label, size_t before, size_t after)
 {
     struct cell cell = change(before, after);
-    text_printf(text, "  %-15s %24s", label, cell.text);
+    text_printf(text, "  %-16s %23s", label, cell.text);
     if (before > 0)
         text_printf(text, "  %+6.1f%%", 100.0 * ((double)after - (double)before) / (double)before);
     text_append_string(text, "\n");
@@ -87,4 +87,6 @@ void summary_add_totals(struct text *text, const struct totals *totals)
     add_total(text, "components", totals->before.components, totals->after.components);
     add_total(text, "instructions", totals->before.instructions, totals->after.instructions);
     add_total(text, "bytes", totals->before.bytes, totals->after.bytes);
+    add_total(text, "distinct modules", totals->read.modules, totals->written.modules);
+    add_total(text, "their bytes", totals->read.bytes, totals->written.bytes);
 }

@@ -11,12 +11,14 @@
 
 #include <stddef.h>
 
+#include "cli/census.h"
 #include "cli/text.h"
 #include "spvlto.h"
 
 struct totals {
     size_t pipeline_count;
     spvlto_figures before, after;
+    struct census read, written;
 };
 
 void summary_add_pipeline(struct text *text, const char *name, const spvlto_pipeline *optimized);

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "cli/escape.h"
+#include "cli/progress.h"
 #include "verify/pictures.h"
-#include "verify/progress.h"
 
 struct summary_entry {
     bool is_known;

@@ -1,6 +1,6 @@
 /* A progress bar on standard error. It is drawn only where that is a terminal. */
-#ifndef SPVLTO_VERIFY_PROGRESS_H
-#define SPVLTO_VERIFY_PROGRESS_H
+#ifndef SPVLTO_CLI_PROGRESS_H
+#define SPVLTO_CLI_PROGRESS_H
 
 #include <stddef.h>
 

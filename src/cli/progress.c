@@ -1,5 +1,5 @@
 /* The bar has no newline, so each one is drawn over the last. */
-#include "verify/progress.h"
+#include "cli/progress.h"
 
 #include <stdio.h>
 #include <unistd.h>

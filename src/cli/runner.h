@@ -1,0 +1,20 @@
+/* The one caller of the optimizer: runs it on many jobs, on the thread pool. */
+#ifndef SPVLTO_CLI_RUNNER_H
+#define SPVLTO_CLI_RUNNER_H
+
+#include "cli/job.h"
+
+struct run {
+    const struct options *options;
+    bool liveness_only;
+    /* With this set, messages go to each job, and its twins get the result too. */
+    bool is_final;
+    /* Called from any thread. `result` is NULL after an error, and is freed afterwards. */
+    void (*receive)(void *context, struct job *job, const spvlto_pipeline *result);
+    void *context;
+};
+
+/* Returns false if memory runs out before it starts. */
+bool run_jobs(const struct run *run, struct job *const *jobs, size_t count);
+
+#endif
