@@ -30,8 +30,9 @@ class Usage(fixtures.TestCase):
             ("-j 2x", "-j takes a number"),
             ("-o other", "-o is given twice"),
             ("--move-code=on", "takes no value"),
-            ("--depfile sky.d", "--depfile is not available"),
-            ("--max-variants 1", "--max-variants is not available"),
+            ("--max-variants 0", "--max-variants takes a number"),
+            ("--emit rust", '--emit takes "c"'),
+            ("@missing.txt", "missing.txt: error: cannot read arguments"),
             ("--why vertex:fog", "--why is not available"),
             ("--report sky.html", "HTML report is not available"),
         ):
