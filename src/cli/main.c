@@ -1,9 +1,11 @@
 /* spvlto: read the inputs, plan the batch, run it, and say what came of it. */
 #include <stdio.h>
+#include <string.h>
 
 #include "cli/batch.h"
 #include "cli/build_files.h"
 #include "cli/diagnostics.h"
+#include "cli/init.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
 #include "cli/publish.h"
@@ -84,9 +86,24 @@ static enum status act(const struct options *options, struct diagnostics *diagno
     return STATUS_DONE;
 }
 
+static enum status draft_manifest(int argc, char **argv, struct diagnostics *diagnostics)
+{
+    struct init_options options;
+    if (!init_parse_options(&options, argc, argv, diagnostics))
+        return refuse_usage(diagnostics);
+    if (options.wants_help)
+        printf("%s", options_help);
+    else
+        init_run(&options, diagnostics);
+    return diagnostics_flush(diagnostics) ? STATUS_DONE : STATUS_BAD_INPUT;
+}
+
 int main(int argc, char **argv)
 {
     struct diagnostics diagnostics = {0};
+    if (argc > 1 && strcmp(argv[1], "init") == 0)
+        return (int)draft_manifest(argc - 1, argv + 1, &diagnostics);
+
     struct options options;
     enum status status = options_parse(&options, argc, argv, &diagnostics)
                              ? act(&options, &diagnostics)
