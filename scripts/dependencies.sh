@@ -21,6 +21,7 @@ driver   vulkan-validation-layers  vulkan-validationlayers  has_validation_layer
 test     check                     check                    compiles check.h srunner_create
 test     pkg-config                pkg-config               pkg-config --version
 test     python                    python3                  has_python
+test     jsonschema                python3-jsonschema       has_jsonschema
 cross    -                         spirv-cross              prints --msl spirv-cross --help
 radv     -                         mesa-vulkan-drivers      has_radv
 bench    python                    python3                  has_python
@@ -69,6 +70,10 @@ has_validation_layer() {
 
 has_python() {
     $PYTHON -c 'import sys; sys.exit(sys.version_info < (3, 10))'
+}
+
+has_jsonschema() {
+    $PYTHON -c 'from jsonschema import Draft7Validator'
 }
 
 has_optimizer_library() {
