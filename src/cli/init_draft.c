@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "cli/encode.h"
 #include "cli/escape.h"
@@ -37,6 +38,17 @@ static const char *make_safe(char *name)
     return length > 0 ? name : "pipeline";
 }
 
+/* Windows takes "aux" and "com1.sky" for devices. */
+static bool may_name_a_device(const char *name)
+{
+    static const char *const devices[] = {"con", "prn", "aux", "nul", "com", "lpt", NULL};
+    for (const char *const *device = devices; *device; device++)
+        if (strncasecmp(name, *device, strlen(*device)) == 0 &&
+            strcspn(name, "0123456789. ") == strlen(*device))
+            return true;
+    return false;
+}
+
 static const char *natural_name(const struct init_pipeline *pipeline, struct storage *storage)
 {
     const struct init_module *module = pipeline->stages.at[0].module;
@@ -44,6 +56,8 @@ static const char *natural_name(const struct init_pipeline *pipeline, struct sto
     char *name = storage_array(storage, 1, 1);
     for (size_t i = 0; name && i < sizeof parts / sizeof *parts; i++)
         name = storage_printf(storage, "%s%s%s", name, name[0] && parts[i][0] ? "-" : "", parts[i]);
+    if (name && may_name_a_device(name))
+        name = storage_printf(storage, "pipeline-%s", name);
     return name ? make_safe(name) : NULL;
 }
 

@@ -34,7 +34,7 @@ static const char *sort_names(struct init_listing *listing, const struct text *n
     storage->out_of_memory |= names->out_of_memory;
     listing->names = storage_array(storage, listing->count, sizeof *listing->names);
     const char *name = names->bytes;
-    for (size_t i = 0; i < listing->count && !storage->out_of_memory; i++) {
+    for (size_t i = 0; name && i < listing->count && !storage->out_of_memory; i++) {
         listing->names[i] = storage_printf(storage, "%s", name);
         name += strlen(name) + 1;
     }

@@ -104,6 +104,8 @@ static void add_module(struct scan *scan, const struct file_contents *contents)
         add_unusable_module(scan, "its size is not a multiple of 4, so compile it again");
     else if (!is_utf8(module->path, scan->storage))
         add_unusable_module(scan, "its path is not UTF-8, so a manifest cannot name it");
+    else if (strchr(module->subfolder, '\\') || strchr(module->name, '\\'))
+        add_unusable_module(scan, "its path has a backslash, which parts folders on Windows");
     else if (!spvlto_visit_entry_points(words, module->word_count, visit_entry_point, scan, NULL,
                                         &error))
         add_unusable_module(scan, error.message);
