@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "cli/escape.h"
+#include "cli/platform.h"
 
 struct place place_of_file(const char *file)
 {
@@ -78,7 +79,7 @@ bool diagnostics_flush(struct diagnostics *diagnostics)
     if (text->out_of_memory)
         (void)fputs("spvlto: error: out of memory\n", stderr);
     else if (text->length > 0)
-        (void)fputs(text->bytes, stderr);
+        (void)platform_print(text->bytes, stderr);
     text_free(text);
     diagnostics->error_count = 0;
     return clean;

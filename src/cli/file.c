@@ -3,19 +3,28 @@
 #include "cli/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/path.h"
+#include "cli/platform.h"
 #include "cli/text.h"
+
+#define IS_A_FOLDER "it is a folder, not a file"
+
+/* Windows counts the bytes of one read or write in an int. */
+static unsigned next_piece(size_t remaining)
+{
+    return remaining < INT_MAX ? (unsigned)remaining : INT_MAX;
+}
 
 static const char *read_exactly(int descriptor, char *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        ssize_t count = read(descriptor, bytes + done, size - done);
+        ssize_t count = read(descriptor, bytes + done, next_piece(size - done));
         if (count < 0)
             return strerror(errno);
         if (count == 0)
@@ -31,7 +40,7 @@ static const char *read_open_file(int descriptor, struct file_contents *contents
     if (fstat(descriptor, &status) != 0)
         return strerror(errno);
     if (S_ISDIR(status.st_mode))
-        return "it is a folder, not a file";
+        return IS_A_FOLDER;
     if (!S_ISREG(status.st_mode))
         return "it is not a regular file";
 
@@ -49,12 +58,18 @@ static const char *read_open_file(int descriptor, struct file_contents *contents
     return NULL;
 }
 
+/* Windows denies access to a folder, without saying that it is one. */
+static const char *why_not_opened(const char *path)
+{
+    int cause = errno;
+    return cause == EACCES && file_is_folder(path) ? IS_A_FOLDER : strerror(cause);
+}
+
 const char *file_read(const char *path, struct file_contents *contents)
 {
-    /* Without O_NONBLOCK, opening a named pipe waits for a writer. */
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK);
+    int descriptor = platform_open_to_read(path);
     if (descriptor < 0)
-        return strerror(errno);
+        return why_not_opened(path);
     const char *failure = read_open_file(descriptor, contents);
     close(descriptor);
     return failure;
@@ -63,7 +78,7 @@ const char *file_read(const char *path, struct file_contents *contents)
 static const char *write_exactly(int descriptor, const char *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        ssize_t count = write(descriptor, bytes + done, size - done);
+        ssize_t count = write(descriptor, bytes + done, next_piece(size - done));
         if (count < 0)
             return strerror(errno);
         done += (size_t)count;
@@ -73,9 +88,9 @@ static const char *write_exactly(int descriptor, const char *bytes, size_t size)
 
 static const char *write_in_place(const char *path, const void *bytes, size_t size)
 {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    int descriptor = platform_open_to_write(path);
     if (descriptor < 0)
-        return strerror(errno);
+        return why_not_opened(path);
     const char *failure = write_exactly(descriptor, bytes, size);
     if (close(descriptor) != 0 && !failure)
         failure = strerror(errno);
@@ -84,9 +99,9 @@ static const char *write_in_place(const char *path, const void *bytes, size_t si
 
 bool file_holds(const char *path, const void *bytes, size_t size)
 {
-    struct stat status;
+    struct file_status status;
     struct file_contents contents = {0};
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || (size_t)status.st_size != size ||
+    if (platform_inspect(path, &status) || !status.is_regular || status.size != size ||
         file_read(path, &contents))
         return false;
     bool is_same = contents.size == size && (size == 0 || memcmp(contents.bytes, bytes, size) == 0);
@@ -105,8 +120,9 @@ const char *file_draft_write(struct file_draft *draft, const char *path, const v
 
 const char *file_draft_commit(struct file_draft *draft)
 {
-    if (draft->temporary && rename(draft->temporary, draft->path) != 0)
-        return strerror(errno);
+    const char *failure = draft->temporary ? platform_rename(draft->temporary, draft->path) : NULL;
+    if (failure)
+        return failure;
     free(draft->temporary);
     draft->temporary = NULL;
     return NULL;
@@ -121,8 +137,8 @@ void file_draft_discard(struct file_draft *draft)
 
 const char *file_replace(const char *path, const void *bytes, size_t size)
 {
-    struct stat status;
-    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    struct file_status status;
+    if (platform_is_link(path) || (!platform_inspect(path, &status) && !status.is_regular))
         return write_in_place(path, bytes, size);
 
     struct file_draft draft;
@@ -135,16 +151,17 @@ const char *file_replace(const char *path, const void *bytes, size_t size)
 
 const char *file_create_folder(const char *path, bool *is_new)
 {
-    *is_new = mkdir(path, 0777) == 0;
-    if (!*is_new && errno != EEXIST)
-        return strerror(errno);
-    return *is_new || file_is_folder(path) ? NULL : "a file has that name";
+    *is_new = platform_create_folder(path) == 0;
+    int cause = errno; /* for the root of a drive, it is not EEXIST */
+    if (*is_new || file_is_folder(path))
+        return NULL;
+    return cause == EEXIST ? "a file has that name" : strerror(cause);
 }
 
 bool file_is_folder(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    struct file_status status;
+    return !platform_inspect(path, &status) && status.is_folder;
 }
 
 void file_remove_folder(const char *path)
@@ -158,10 +175,12 @@ const char *file_create_folders(const char *path)
     if (!parent)
         return "out of memory";
     /* A parent that cannot be made shows in the last step. */
-    for (char *slash = strchr(parent, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(parent, 0777);
-        *slash = '/';
+    for (size_t i = 0; path[i]; i++) {
+        if (!path_is_separator(path[i]))
+            continue;
+        parent[i] = '\0';
+        platform_create_folder(parent);
+        parent[i] = path[i];
     }
     free(parent);
     return file_create_folder(path, &(bool){false});

@@ -1,24 +1,9 @@
-/* The set is a sorted array of device and inode numbers. */
+/* The set is a sorted array of identities. */
 #include "cli/file_set.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
-struct file_identity {
-    dev_t device;
-    ino_t inode;
-};
-
-static bool identify(const char *path, struct file_identity *identity)
-{
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return false;
-    *identity = (struct file_identity){.device = status.st_dev, .inode = status.st_ino};
-    return true;
-}
+#include "cli/platform.h"
 
 static int compare_identities(const void *left_pointer, const void *right_pointer)
 {
@@ -26,8 +11,8 @@ static int compare_identities(const void *left_pointer, const void *right_pointe
     const struct file_identity *right = right_pointer;
     if (left->device != right->device)
         return left->device < right->device ? -1 : 1;
-    if (left->inode != right->inode)
-        return left->inode < right->inode ? -1 : 1;
+    if (left->number != right->number)
+        return left->number < right->number ? -1 : 1;
     return 0;
 }
 
@@ -41,10 +26,11 @@ const char *file_set_add(struct file_set *set, const char *path)
         set->files = files;
         set->capacity = capacity;
     }
-    if (!identify(path, &set->files[set->count]))
-        return strerror(errno);
-    set->count++;
-    return NULL;
+    struct file_status status;
+    const char *failure = platform_inspect(path, &status);
+    if (!failure)
+        set->files[set->count++] = status.identity;
+    return failure;
 }
 
 void file_set_seal(struct file_set *set)
@@ -55,9 +41,10 @@ void file_set_seal(struct file_set *set)
 
 bool file_set_contains(const struct file_set *set, const char *path)
 {
-    struct file_identity identity;
-    return set->count > 0 && identify(path, &identity) &&
-           bsearch(&identity, set->files, set->count, sizeof identity, compare_identities) != NULL;
+    struct file_status status;
+    return set->count > 0 && !platform_inspect(path, &status) &&
+           bsearch(&status.identity, set->files, set->count, sizeof *set->files,
+                   compare_identities) != NULL;
 }
 
 void file_set_free(struct file_set *set)

@@ -8,6 +8,7 @@
 #include "cli/init.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
+#include "cli/platform.h"
 #include "cli/publish.h"
 #include "spvlto.h"
 
@@ -100,6 +101,7 @@ static enum status draft_manifest(int argc, char **argv, struct diagnostics *dia
 
 int main(int argc, char **argv)
 {
+    platform_start();
     struct diagnostics diagnostics = {0};
     if (argc > 1 && strcmp(argv[1], "init") == 0)
         return (int)draft_manifest(argc - 1, argv + 1, &diagnostics);

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
+
+#include "cli/platform.h"
 
 const char options_help[] =
     "Usage: spvlto [options] MANIFEST... -o DIR\n"
@@ -88,12 +89,6 @@ static const struct option long_options[] = {
     {"why", optional_argument, NULL, OPTION_UNAVAILABLE},
     {0},
 };
-
-static size_t core_count(void)
-{
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 0 ? (size_t)count : 1;
-}
 
 static void set_thread_count(struct options *options, const char *value,
                              struct diagnostics *diagnostics)
@@ -253,7 +248,7 @@ static void check_complete(const struct options *options, struct diagnostics *di
 
 bool options_parse(struct options *options, int argc, char **argv, struct diagnostics *diagnostics)
 {
-    *options = (struct options){.thread_count = core_count()};
+    *options = (struct options){.thread_count = platform_core_count()};
     if (!arguments_expand(&options->arguments, argc, argv, diagnostics))
         return false;
     argc = options->arguments.count;

@@ -1,12 +1,29 @@
-/* Paths are taken apart at slashes and dots only; the file system is never asked. */
+/* Paths are taken apart at separators and dots only; the file system is never asked. */
 #include "cli/path.h"
 
+#include <ctype.h>
 #include <string.h>
+
+#include "cli/platform.h"
+
+bool path_is_separator(char letter)
+{
+    return letter == '/' || (PLATFORM_IS_WINDOWS && letter == '\\');
+}
+
+/* Of "C:". */
+static size_t drive_length(const char *path)
+{
+    return PLATFORM_IS_WINDOWS && isalpha((unsigned char)path[0]) && path[1] == ':' ? 2 : 0;
+}
 
 static const char *base_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + drive_length(path);
+    for (const char *at = name; *at; at++)
+        if (path_is_separator(*at))
+            name = at + 1;
+    return name;
 }
 
 char *path_join(struct storage *storage, const char *folder, const char *name)
@@ -17,8 +34,13 @@ char *path_join(struct storage *storage, const char *folder, const char *name)
 
 char *path_beside(struct storage *storage, const char *file, const char *path)
 {
-    int folder_length = path[0] == '/' ? 0 : (int)(base_name(file) - file);
-    return storage_printf(storage, "%.*s%s", folder_length, file, path);
+    bool is_absolute = path[0] == '/' || path[0] == '\\' || drive_length(path) > 0;
+    int folder_length = is_absolute ? 0 : (int)(base_name(file) - file);
+    char *joined = storage_printf(storage, "%.*s%s", folder_length, file, path);
+    for (int i = folder_length; joined && joined[i]; i++)
+        if (joined[i] == '\\')
+            joined[i] = '/';
+    return joined;
 }
 
 char *path_stem(struct storage *storage, const char *path)

@@ -2,7 +2,8 @@
 #include "cli/progress.h"
 
 #include <stdio.h>
-#include <unistd.h>
+
+#include "cli/platform.h"
 
 #define CLEAR_LINE "\r\033[K"
 
@@ -11,13 +12,13 @@ static const char full_bar[] = "########################################";
 void progress_show(size_t done, size_t total)
 {
     size_t width = sizeof full_bar - 1;
-    if (isatty(STDERR_FILENO))
+    if (platform_prepare_terminal())
         (void)fprintf(stderr, CLEAR_LINE "[%-*.*s] %zu/%zu", (int)width,
                       (int)(width * done / total), full_bar, done, total);
 }
 
 void progress_hide(void)
 {
-    if (isatty(STDERR_FILENO))
+    if (platform_prepare_terminal())
         (void)fputs(CLEAR_LINE, stderr);
 }

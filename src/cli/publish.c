@@ -6,6 +6,7 @@
 
 #include "cli/facts.h"
 #include "cli/file.h"
+#include "cli/platform.h"
 #include "cli/report.h"
 #include "cli/summary.h"
 
@@ -13,7 +14,8 @@ void publish_text(FILE *stream, const struct text *text, struct diagnostics *dia
 {
     if (text->out_of_memory)
         diagnose_out_of_memory(diagnostics, place_of_program());
-    else if (text->length > 0 && (fputs(text->bytes, stream) == EOF || fflush(stream) == EOF))
+    else if (text->length > 0 &&
+             (platform_print(text->bytes, stream) == EOF || fflush(stream) == EOF))
         diagnose_error(diagnostics, place_of_program(), "cannot print: %s", strerror(errno));
 }
 

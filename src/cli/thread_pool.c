@@ -3,7 +3,13 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdlib.h>
+
+/* What a main thread has on Linux. Other threads get as little as 128 KiB on some systems. */
+enum {
+    STACK_BYTES = 8 << 20
+};
 
 struct pool {
     thread_pool_task *run;
@@ -25,6 +31,17 @@ static void *work(void *argument)
     }
 }
 
+static bool start_worker(pthread_t *thread, struct pool *pool)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    bool started = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
+                   pthread_create(thread, &attributes, work, pool) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
 void thread_pool_run(size_t thread_count, size_t task_count, thread_pool_task *run, void *context)
 {
     struct pool pool = {.run = run, .context = context, .task_count = task_count};
@@ -32,8 +49,7 @@ void thread_pool_run(size_t thread_count, size_t task_count, thread_pool_task *r
     pthread_t *threads = useful > 1 ? calloc(useful - 1, sizeof *threads) : NULL;
 
     size_t started = 0;
-    while (threads && started < useful - 1 &&
-           pthread_create(&threads[started], NULL, work, &pool) == 0)
+    while (threads && started < useful - 1 && start_worker(&threads[started], &pool))
         started++;
     work(&pool);
     for (size_t i = 0; i < started; i++)
