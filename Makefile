@@ -208,3 +208,5 @@ clean:
 .PHONY: run-demo run-test run-soak run-bench run-bench-gpu run-lint run-format
 .DELETE_ON_ERROR:
 .SUFFIXES:
+
+include windows.mk

@@ -23,6 +23,8 @@ test     pkg-config                pkg-config               pkg-config --version
 test     python                    python3                  has_python
 test     jsonschema                python3-jsonschema       has_jsonschema
 cross    -                         spirv-cross              prints --msl spirv-cross --help
+mingw    -                         gcc-mingw-w64-x86-64-win32  x86_64-w64-mingw32-gcc --version
+wine     -                         wine                     wine --version
 radv     -                         mesa-vulkan-drivers      has_radv
 bench    python                    python3                  has_python
 bench    spirv-tools               spirv-tools              has_optimizer_library
