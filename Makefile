@@ -46,7 +46,8 @@ c_flags = -std=c11 -ffp-contract=off -Wall -Wextra -Wshadow -Wconversion \
 link = $(CC) $(CFLAGS) $(deps_ldflags) $(LDFLAGS)
 
 objects_in = $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard $(1:=/*.c))))
-library_objects := $(call objects_in,src/ir src/liveness src/passes src/link)
+library_objects := $(call objects_in,src/ir src/liveness src/passes src/link) \
+                   $(BUILD)/grammar_tables.o
 cli_objects := $(call objects_in,src/cli)
 unit_objects := $(call objects_in,tests/unit)
 verify_objects := $(call objects_in,src/verify)
@@ -59,29 +60,29 @@ manifest_objects := $(patsubst %,$(BUILD)/src/cli/%.o,manifest manifest_stages m
     reader document node spelling pipeline module_file file path storage diagnostics escape text \
     progress platform_posix)
 
-all: $(BUILD)/spvlto $(BUILD)/libspvlto.a
+all: $(BUILD)/spvlto $(BUILD)/installable/spvlto libraries
 	@if $(dependencies) check verify 2>/dev/null; then \
-	    $(MAKE) --no-print-directory $(BUILD)/spvlto-verify; \
+	    $(MAKE) --no-print-directory $(BUILD)/spvlto-verify $(BUILD)/installable/spvlto-verify; \
 	else \
 	    echo "spvlto-verify is not built: it needs Vulkan and libpng. See docs/building.md."; \
 	fi
 
-$(BUILD)/libspvlto.a: $(library_objects) $(BUILD)/grammar_tables.o
-	@rm -f $@
-	$(AR) rcs $@ $^
+include packaging/library.mk packaging/install.mk
 
-$(BUILD)/spvlto: $(cli_objects) $(BUILD)/libspvlto.a
+$(BUILD)/spvlto $(BUILD)/installable/spvlto: $(cli_objects) $(library_objects)
+	@mkdir -p $(@D)
 	$(link) -o $@ $^ -ljansson -pthread -lm
 
 # DT_RPATH, unlike DT_RUNPATH, also serves the driver and the layers that are loaded from DEPS.
 ifeq ($(shell uname -s),Linux)
-inherited_rpath := -Wl,--disable-new-dtags
+$(BUILD)/spvlto-verify: private inherited_rpath := -Wl,--disable-new-dtags
 endif
 
-$(BUILD)/spvlto-verify: $(verify_objects) $(manifest_objects)
+$(BUILD)/spvlto-verify $(BUILD)/installable/spvlto-verify: $(verify_objects) $(manifest_objects)
+	@mkdir -p $(@D)
 	$(link) $(inherited_rpath) -o $@ $^ -lvulkan -lpng -ljansson -lm
 
-$(BUILD)/unit-tests: $(unit_objects) $(BUILD)/libspvlto.a
+$(BUILD)/unit-tests: $(unit_objects) $(library_objects)
 	$(link) -o $@ $^ $(check_libs) -pthread -lm
 
 $(BUILD)/generate_grammar: $(BUILD)/tools/generate_grammar.o
@@ -101,13 +102,13 @@ $(BUILD)/%.o: %.c $(BUILD)/configuration
 	$(CC) $(c_flags) -MD -MP -c -o $@ $<
 
 # Rewritten only when its text changes, so that other flags or headers rebuild everything.
-configuration = $(subst ','\'',$(link) $(c_flags) $(SPIRV_HEADERS))
+configuration = $(subst ','\'',$(link) $(c_flags) $(library_flags) $(SPIRV_HEADERS))
 $(BUILD)/configuration: FORCE
 	@mkdir -p $(@D)
 	@echo '$(configuration)' | cmp -s - $@ || \
 	    { $(dependencies) check build && echo '$(configuration)' > $@; }
 
--include $(objects:.o=.d) $(BUILD)/grammar_tables.d
+-include $(objects:.o=.d)
 
 # ---- The example pipelines
 
@@ -126,7 +127,7 @@ $(BUILD)/pipelines/%.json: pipelines/%.json
 # ---- Commands that do their own set-up. A second make then sees what was installed.
 
 demo: needs := build shaders
-test: needs := build shaders test verify driver cross
+test: needs := build shaders test verify driver cross systems
 soak: needs := build shaders test verify driver
 bench: needs := build bench $(if $(SETS),,shaders engines)
 bench-gpu: needs := build bench verify radv $(if $(SETS),,shaders engines)
@@ -141,10 +142,13 @@ run-demo: $(BUILD)/spvlto $(example_modules) $(example_manifests)
 
 programs := $(BUILD)/spvlto $(BUILD)/spvlto-verify
 test_environment = SPVLTO=$(abspath $(BUILD)/spvlto) SPVLTO_VERIFY=$(abspath $(BUILD)/spvlto-verify) \
-                   VK_DRIVER_FILES=$(lavapipe) VK_LAYER_PATH=$(dir $(validation_layer))
+                   VK_DRIVER_FILES=$(lavapipe) VK_LAYER_PATH=$(dir $(validation_layer)) \
+                   SPVLTO_DEPS='$(deps)' CC='$(CC)' CXX='$(CXX)' CFLAGS='$(CFLAGS)'
 
 run-test: $(programs) $(BUILD)/unit-tests
 	$(BUILD)/unit-tests
+	@rm -rf $(BUILD)/prefix
+	@$(MAKE) --silent install PREFIX=$(abspath $(BUILD)/prefix) DESTDIR= LIBDIR=lib
 	$(test_environment) $(PYTHON) tests/run.py $(TESTS)
 
 run-soak: $(programs)
@@ -182,8 +186,9 @@ $(engine_sets): $(BUILD)/sets/%: $(BUILD)/engines/installed
 
 # ---- Style
 
-c_sources := $(wildcard src/*/*.c tools/*.c tests/*/*.c bench/*/*.c)
-formatted := $(c_sources) $(wildcard include/*.h src/*/*.h tests/*/*.h bench/*/*.h bench/*.cpp)
+c_sources := $(wildcard src/*/*.c tools/*.c tests/*/*.c bench/*/*.c) examples/optimize.c
+formatted := $(c_sources) $(wildcard include/*.h src/*/*.h tests/*/*.h bench/*/*.h bench/*.cpp) \
+             examples/embed.c $(wildcard tests/*/*.cpp)
 tidy_targets := $(c_sources:%=tidy/%)
 
 run-format:

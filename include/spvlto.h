@@ -15,6 +15,11 @@
 extern "C" {
 #endif
 
+/* The library is built with hidden visibility, and exports what this header declares. */
+#if defined(__GNUC__) && !defined(_WIN32)
+#pragma GCC visibility push(default)
+#endif
+
 #define SPVLTO_VERSION "0.1.0"
 
 /* The SPIR-V grammar that the library was built with, such as "1.6 revision 4". */
@@ -284,6 +289,10 @@ typedef void spvlto_entry_point_visitor(void *user, spvlto_stage_kind kind, cons
 bool spvlto_visit_entry_points(const uint32_t *words, size_t word_count,
                                spvlto_entry_point_visitor *visit, void *user,
                                const spvlto_allocator *allocator, spvlto_error *error);
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#pragma GCC visibility pop
+#endif
 
 #ifdef __cplusplus
 }

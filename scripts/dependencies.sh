@@ -25,6 +25,11 @@ test     jsonschema                python3-jsonschema       has_jsonschema
 cross    -                         spirv-cross              prints --msl spirv-cross --help
 mingw    -                         gcc-mingw-w64-x86-64-win32  x86_64-w64-mingw32-gcc --version
 wine     -                         wine                     wine --version
+systems  cmake                     cmake                    cmake --version
+systems  ninja                     ninja-build              ninja --version
+systems  meson                     meson                    meson --version
+systems  -                         g++                      has_cxx
+systems  git                       git                      git --version
 radv     -                         mesa-vulkan-drivers      has_radv
 bench    python                    python3                  has_python
 bench    spirv-tools               spirv-tools              has_optimizer_library
@@ -68,6 +73,10 @@ has_radv() {
 
 has_validation_layer() {
     [ -f "$VALIDATION_LAYER" ]
+}
+
+has_cxx() {
+    $CXX --version
 }
 
 has_python() {

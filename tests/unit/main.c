@@ -5,9 +5,11 @@
 int main(void)
 {
     Suite *suite = suite_create("spvlto");
+    suite_add_tcase(suite, allocator_tests());
     suite_add_tcase(suite, api_tests());
     suite_add_tcase(suite, evaluate_tests());
     suite_add_tcase(suite, ir_tests());
+    suite_add_tcase(suite, sharing_tests());
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_ENV);
     int failures = srunner_ntests_failed(runner);

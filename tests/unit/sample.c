@@ -1,5 +1,7 @@
 #include "sample.h"
 
+#include <string.h>
+
 #include "ir/spirv.h"
 
 /* An instruction, with its length worked out. */
@@ -10,7 +12,7 @@
 /* clang-format off */
 enum {
     MAIN = 1, A, FOG, POSITION, VOID, SIGNATURE, BOOL, FLOAT, VEC4, INPUT, OUTPUT,
-    ENTRY, THEN, MERGE, VALUE, X, CONDITION, SQUARE, P, BOUND
+    ENTRY, THEN, MERGE, VALUE, X, CONDITION, SQUARE, P, BOUND, COLOR = A
 };
 
 const uint32_t sample_words[] = {
@@ -49,6 +51,53 @@ const uint32_t sample_words[] = {
     BARE(Return),
     BARE(FunctionEnd),
 };
+
+const uint32_t sample_fragment_words[] = {
+    SpvMagicNumber, 0x10000, 0, BOUND, 0,
+    OP(Capability, SpvCapabilityShader),
+    OP(MemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450),
+    OP(EntryPoint, SpvExecutionModelFragment, MAIN, 0x6E69616D /* main */, 0, FOG, COLOR),
+    OP(ExecutionMode, MAIN, SpvExecutionModeOriginUpperLeft),
+    OP(Decorate, FOG, SpvDecorationLocation, 3),
+    OP(Decorate, COLOR, SpvDecorationLocation, 0),
+    OP(TypeVoid, VOID),
+    OP(TypeFunction, SIGNATURE, VOID),
+    OP(TypeFloat, FLOAT, 32),
+    OP(TypeVector, VEC4, FLOAT, 4),
+    OP(TypePointer, INPUT, SpvStorageClassInput, VEC4),
+    OP(TypePointer, OUTPUT, SpvStorageClassOutput, FLOAT),
+    OP(Variable, INPUT, FOG, SpvStorageClassInput),
+    OP(Variable, OUTPUT, COLOR, SpvStorageClassOutput),
+    OP(Function, VOID, MAIN, 0, SIGNATURE),
+    OP(Label, ENTRY),
+    OP(Load, VEC4, VALUE, FOG),
+    OP(CompositeExtract, FLOAT, X, VALUE, 1),
+    OP(Store, COLOR, X),
+    BARE(Return),
+    BARE(FunctionEnd),
+};
 /* clang-format on */
 
 const size_t sample_word_count = sizeof sample_words / sizeof *sample_words;
+const size_t sample_fragment_word_count = sizeof sample_fragment_words / sizeof(uint32_t);
+
+spvlto_stage sample_stage(void)
+{
+    return (spvlto_stage){.name = "sample", .words = sample_words, .word_count = sample_word_count};
+}
+
+spvlto_stage sample_fragment_stage(void)
+{
+    return (spvlto_stage){.name = "fragment",
+                          .words = sample_fragment_words,
+                          .word_count = sample_fragment_word_count};
+}
+
+bool have_same_stage(const spvlto_pipeline *a, const spvlto_pipeline *b, size_t index)
+{
+    if (!a || !b)
+        return false;
+    const spvlto_result *x = spvlto_pipeline_stage(a, index), *y = spvlto_pipeline_stage(b, index);
+    return x->word_count == y->word_count &&
+           memcmp(x->words, y->words, sizeof *x->words * x->word_count) == 0;
+}

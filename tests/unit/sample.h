@@ -1,4 +1,4 @@
-/* A small vertex shader, as words, for tests that need no assembler. */
+/* A small pipeline, as words, for tests that need no assembler. */
 #ifndef SPVLTO_TESTS_SAMPLE_H
 #define SPVLTO_TESTS_SAMPLE_H
 
@@ -11,5 +11,19 @@
  */
 extern const uint32_t sample_words[];
 extern const size_t sample_word_count;
+
+/*
+ *     layout(location = 3) in vec4 fog;
+ *     layout(location = 0) out float color;
+ *     void main() { color = fog.y; }
+ */
+extern const uint32_t sample_fragment_words[];
+extern const size_t sample_fragment_word_count;
+
+spvlto_stage sample_stage(void);
+spvlto_stage sample_fragment_stage(void);
+
+/* Both are pipelines, and have the same words in that stage. */
+bool have_same_stage(const spvlto_pipeline *a, const spvlto_pipeline *b, size_t index);
 
 #endif

@@ -3,8 +3,10 @@
 
 #include <check.h>
 
+TCase *allocator_tests(void);
 TCase *api_tests(void);
 TCase *evaluate_tests(void);
 TCase *ir_tests(void);
+TCase *sharing_tests(void);
 
 #endif

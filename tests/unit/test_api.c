@@ -4,11 +4,6 @@
 #include "sample.h"
 #include "suites.h"
 
-static spvlto_stage sample_stage(void)
-{
-    return (spvlto_stage){.name = "sample", .words = sample_words, .word_count = sample_word_count};
-}
-
 START_TEST(reports_what_a_depth_only_pipeline_loses)
 {
     spvlto_stage stage = sample_stage();
@@ -56,47 +51,6 @@ START_TEST(an_invariant_position_does_not_vary)
 }
 END_TEST
 
-struct ledger {
-    int allowed;
-    size_t outstanding;
-};
-
-static void *allocate(void *user, size_t size)
-{
-    struct ledger *ledger = user;
-    if (ledger->allowed-- == 0)
-        return NULL;
-    ledger->outstanding += size;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory, size_t size)
-{
-    ((struct ledger *)user)->outstanding -= size;
-    free(memory);
-}
-
-START_TEST(survives_each_failed_allocation)
-{
-    spvlto_stage stage = sample_stage();
-    spvlto_pipeline *pipeline = NULL;
-    int failures = 0;
-    while (!pipeline) {
-        struct ledger ledger = {.allowed = failures};
-        spvlto_allocator allocator = {allocate, release, &ledger};
-        spvlto_error error;
-        pipeline = spvlto_optimize(&stage, 1, &(spvlto_options){.allocator = &allocator}, &error);
-        if (!pipeline) {
-            ck_assert_str_eq(error.message, "out of memory");
-            failures++;
-        }
-        spvlto_pipeline_free(pipeline);
-        ck_assert_uint_eq(ledger.outstanding, 0);
-    }
-    ck_assert_int_gt(failures, 0);
-}
-END_TEST
-
 START_TEST(refuses_every_truncation)
 {
     for (size_t count = 0; count < sample_word_count; count++) {
@@ -122,13 +76,75 @@ START_TEST(reads_only_the_fields_that_the_caller_has)
 }
 END_TEST
 
+START_TEST(steps_through_the_shorter_structs_of_an_older_caller)
+{
+    enum {
+        STAGE_SIZE = offsetof(spvlto_stage, may_read),
+        OPTIONS_SIZE = offsetof(spvlto_options, state)
+    };
+    spvlto_stage stages[] = {sample_stage(), sample_fragment_stage()};
+    spvlto_options options = {.no_pack = true};
+    /* On the heap, where a sanitizer sees a read past their ends. */
+    void *old_stages = malloc((size_t)2 * STAGE_SIZE), *old_options = malloc(OPTIONS_SIZE);
+    ck_assert(old_stages && old_options);
+    memcpy(old_stages, &stages[0], STAGE_SIZE);
+    void *last = memcpy((char *)old_stages + STAGE_SIZE, &stages[1], STAGE_SIZE);
+    memcpy(old_options, &options, OPTIONS_SIZE);
+
+    spvlto_error error;
+    spvlto_pipeline *expected = spvlto_optimize(stages, 2, &options, &error);
+    spvlto_pipeline *optimized =
+        spvlto_optimize_sized(old_stages, 2, STAGE_SIZE, old_options, OPTIONS_SIZE, &error);
+    spvlto_pipeline *live =
+        spvlto_find_liveness_sized(old_stages, 2, STAGE_SIZE, old_options, OPTIONS_SIZE, &error);
+    spvlto_module *parsed = spvlto_parse_sized(last, STAGE_SIZE, NULL, &error);
+    ck_assert(have_same_stage(expected, optimized, 0) && have_same_stage(expected, optimized, 1));
+    ck_assert_uint_eq(spvlto_pipeline_stage_count(live), 2);
+    ck_assert_ptr_nonnull(parsed);
+    spvlto_module_free(parsed);
+    spvlto_pipeline_free(live);
+    spvlto_pipeline_free(optimized);
+    spvlto_pipeline_free(expected);
+    free(old_options);
+    free(old_stages);
+}
+END_TEST
+
+struct sighting {
+    int count;
+    spvlto_stage_kind kind;
+};
+
+static void note_entry_point(void *user, spvlto_stage_kind kind, const char *name)
+{
+    struct sighting *sighting = user;
+    sighting->count++;
+    sighting->kind = kind;
+    ck_assert_str_eq(name, "main");
+}
+
+START_TEST(visits_the_entry_points_of_a_module_and_of_nothing_else)
+{
+    struct sighting seen = {0};
+    spvlto_error error;
+    ck_assert(spvlto_visit_entry_points(sample_fragment_words, sample_fragment_word_count,
+                                        note_entry_point, &seen, NULL, &error));
+    ck_assert_int_eq(seen.kind, SPVLTO_STAGE_FRAGMENT);
+    ck_assert(!spvlto_visit_entry_points(sample_words + 1, sample_word_count - 1, note_entry_point,
+                                         &seen, NULL, &error));
+    ck_assert_ptr_nonnull(strstr(error.message, "SPIR-V"));
+    ck_assert_int_eq(seen.count, 1);
+}
+END_TEST
+
 TCase *api_tests(void)
 {
     TCase *tests = tcase_create("api");
     tcase_add_test(tests, reports_what_a_depth_only_pipeline_loses);
     tcase_add_test(tests, an_invariant_position_does_not_vary);
-    tcase_add_test(tests, survives_each_failed_allocation);
     tcase_add_test(tests, refuses_every_truncation);
     tcase_add_test(tests, reads_only_the_fields_that_the_caller_has);
+    tcase_add_test(tests, steps_through_the_shorter_structs_of_an_older_caller);
+    tcase_add_test(tests, visits_the_entry_points_of_a_module_and_of_nothing_else);
     return tests;
 }

@@ -1,0 +1,213 @@
+"""Each build system builds, then does nothing, and after an edit changes only what it must."""
+
+import json
+import shutil
+import struct
+import time
+
+import harness
+from integration import support
+
+ODD = "odd #1 $HOME"
+
+
+def times(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.stat().st_mtime_ns for path in files}
+
+
+class BuildTestCase(support.TestCase):
+    def let_the_clock_pass(self):
+        """Waits until a new file is newer than all others, however coarse their times are."""
+        probe = self.folder / "clock"
+        newest = max(times(self.project).values())
+        probe.touch()
+        while probe.stat().st_mtime_ns <= newest:
+            time.sleep(0.01)
+            probe.touch()
+
+    def edit_sky(self):
+        self.let_the_clock_pass()
+        shader = self.project / "shaders/sky.frag"
+        shader.write_text(shader.read_text().replace("0.75", "0.375"))
+
+    def changed_by(self, build, folder):
+        before = times(folder)
+        self.let_the_clock_pass()
+        self.tool(*build)
+        return {name for name, written in times(folder).items() if before.get(name) != written}
+
+    def assert_idle(self, build, folder):
+        """The programs' runs are counted, since one that changes nothing leaves no trace."""
+        runs = self.runs.read_text()
+        self.assertEqual(self.changed_by(build, folder), set())
+        self.assertEqual(self.runs.read_text(), runs)
+
+    def setUp(self):
+        super().setUp()
+        self.prefix = shutil.copytree(support.PREFIX, self.folder / "my tools", symlinks=True)
+        program = self.prefix / "bin/spvlto"
+        program.rename(self.prefix / "bin/spvlto.real")
+        program.write_text('#!/bin/sh\necho >>"$0.runs"\nexec "$0.real" "$@"\n')
+        program.chmod(0o755)
+        self.runs = self.prefix / "bin/spvlto.runs"
+
+    def assert_incremental(self, build, folder, edit=None, changed=("sky/frag.spv",)):
+        folder = self.project / folder
+        self.tool(*build)
+        harness.validate_pipeline(folder / "sky")
+        self.assertIn("forest/vert.spv", times(folder))
+        self.assert_idle(build, folder)
+
+        (edit or self.edit_sky)()
+        self.assertEqual(self.changed_by(build, folder), set(changed))
+        self.assertIn(struct.pack("<f", 0.375), (folder / "sky/frag.spv").read_bytes())
+        self.assert_idle(build, folder)
+
+
+class Examples(BuildTestCase):
+    """The modules are made by the same build."""
+
+    def assert_cmake_is_incremental(self, generator):
+        self.tool("cmake", "-B", "b", "-G", generator, CC=support.CC)
+        build = ("cmake", "--build", "b")
+        self.assert_incremental(build, "b/pipelines", changed=("sky/frag.spv", "sky/pipeline.h"))
+        modules = ("b/sky.vert.spv", "b/sky.frag.spv")
+        self.assertEqual(self.tool("b/optimize", *modules), support.SKY_SUMMARY)
+
+    def assert_cmake_embeds_an_edit_in_one_build(self):
+        self.let_the_clock_pass()
+        shader = self.project / "shaders/sky.frag"
+        shader.write_text(shader.read_text().replace("0.375", "0.625"))
+        self.tool("cmake", "--build", "b", "--target", "embed")
+        self.tool("sh", "-c", "b/embed >embedded.spv")
+        embedded = (self.project / "embedded.spv").read_bytes()
+        self.assertIn(struct.pack("<f", 0.625), embedded)
+        self.assertEqual(embedded, (self.project / "b/pipelines/sky/frag.spv").read_bytes())
+
+    def test_cmake_with_ninja(self):
+        self.assert_cmake_is_incremental("Ninja")
+        self.assert_cmake_embeds_an_edit_in_one_build()
+
+    def test_cmake_with_make(self):
+        self.assert_cmake_is_incremental("Unix Makefiles")
+        self.assert_cmake_embeds_an_edit_in_one_build()
+
+    def test_meson(self):
+        self.tool("meson", "setup", "b")
+        self.assert_incremental(("ninja", "-C", "b"), "b/pipelines")
+
+    def test_ninja(self):
+        self.assert_incremental(("ninja",), "out/pipelines")
+
+    def test_make(self):
+        self.assert_incremental(("make",), "out/pipelines")
+
+    def test_make_goes_on_after_a_module_is_removed(self):
+        self.tool("make")
+        self.let_the_clock_pass()
+        sky = {"name": "sky", "stages": ["sky.vert.spv", "sky.frag.spv"]}
+        (self.project / "shaders/pipelines.json").write_text(json.dumps(sky))
+        for path in self.project.glob("*/forest.*"):
+            path.unlink()
+        self.tool("make")
+        self.assertNotIn("forest", (self.project / "out/pipelines.d").read_text())
+
+
+class Depfiles(BuildTestCase):
+    """The modules lie in an oddly named folder, and only the depfile names them."""
+
+    def prepare(self, folder, build_file, text):
+        self.modules = self.project / folder
+        self.modules.mkdir()
+        for name in ("sky.vert", "sky.frag", "forest.vert", "forest.frag"):
+            self.compile_shader(name, self.modules)
+        shutil.copy(self.project / "shaders/pipelines.json", self.modules)
+        (self.project / build_file).write_text(text)
+
+    def edit_module(self):
+        self.edit_sky()
+        self.compile_shader("sky.frag", self.modules)
+
+    def test_ninja(self):
+        odd = ODD.replace("$", "$$").replace(" ", "$ ")
+        text = (
+            "rule spvlto\n"
+            f"  command = spvlto $in -o '{odd}/out' --stamp $out --depfile rules.d\n"
+            "  depfile = rules.d\n"
+            f"build {odd}/stamp: spvlto {odd}/pipelines.json\n"
+        )
+        self.prepare(ODD, "build.ninja", text)
+        self.assert_incremental(("ninja",), f"{ODD}/out", self.edit_module)
+
+    def test_make(self):
+        quoted = ODD.replace("$", "$$")
+        target = quoted.replace(" ", "\\ ").replace("#", "\\#")
+        text = (
+            f"{target}/stamp:\n"
+            f"\tspvlto '{quoted}/pipelines.json' -o '{quoted}/out' --stamp '$@' --depfile rules.d\n"
+            "-include rules.d\n"
+        )
+        self.prepare(ODD, "Makefile", text)
+        self.assert_incremental(("make",), f"{ODD}/out", self.edit_module)
+
+    def assert_cmake_follows_the_depfile(self, generator):
+        text = (
+            "cmake_minimum_required(VERSION 3.20)\n"
+            "project(game NONE)\n"
+            "find_package(spvlto REQUIRED)\n"
+            'spvlto_add_pipelines(all_shaders MANIFESTS "my modules/pipelines.json"\n'
+            '  OUTPUT_DIRECTORY "my output" OPTIONS --strip-debug)\n'
+        )
+        self.prepare("my modules", "CMakeLists.txt", text)
+        self.tool("cmake", "-B", "b", "-G", generator)
+        self.assert_incremental(("cmake", "--build", "b"), "b/my output", self.edit_module)
+        self.assertNotIn("OpName", harness.disassemble(self.project / "b/my output/sky/vert.spv"))
+
+    def test_cmake_with_ninja(self):
+        self.assert_cmake_follows_the_depfile("Ninja")
+
+    def test_cmake_with_make(self):
+        self.assert_cmake_follows_the_depfile("Unix Makefiles")
+
+
+class CMakePackage(support.TestCase):
+    def configure(self, text, language="NONE"):
+        start = f"cmake_minimum_required(VERSION 3.20)\nproject(game {language})\n"
+        (self.project / "CMakeLists.txt").write_text(start + text)
+        self.tool("cmake", "-B", "b", "-G", "Ninja", CC=support.CC)
+
+    def test_the_shared_library_links(self):
+        self.configure(
+            "find_package(spvlto REQUIRED)\nfind_package(spvlto REQUIRED)\n"
+            "add_executable(optimize optimize.c)\n"
+            "target_link_libraries(optimize spvlto::shared)\n",
+            "C",
+        )
+        self.tool("cmake", "--build", "b")
+        self.assertEqual(self.tool("b/optimize", *self.compile_sky()), support.SKY_SUMMARY)
+
+    def test_headers_are_known_for_manifests_as_windows_saves_them(self):
+        self.compile_sky()
+        stages = '"stages": ["sky.vert.spv", "sky.frag.spv"]'
+        (self.project / "a.b.json").write_text(f"\ufeff{{\r\n{stages}}}", "utf-8")
+        (self.project / "c.json").write_text(f'\ufeff{{"name": "blå",\r\n{stages}}}', "utf-8")
+        self.configure(
+            "find_package(spvlto REQUIRED)\n"
+            "spvlto_add_pipelines(shaders EMIT_C MANIFESTS a.b.json c.json)\n"
+        )
+        headers = ("shaders/a.b/pipeline.h", "shaders/blå/pipeline.h")
+        self.tool("ninja", "-C", "b", *headers)
+        self.assertTrue(all((self.project / "b" / header).exists() for header in headers))
+
+    def test_mistakes_are_named(self):
+        found = "find_package(spvlto REQUIRED)\n"
+        mistakes = {
+            "find_package(spvlto 99 REQUIRED)": 'requested version "99"',
+            found + "spvlto_add_pipelines(shaders)": "shaders needs MANIFESTS",
+            found + "spvlto_add_pipelines(shaders a.json)": "unknown arguments: a.json",
+            found + "spvlto_add_pipelines(shaders EMIT_C MANIFESTS a.json)": "EMIT_C needs",
+        }
+        for text, message in mistakes.items():
+            with self.subTest(text), self.assertRaisesRegex(AssertionError, message):
+                self.configure(text)

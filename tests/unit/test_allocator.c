@@ -1,0 +1,100 @@
+/* Each function that allocates, with each of its allocations failing in turn. */
+#include <stdlib.h>
+
+#include "sample.h"
+#include "suites.h"
+
+struct ledger {
+    int allowed;
+    size_t outstanding;
+};
+
+static void *allocate(void *user, size_t size)
+{
+    struct ledger *ledger = user;
+    if (ledger->allowed-- == 0)
+        return NULL;
+    ledger->outstanding += size;
+    return malloc(size);
+}
+
+static void release(void *user, void *memory, size_t size)
+{
+    ((struct ledger *)user)->outstanding -= size;
+    free(memory);
+}
+
+/* Frees what it made, and returns whether it succeeded. */
+typedef bool api_call(const spvlto_allocator *allocator, spvlto_error *error);
+
+static bool discard(spvlto_pipeline *pipeline)
+{
+    bool existed = pipeline != NULL;
+    spvlto_pipeline_free(pipeline);
+    return existed;
+}
+
+static bool optimize(const spvlto_allocator *allocator, spvlto_error *error)
+{
+    spvlto_stage stages[] = {sample_stage(), sample_fragment_stage()};
+    return discard(spvlto_optimize(stages, 2, &(spvlto_options){.allocator = allocator}, error));
+}
+
+static bool find_liveness(const spvlto_allocator *allocator, spvlto_error *error)
+{
+    spvlto_stage stages[] = {sample_stage(), sample_fragment_stage()};
+    return discard(
+        spvlto_find_liveness(stages, 2, &(spvlto_options){.allocator = allocator}, error));
+}
+
+static bool parse_and_optimize(const spvlto_allocator *allocator, spvlto_error *error)
+{
+    spvlto_stage stage = sample_stage();
+    spvlto_module *module = spvlto_parse(&stage, allocator, error);
+    if (!module)
+        return false;
+    stage.parsed = module;
+    bool succeeded =
+        discard(spvlto_optimize(&stage, 1, &(spvlto_options){.allocator = allocator}, error));
+    spvlto_module_free(module);
+    return succeeded;
+}
+
+static void ignore_entry_point(void *user, spvlto_stage_kind kind, const char *name)
+{
+    (void)user;
+    (void)kind;
+    (void)name;
+}
+
+static bool visit_entry_points(const spvlto_allocator *allocator, spvlto_error *error)
+{
+    return spvlto_visit_entry_points(sample_words, sample_word_count, ignore_entry_point, NULL,
+                                     allocator, error);
+}
+
+static api_call *const calls[] = {optimize, find_liveness, parse_and_optimize, visit_entry_points};
+
+START_TEST(survives_each_failed_allocation)
+{
+    for (int allowed = 0;; allowed++) {
+        struct ledger ledger = {.allowed = allowed};
+        spvlto_error error;
+        bool succeeded = calls[_i](&(spvlto_allocator){allocate, release, &ledger}, &error);
+        ck_assert_uint_eq(ledger.outstanding, 0);
+        if (succeeded) {
+            ck_assert_int_gt(allowed, 0);
+            ck_assert_int_eq(ledger.allowed, 0);
+            break;
+        }
+        ck_assert_str_eq(error.message, "out of memory");
+    }
+}
+END_TEST
+
+TCase *allocator_tests(void)
+{
+    TCase *tests = tcase_create("allocator");
+    tcase_add_loop_test(tests, survives_each_failed_allocation, 0, sizeof calls / sizeof *calls);
+    return tests;
+}
