@@ -53,6 +53,12 @@ class TestCase(harness.TestCase):
         self.tool("glslangValidator", "-V", "-o", module, f"shaders/{name}")
         return module
 
+    def compile_shaders(self, folder):
+        """Fills the folder with the example's modules and manifest."""
+        for name in ("sky.vert", "sky.frag", "forest.vert", "forest.frag"):
+            self.compile_shader(name, folder)
+        shutil.copy(self.project / "shaders/pipelines.json", folder)
+
     def compile_sky(self):
         return self.compile_shader("sky.vert"), self.compile_shader("sky.frag")
 

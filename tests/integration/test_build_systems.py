@@ -120,9 +120,7 @@ class Depfiles(BuildTestCase):
     def prepare(self, folder, build_file, text):
         self.modules = self.project / folder
         self.modules.mkdir()
-        for name in ("sky.vert", "sky.frag", "forest.vert", "forest.frag"):
-            self.compile_shader(name, self.modules)
-        shutil.copy(self.project / "shaders/pipelines.json", self.modules)
+        self.compile_shaders(self.modules)
         (self.project / build_file).write_text(text)
 
     def edit_module(self):

@@ -1,0 +1,90 @@
+"""The examples in the manual. docs/testing.md says how a page marks them."""
+
+import json
+import re
+import unittest
+
+import harness
+from integration import support
+
+BLOCK = re.compile(r"^```(\w*) *(\S*)\n(.*?)^```$", re.M | re.S)
+COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.M)
+
+
+def shows(shown, printed):
+    """In what is shown, a line of three dots stands for any lines, and three dots for any text."""
+    lines = (
+        r"(?:.*\n)*" if line == "...\n" else ".*".join(map(re.escape, line.split("...")))
+        for line in shown.splitlines(keepends=True)
+    )
+    return re.fullmatch("".join(lines), printed) is not None
+
+
+class Matching(unittest.TestCase):
+    def test_only_dots_match_loosely(self):
+        self.assertTrue(shows("a\n...\nd: ...\n", "a\nb\nc\nd: e\n"))
+        self.assertFalse(shows("a\n", "a\nb\n"))
+        self.assertFalse(shows("a ...\n", "a b\nc\n"))
+        self.assertFalse(shows("", "a\n"))
+
+
+class Manual(support.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.compile_shaders(self.project)
+        rename = ("-e", "shade", "--source-entrypoint", "main")
+        self.tool("glslangValidator", "-V", *rename, "-o", "uber.spv", "shaders/forest.frag")
+
+        # A shell splits what pkg-config prints at each space, so the prefix must have none.
+        self.prefix = self.folder / "prefix"
+        self.prefix.symlink_to(support.PREFIX)
+
+    def run_commands(self, text):
+        self.assertTrue(text.startswith("$ "))
+        env = support.environment(self.prefix) | {"CC": support.CC}
+        for command, shown in COMMAND.findall(text):
+            script = f'cc() {{ command $CC "$@"; }}; exec 2>&1; {command}'
+            result = harness.execute("sh", "-c", script, cwd=self.project, env=env)
+            report = f"$ {command}\n{result.stdout}"
+            self.assertTrue(shows(shown, result.stdout), f"{report}\nThe page shows:\n{shown}")
+            self.assertIn(result.returncode, (1, 2) if "error:" in shown else (0,), report)
+
+    def assert_part_of_file(self, language, name, text):
+        content = (self.project / name).read_text()
+        if language == "json":
+            self.assertEqual(json.loads(text), json.loads(content))
+        else:
+            self.assertIn(text, content)
+
+    def run_manifest(self, document, text):
+        name = f"{document.get('name', 'pipelines')}.json"
+        (self.project / name).write_text(text)
+        self.tool("spvlto", name, "-o", self.folder / "accepted")
+
+    def check_page(self, page):
+        """Takes the blocks in order, so that each may use what earlier ones made."""
+        checked = 0
+        for language, name, text in BLOCK.findall((harness.ROOT / "docs" / page).read_text()):
+            document = json.loads(text) if language == "json" else {}
+            if language == "console":
+                self.run_commands(text)
+            elif name:
+                self.assert_part_of_file(language, name, text)
+            elif "stages" in document or "pipelines" in document:
+                self.run_manifest(document, text)
+            else:
+                self.fail(f"{page} has a block that nothing checks:\n{text}")
+            checked += 1
+        self.assertGreater(checked, 0)
+
+    def test_manifest(self):
+        self.check_page("manifest.md")
+
+    def test_command_line(self):
+        self.check_page("command-line.md")
+
+    def test_build_integration(self):
+        self.check_page("build-integration.md")
+
+    def test_library(self):
+        self.check_page("library.md")
