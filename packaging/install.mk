@@ -17,7 +17,6 @@ $(BUILD)/installable/spvlto $(BUILD)/installable/spvlto-verify: private deps_ldf
 install: all
 install uninstall:
 	@BUILD='$(BUILD)' VERSION=$(version) SHARED=$(shared_library) SHARED_LINK=$(shared_link_name) \
-	    SCHEMAS='$(wildcard schemas/*.json)' \
 	    BUNDLED='$(bundled)' BUNDLED_FOR_VERIFY='$(bundled_for_verify)' packaging/install.sh $@
 
 dist:

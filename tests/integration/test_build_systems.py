@@ -198,6 +198,13 @@ class CMakePackage(support.TestCase):
         self.tool("ninja", "-C", "b", *headers)
         self.assertTrue(all((self.project / "b" / header).exists() for header in headers))
 
+    def test_another_program_can_stand_in(self):
+        self.configure(
+            f'set(SPVLTO_EXECUTABLE "{harness.SPVLTO}")\nfind_package(spvlto REQUIRED)\n'
+            "spvlto_add_pipelines(shaders MANIFESTS shaders/pipelines.json)\n"
+        )
+        self.assertIn(f"{harness.SPVLTO} -q", self.tool("ninja", "-C", "b", "-t", "commands"))
+
     def test_mistakes_are_named(self):
         found = "find_package(spvlto REQUIRED)\n"
         mistakes = {

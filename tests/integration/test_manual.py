@@ -35,10 +35,6 @@ class Manual(support.TestCase):
         rename = ("-e", "shade", "--source-entrypoint", "main")
         self.tool("glslangValidator", "-V", *rename, "-o", "uber.spv", "shaders/forest.frag")
 
-        # A shell splits what pkg-config prints at each space, so the prefix must have none.
-        self.prefix = self.folder / "prefix"
-        self.prefix.symlink_to(support.PREFIX)
-
     def run_commands(self, text):
         self.assertTrue(text.startswith("$ "))
         env = support.environment(self.prefix) | {"CC": support.CC}
