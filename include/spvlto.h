@@ -148,6 +148,7 @@ typedef struct spvlto_options {
     bool preserve_bindings;            /* keep descriptors that are no longer used */
     bool preserve_spec_constants;      /* keep specialization constants that are no longer used */
     bool move_code;                    /* move arithmetic between stages; changes rounding */
+    bool details; /* also list fates, live outputs, and what was left alone or is unused */
     /* A local with more members is not split. 0 means 100, and UINT32_MAX no limit. */
     uint32_t scalar_replacement_limit;
     spvlto_state state;
@@ -185,6 +186,7 @@ typedef struct spvlto_elimination {
     uint32_t components; /* bit N is component N of the location */
     spvlto_reason reason;
     bool payload; /* `name` is the task payload or a member of it, and there is no location */
+    bool patch;
 } spvlto_elimination;
 
 /* Where one component of a user output is now, if its variable was replaced. */
@@ -203,6 +205,41 @@ typedef struct spvlto_live_output {
     bool patch;
 } spvlto_live_output;
 
+/* What became of one scalar of a user output. */
+typedef struct spvlto_fate {
+    const char *name; /* as in spvlto_elimination */
+    uint32_t location, component;
+    uint32_t width; /* in components: 2 for 64 bits */
+    bool patch;
+    bool continues_vector; /* it has the output and location of the scalar before it */
+    bool is_live;
+    bool is_recomputed; /* if live: it carries the result of code that was moved */
+    bool has_place;     /* it is still declared, as even a dead one may be */
+    uint32_t new_location, new_component;
+    spvlto_reason reason;           /* if not live */
+    spvlto_constant value;          /* of a constant; has no name or id */
+    const struct spvlto_fate *twin; /* of a duplicate */
+} spvlto_fate;
+
+/* A builtin, a user output or, with neither, a whole interface that was not optimized in full. */
+typedef struct spvlto_left_alone {
+    const char *builtin;
+    const char *name;
+    bool has_location;
+    uint32_t location;
+    const char *reason; /* a word for scripts, such as "dynamic_index" */
+    const char *explanation;
+} spvlto_left_alone;
+
+/* A vertex attribute or descriptor binding that an original declares and no optimized stage does.
+ */
+typedef struct spvlto_unused {
+    const char *name;
+    bool is_binding;
+    uint32_t set;
+    uint32_t index; /* the binding, or the attribute's location */
+} spvlto_unused;
+
 /* One optimized stage. Later releases may add fields at the end. */
 typedef struct spvlto_result {
     spvlto_stage_kind kind;
@@ -217,6 +254,8 @@ typedef struct spvlto_result {
     size_t live_output_count;
     const uint8_t *needs; /* from spvlto_find_liveness() alone: see spvlto_stage.shared */
     size_t need_count;
+    size_t fate_count;
+    size_t left_alone_count;
 } spvlto_result;
 
 /* An optimized pipeline. It owns everything that the functions below return. */
@@ -263,6 +302,9 @@ const spvlto_result *spvlto_pipeline_stage(const spvlto_pipeline *pipeline, size
 const spvlto_elimination *spvlto_result_elimination(const spvlto_result *result, size_t index);
 const spvlto_placement *spvlto_result_placement(const spvlto_result *result, size_t index);
 const spvlto_live_output *spvlto_result_live_output(const spvlto_result *result, size_t index);
+const spvlto_fate *spvlto_result_fate(const spvlto_result *result, size_t index);
+const spvlto_left_alone *spvlto_result_left_alone(const spvlto_result *result, size_t index);
+const spvlto_unused *spvlto_pipeline_unused(const spvlto_pipeline *pipeline, size_t index);
 const spvlto_error *spvlto_pipeline_warning(const spvlto_pipeline *pipeline, size_t index);
 
 /* Accepts NULL. */

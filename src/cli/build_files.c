@@ -25,7 +25,9 @@ static void add_outputs(struct path_list *list, const struct batch *batch,
         for (size_t at = 0; job->succeeded && at < job->paths.length;
              at += strlen(job->paths.bytes + at) + 1)
             add_path(list, job->paths.bytes + at);
-    add_path(list, options_report_to_stdout(options) ? NULL : options->report_path);
+    for (size_t i = 0; i < options->report_count; i++)
+        if (!is_standard_output(options->report_paths[i]))
+            add_path(list, options->report_paths[i]);
     add_path(list, options->stamp_path);
 }
 

@@ -16,7 +16,7 @@ static struct census count_distinct(const struct batch *batch, struct keyed *lis
     for (size_t at = 0; at < count; at = keyed_run_end(list, count, at)) {
         const struct slot *slot = list[at].item;
         census.modules++;
-        census.bytes += of_outputs ? slot->output_size : slot->source->contents.size;
+        census.bytes += of_outputs ? slot->after.bytes : slot->before.bytes;
     }
     return census;
 }

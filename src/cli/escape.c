@@ -1,4 +1,4 @@
-/* Both escapes walk a name one UTF-8 character at a time, and copy what is harmless. */
+/* The escapes walk a name one UTF-8 character at a time, and copy what is harmless. */
 #include "cli/escape.h"
 
 /* The well-formed sequences of several bytes, from table 3-7 of the Unicode standard. */
@@ -52,6 +52,52 @@ void escape_for_terminal(struct text *text, const char *name)
             name += length;
         }
     }
+}
+
+void escape_padded(struct text *text, const char *name, size_t width)
+{
+    size_t start = text->length;
+    size_t count = 0;
+    escape_for_terminal(text, name);
+    for (size_t i = start; i < text->length; i++)
+        count += (text->bytes[i] & 0xC0) != 0x80;
+    text_printf(text, "%*s", count < width ? (int)(width - count) : 0, "");
+}
+
+static unsigned code_point(const char *character, size_t length)
+{
+    const unsigned char *bytes = (const unsigned char *)character;
+    unsigned code = length == 1 ? bytes[0] : bytes[0] & 0x7FU >> length;
+    for (size_t i = 1; i < length; i++)
+        code = code << 6 | (bytes[i] & 0x3FU);
+    return length == 0 ? 0xFFFD : code;
+}
+
+static bool is_plain_in_json(char letter)
+{
+    return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\' && letter != '<';
+}
+
+void escape_as_json(struct text *text, const char *name)
+{
+    text_append(text, "\"", 1);
+    while (*name) {
+        size_t length = 0;
+        while (is_plain_in_json(name[length]))
+            length++;
+        text_append(text, name, length);
+        name += length;
+        if (!*name)
+            break;
+        length = character_length(name);
+        unsigned code = code_point(name, length);
+        if (code > 0xFFFF)
+            text_printf(text, "\\u%04x\\u%04x", 0xD7C0 + (code >> 10), 0xDC00 + (code & 0x3FF));
+        else
+            text_printf(text, "\\u%04x", code);
+        name += length ? length : 1;
+    }
+    text_append(text, "\"", 1);
 }
 
 json_t *escape_for_json(const char *name)

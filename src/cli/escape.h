@@ -9,6 +9,13 @@
 /* Appends `name`, with control characters and bytes that are not UTF-8 written as \xNN. */
 void escape_for_terminal(struct text *text, const char *name);
 
+/* The same, with spaces after it up to `width` characters. */
+void escape_padded(struct text *text, const char *name, size_t width);
+
+/* Appends a JSON string in ASCII, with U+FFFD for each byte that is not UTF-8. It has no '<', and
+ * so can stand inside a page's script element. */
+void escape_as_json(struct text *text, const char *name);
+
 /* A JSON string, with U+FFFD for each byte that is not UTF-8. NULL if memory runs out. */
 json_t *escape_for_json(const char *name);
 

@@ -13,8 +13,9 @@ void job_record(struct job *job, const spvlto_pipeline *optimized)
         struct slot *slot = &job->slots[result->source];
         slot->kind = result->kind;
         slot->shader = identity_of_shader(slot->source->digest, result->kind, result->entry);
-        slot->output_size = result->word_count * sizeof *result->words;
-        slot->output = digest_of(result->words, slot->output_size);
+        slot->output = digest_of(result->words, result->after.bytes);
+        slot->before = result->before;
+        slot->after = result->after;
         slot->position_may_vary = result->position_may_vary;
     }
 }
@@ -22,14 +23,10 @@ void job_record(struct job *job, const spvlto_pipeline *optimized)
 static void describe(struct job *job, const struct options *options,
                      const spvlto_pipeline *optimized)
 {
-    for (size_t i = 0; i < spvlto_pipeline_stage_count(optimized); i++) {
-        const spvlto_result *stage = spvlto_pipeline_stage(optimized, i);
-        facts_add_figures(&job->before, &stage->before);
-        facts_add_figures(&job->after, &stage->after);
-    }
-    if (!options->quiet)
-        summary_add_pipeline(&job->summary, job->pipeline->name, optimized);
-    if (options->report_path)
+    if (options->describes_each)
+        summary_add_pipeline((struct pen){&job->summary, options->has_colour}, job->pipeline->name,
+                             optimized);
+    if (options_need_report(options))
         report_describe_pipeline(&job->report_entry, job->pipeline->name, optimized);
 }
 

@@ -31,7 +31,7 @@ struct slot {
     spvlto_stage_kind kind;
     struct digest shader; /* see identity_of_shader() */
     struct digest output;
-    size_t output_size;
+    spvlto_figures before, after;
     bool position_may_vary;
 };
 
@@ -42,7 +42,6 @@ struct job {
     bool is_twin;
     struct diagnostics diagnostics;
     bool succeeded;
-    spvlto_figures before, after;
     struct text paths; /* of its outputs, each ended by a NUL */
     struct text summary;
     struct text report_entry;

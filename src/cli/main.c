@@ -45,13 +45,13 @@ static void publish(const struct batch *batch, const struct options *options,
         build_files_list_outputs(batch, options, diagnostics);
         return;
     }
-    if (options->report_path)
-        publish_report(batch, options, diagnostics);
+    if (options->report_count > 0)
+        publish_reports(batch, options, diagnostics);
     if (!options->quiet)
         publish_summary(batch, options, diagnostics);
 }
 
-static enum status optimize(const struct options *options, struct diagnostics *diagnostics)
+static enum status optimize(struct options *options, struct diagnostics *diagnostics)
 {
     struct inputs inputs;
     if (!inputs_load(&inputs, options, diagnostics)) {
@@ -61,6 +61,8 @@ static enum status optimize(const struct options *options, struct diagnostics *d
 
     struct batch batch = {0};
     if (diagnostics->error_count == 0 && batch_plan(&batch, &inputs, options, diagnostics)) {
+        options->describes_each =
+            !options->quiet && (options->describes_each || batch.job_count == 1);
         batch_run(&batch, options, diagnostics);
         publish(&batch, options, diagnostics);
     }
@@ -76,7 +78,7 @@ static enum status optimize(const struct options *options, struct diagnostics *d
     return clean ? STATUS_DONE : STATUS_BAD_INPUT;
 }
 
-static enum status act(const struct options *options, struct diagnostics *diagnostics)
+static enum status act(struct options *options, struct diagnostics *diagnostics)
 {
     if (options->action == ACTION_HELP)
         printf("%s", options_help);

@@ -5,8 +5,8 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "cli/colour.h"
 #include "cli/platform.h"
 
 const char options_help[] =
@@ -21,7 +21,9 @@ const char options_help[] =
     "  -o DIR                     write DIR/NAME/{vert,frag,...}.spv and pipeline.json\n"
     "  -j N                       use N threads (default: the number of cores)\n"
     "  -q                         print no summary\n"
-    "  --report FILE              write a JSON report; - is standard output\n"
+    "  -v                         summarize each pipeline of a batch in full\n"
+    "  --report FILE              write a JSON report; - is standard output; repeatable\n"
+    "  --dry-run                  report, but write no modules; needs no -o\n"
     "  --no-pack                  surviving varyings keep their Location and Component\n"
     "  --move-code                move arithmetic between stages; changes rounding\n"
     "  --scalar-replacement N     split locals of up to N members (default: 100; 0: any)\n"
@@ -50,6 +52,7 @@ enum {
 enum option_code {
     OPTION_INPUT = 1,
     OPTION_REPORT = UCHAR_MAX + 1,
+    OPTION_DRY_RUN,
     OPTION_NO_PACK,
     OPTION_MOVE_CODE,
     OPTION_SCALAR_REPLACEMENT,
@@ -68,10 +71,11 @@ enum option_code {
 };
 
 /* The "-" returns inputs in order, as OPTION_INPUT. The ":" leaves the messages to us. */
-static const char short_options[] = "-:o:j:qh";
+static const char short_options[] = "-:o:j:qvh";
 
 static const struct option long_options[] = {
     {"report", required_argument, NULL, OPTION_REPORT},
+    {"dry-run", no_argument, NULL, OPTION_DRY_RUN},
     {"no-pack", no_argument, NULL, OPTION_NO_PACK},
     {"move-code", no_argument, NULL, OPTION_MOVE_CODE},
     {"scalar-replacement", required_argument, NULL, OPTION_SCALAR_REPLACEMENT},
@@ -172,8 +176,14 @@ static void apply_option(struct options *options, int code, char **argv,
     case 'q':
         options->quiet = true;
         break;
+    case 'v':
+        options->describes_each = true;
+        break;
+    case OPTION_DRY_RUN:
+        options->dry_run = true;
+        break;
     case OPTION_REPORT:
-        set_path(&options->report_path, "--report", optarg, diagnostics);
+        set_path(&options->report_paths[options->report_count++], "--report", optarg, diagnostics);
         break;
     case OPTION_NO_PACK:
         options->optimizer.no_pack = true;
@@ -227,23 +237,14 @@ static void apply_option(struct options *options, int code, char **argv,
     }
 }
 
-static bool names_a_page(const char *path)
-{
-    const char *extension = strrchr(path, '.');
-    return extension && strcasecmp(extension, ".html") == 0;
-}
-
 static void check_complete(const struct options *options, struct diagnostics *diagnostics)
 {
     struct place place = place_of_program();
     if (options->input_count == 0)
         diagnose_error(diagnostics, place,
                        "no input; give manifests, or the SPIR-V modules of one pipeline");
-    else if (!options->output_folder)
+    else if (!options->output_folder && (!options->dry_run || options->list_outputs))
         diagnose_error(diagnostics, place, "no output folder; add -o DIR");
-    else if (options->report_path && names_a_page(options->report_path))
-        diagnose_error(diagnostics, place,
-                       "an HTML report is not available in this version; name a .json file");
 }
 
 bool options_parse(struct options *options, int argc, char **argv, struct diagnostics *diagnostics)
@@ -255,6 +256,12 @@ bool options_parse(struct options *options, int argc, char **argv, struct diagno
     argv = options->arguments.words;
     /* The inputs gather at the front, over the arguments that have been read. */
     options->inputs = argv + 1;
+    options->report_paths =
+        storage_array(&options->arguments.storage, (size_t)argc, sizeof *options->report_paths);
+    if (!options->report_paths) {
+        diagnose_out_of_memory(diagnostics, place_of_program());
+        return false;
+    }
     int code = 0;
     while ((code = getopt_long(argc, argv, short_options, long_options, NULL)) != -1) {
         apply_option(options, code, argv, diagnostics);
@@ -267,6 +274,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct diagno
 
     if (options->action == ACTION_OPTIMIZE)
         check_complete(options, diagnostics);
+    options->has_colour = colour_is_wanted(options_summary_stream(options));
     return diagnostics->error_count == 0;
 }
 
@@ -275,7 +283,20 @@ void options_free(struct options *options)
     arguments_free(&options->arguments);
 }
 
-bool options_report_to_stdout(const struct options *options)
+FILE *options_summary_stream(const struct options *options)
 {
-    return options->report_path && strcmp(options->report_path, "-") == 0;
+    for (size_t i = 0; i < options->report_count; i++)
+        if (is_standard_output(options->report_paths[i]))
+            return stderr;
+    return stdout;
+}
+
+bool options_need_report(const struct options *options)
+{
+    return options->report_count > 0 && !options->list_outputs;
+}
+
+bool options_need_details(const struct options *options)
+{
+    return options->describes_each || options_need_report(options);
 }

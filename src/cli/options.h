@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
+#include <string.h>
 
 #include "cli/arguments.h"
 #include "cli/diagnostics.h"
@@ -21,10 +23,14 @@ struct options {
     char **inputs;
     size_t input_count;
     const char *output_folder;
-    const char *report_path, *depfile_path, *stamp_path; /* NULL: none */
+    const char **report_paths;
+    size_t report_count;
+    const char *depfile_path, *stamp_path; /* NULL: none */
     size_t thread_count;
     size_t max_variants; /* 0: no limit */
     bool quiet, dedupe, emit_c, list_outputs;
+    bool describes_each; /* the summary has each pipeline in full */
+    bool has_colour;
     bool dry_run; /* no pipeline's files are written */
     spvlto_options optimizer;
 };
@@ -35,6 +41,16 @@ extern const char options_help[];
 bool options_parse(struct options *options, int argc, char **argv, struct diagnostics *diagnostics);
 void options_free(struct options *options);
 
-bool options_report_to_stdout(const struct options *options);
+/* Standard output, or standard error if a report goes there. */
+FILE *options_summary_stream(const struct options *options);
+
+/* Whether each job must make its entry of the JSON report, and whether it needs the details. */
+bool options_need_report(const struct options *options);
+bool options_need_details(const struct options *options);
+
+static inline bool is_standard_output(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
 
 #endif

@@ -68,7 +68,7 @@ static const char *add_module(struct output *output, const spvlto_result *result
                                             slot->output.high, slot->output.low)
                            : name_by_stage(output, result->kind);
     add_file(output, is_shared ? &output->shared : &output->own, name, result->words,
-             slot->output_size);
+             slot->after.bytes);
     return name && is_shared ? path_join(&output->storage, "../" SHARED_FOLDER, name) : name;
 }
 
@@ -114,6 +114,8 @@ static bool write_files(struct output *output, struct destination *destination)
 bool output_write(struct destination *destination, struct job *job,
                   const spvlto_pipeline *optimized)
 {
+    if (!destination->options->output_folder)
+        return true;
     struct output output;
     open_output(&output, job, destination->options);
     list_files(&output, optimized, destination->options);

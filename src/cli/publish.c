@@ -4,11 +4,10 @@
 #include <errno.h>
 #include <string.h>
 
-#include "cli/facts.h"
 #include "cli/file.h"
+#include "cli/overview.h"
 #include "cli/platform.h"
 #include "cli/report.h"
-#include "cli/summary.h"
 
 void publish_text(FILE *stream, const struct text *text, struct diagnostics *diagnostics)
 {
@@ -23,24 +22,14 @@ void publish_summary(const struct batch *batch, const struct options *options,
                      struct diagnostics *diagnostics)
 {
     struct text summary = {0};
-    struct totals totals = {0};
     for (size_t i = 0; i < batch->job_count; i++) {
-        const struct job *job = &batch->jobs[i];
-        if (!job->succeeded)
-            continue;
-        if (totals.pipeline_count > 0)
+        text_append_text(&summary, &batch->jobs[i].summary);
+        if (batch->jobs[i].summary.length > 0 && batch->job_count > 1)
             text_append_string(&summary, "\n");
-        text_append_text(&summary, &job->summary);
-        totals.pipeline_count++;
-        facts_add_figures(&totals.before, &job->before);
-        facts_add_figures(&totals.after, &job->after);
     }
-    if (totals.pipeline_count > 1) {
-        summary.out_of_memory |= !census_take(batch, &totals.read, &totals.written);
-        text_append_string(&summary, "\n");
-        summary_add_totals(&summary, &totals);
-    }
-    publish_text(options_report_to_stdout(options) ? stderr : stdout, &summary, diagnostics);
+    if (batch->job_count > 1)
+        overview_add((struct pen){&summary, options->has_colour}, batch);
+    publish_text(options_summary_stream(options), &summary, diagnostics);
     text_free(&summary);
 }
 
@@ -69,8 +58,8 @@ void publish_stamp(const struct batch *batch, const char *path, struct diagnosti
     save(batch, "stamp", path, &(struct text){0}, true, diagnostics);
 }
 
-void publish_report(const struct batch *batch, const struct options *options,
-                    struct diagnostics *diagnostics)
+void publish_reports(const struct batch *batch, const struct options *options,
+                     struct diagnostics *diagnostics)
 {
     struct text report = {0};
     size_t entry_count = 0;
@@ -80,9 +69,12 @@ void publish_report(const struct batch *batch, const struct options *options,
             report_add_entry(&report, &batch->jobs[i].report_entry, entry_count++);
     report_end(&report);
 
-    if (options_report_to_stdout(options))
-        publish_text(stdout, &report, diagnostics);
-    else
-        publish_file(batch, "report", options->report_path, &report, diagnostics);
+    for (size_t i = 0; i < options->report_count; i++) {
+        const char *path = options->report_paths[i];
+        if (is_standard_output(path))
+            publish_text(stdout, &report, diagnostics);
+        else
+            publish_file(batch, "report", path, &report, diagnostics);
+    }
     text_free(&report);
 }

@@ -8,12 +8,11 @@
 #include "cli/diagnostics.h"
 #include "cli/options.h"
 
-/* On standard output, or on standard error if the report goes there. */
 void publish_summary(const struct batch *batch, const struct options *options,
                      struct diagnostics *diagnostics);
 
-void publish_report(const struct batch *batch, const struct options *options,
-                    struct diagnostics *diagnostics);
+void publish_reports(const struct batch *batch, const struct options *options,
+                     struct diagnostics *diagnostics);
 
 void publish_text(FILE *stream, const struct text *text, struct diagnostics *diagnostics);
 

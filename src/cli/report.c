@@ -1,89 +1,202 @@
-/* Entries are kept as text: for a large batch, a tree of them would take many times the memory. */
 #include "cli/report.h"
 
-#include "cli/encode.h"
-#include "cli/escape.h"
+#include <math.h>
+
 #include "cli/facts.h"
+#include "cli/json_text.h"
 #include "cli/pipeline.h"
 
-static json_t *encode_figures(const spvlto_figures *figures)
+static void add_flag(struct text *text, const char *key, bool is_set)
 {
-    json_t *object = json_object();
-    encode_set(&object, "locations", encode_count(figures->locations));
-    encode_set(&object, "components", encode_count(figures->components));
-    encode_set(&object, "instructions", encode_count(figures->instructions));
-    encode_set(&object, "bytes", encode_count(figures->bytes));
-    return object;
+    if (is_set)
+        json_text_literal(text, key, "true");
 }
 
-static json_t *encode_components(uint32_t mask)
+static void add_figures(struct text *text, const char *key, const spvlto_figures *figures)
 {
-    json_t *list = json_array();
+    json_text_open(text, key, '{');
+    json_text_count(text, "locations", figures->locations);
+    json_text_count(text, "components", figures->components);
+    json_text_count(text, "instructions", figures->instructions);
+    json_text_count(text, "bytes", figures->bytes);
+    json_text_close(text, '}');
+}
+
+static void add_components(struct text *text, uint32_t location, uint32_t mask, bool patch)
+{
+    json_text_count(text, "location", location);
+    json_text_open(text, "components", '[');
     for (unsigned component = 0; component < COMPONENTS_PER_LOCATION; component++)
         if (mask & (1U << component))
-            encode_append(&list, encode_count(component));
-    return list;
+            json_text_count(text, NULL, component);
+    json_text_close(text, ']');
+    add_flag(text, "patch", patch);
 }
 
-static json_t *encode_elimination(const spvlto_elimination *output)
+static void add_eliminations(struct text *text, const spvlto_result *stage)
 {
-    json_t *object = json_object();
-    if (output->builtin) {
-        encode_set(&object, "builtin", json_string(output->builtin));
-    } else if (output->payload) {
-        encode_set(&object, "name", output->name ? escape_for_json(output->name) : json_null());
-        encode_set(&object, "payload", json_true());
-    } else {
-        encode_set(&object, "name", output->name ? escape_for_json(output->name) : json_null());
-        encode_set(&object, "location", encode_count(output->location));
-        encode_set(&object, "components", encode_components(output->components));
+    json_text_open(text, "eliminated", '[');
+    for (size_t i = 0; i < stage->elimination_count; i++) {
+        const spvlto_elimination *output = spvlto_result_elimination(stage, i);
+        json_text_open(text, NULL, '{');
+        if (output->builtin)
+            json_text_string(text, "builtin", output->builtin);
+        else
+            json_text_string(text, "name", output->name);
+        if (!output->builtin && !output->payload)
+            add_components(text, output->location, output->components, output->patch);
+        add_flag(text, "payload", output->payload);
+        json_text_string(text, "reason", facts_reason_word(output->reason));
+        json_text_close(text, '}');
     }
-    encode_set(&object, "reason", json_string(facts_reason_word(output->reason)));
-    return object;
+    json_text_close(text, ']');
 }
 
-static json_t *encode_placement(const spvlto_placement *output)
+static void add_scalar(struct text *text, const char *name, uint32_t location, uint32_t component)
 {
-    json_t *object = json_object();
-    encode_set(&object, "name", output->name ? escape_for_json(output->name) : json_null());
-    encode_set(&object, "location", encode_count(output->location));
-    encode_set(&object, "component", encode_count(output->component));
-    encode_set(&object, "new_location", encode_count(output->new_location));
-    encode_set(&object, "new_component", encode_count(output->new_component));
-    return object;
+    json_text_string(text, "name", name);
+    json_text_count(text, "location", location);
+    json_text_count(text, "component", component);
 }
 
-static json_t *encode_stage(const spvlto_result *stage)
+static void add_new_place(struct text *text, uint32_t location, uint32_t component)
 {
-    json_t *eliminated = json_array();
-    for (size_t i = 0; i < stage->elimination_count; i++)
-        encode_append(&eliminated, encode_elimination(spvlto_result_elimination(stage, i)));
-    json_t *placed = json_array();
-    for (size_t i = 0; i < stage->placement_count; i++)
-        encode_append(&placed, encode_placement(spvlto_result_placement(stage, i)));
+    json_text_count(text, "new_location", location);
+    json_text_count(text, "new_component", component);
+}
 
-    json_t *object = json_object();
-    encode_set(&object, "stage", json_string(stage_word(stage->kind)));
-    encode_set(&object, "entry", escape_for_json(stage->entry));
-    encode_set(&object, "before", encode_figures(&stage->before));
-    encode_set(&object, "after", encode_figures(&stage->after));
-    encode_set(&object, "eliminated", eliminated);
-    encode_set(&object, "placed", placed);
-    return object;
+static void add_placements(struct text *text, const spvlto_result *stage)
+{
+    json_text_open(text, "placed", '[');
+    for (size_t i = 0; i < stage->placement_count; i++) {
+        const spvlto_placement *output = spvlto_result_placement(stage, i);
+        json_text_open(text, NULL, '{');
+        add_scalar(text, output->name, output->location, output->component);
+        add_new_place(text, output->new_location, output->new_component);
+        json_text_close(text, '}');
+    }
+    json_text_close(text, ']');
+}
+
+/* JSON has no numbers for infinity and NaN. */
+static void add_value(struct text *text, const spvlto_constant *constant)
+{
+    struct spelling spelling = facts_spell_constant(constant);
+    if (constant->type == SPVLTO_CONSTANT_REAL && !isfinite(constant->value.real))
+        json_text_string(text, "value", spelling.text);
+    else
+        json_text_literal(text, "value", spelling.text);
+}
+
+static void add_fate(struct text *text, const spvlto_fate *fate)
+{
+    json_text_open(text, NULL, '{');
+    add_scalar(text, fate->name, fate->location, fate->component);
+    if (fate->width > 1)
+        json_text_count(text, "width", fate->width);
+    add_flag(text, "patch", fate->patch);
+    json_text_string(text, "fate", fate->is_live ? "kept" : facts_reason_word(fate->reason));
+    if (fate->has_place)
+        add_new_place(text, fate->new_location, fate->new_component);
+    add_flag(text, "recomputed", fate->is_live && fate->is_recomputed);
+    if (!fate->is_live && fate->reason == SPVLTO_REASON_CONSTANT)
+        add_value(text, &fate->value);
+    if (!fate->is_live && fate->reason == SPVLTO_REASON_DUPLICATE) {
+        json_text_open(text, "of", '{');
+        add_scalar(text, fate->twin->name, fate->twin->location, fate->twin->component);
+        json_text_close(text, '}');
+    }
+    json_text_close(text, '}');
+}
+
+static void add_live_outputs(struct text *text, const spvlto_result *stage)
+{
+    json_text_open(text, "live", '{');
+    json_text_open(text, "locations", '[');
+    for (size_t i = 0; i < stage->live_output_count; i++) {
+        const spvlto_live_output *output = spvlto_result_live_output(stage, i);
+        if (output->builtin)
+            continue;
+        json_text_open(text, NULL, '{');
+        add_components(text, output->location, output->components, output->patch);
+        json_text_close(text, '}');
+    }
+    json_text_close(text, ']');
+    json_text_open(text, "builtins", '[');
+    for (size_t i = 0; i < stage->live_output_count; i++)
+        if (spvlto_result_live_output(stage, i)->builtin)
+            json_text_string(text, NULL, spvlto_result_live_output(stage, i)->builtin);
+    json_text_close(text, ']');
+    json_text_close(text, '}');
+}
+
+static void add_left_alone(struct text *text, const spvlto_result *stage)
+{
+    json_text_open(text, "left_alone", '[');
+    for (size_t i = 0; i < stage->left_alone_count; i++) {
+        const spvlto_left_alone *thing = spvlto_result_left_alone(stage, i);
+        json_text_open(text, NULL, '{');
+        if (thing->builtin)
+            json_text_string(text, "builtin", thing->builtin);
+        if (thing->has_location) {
+            json_text_string(text, "name", thing->name);
+            json_text_count(text, "location", thing->location);
+        }
+        json_text_string(text, "reason", thing->reason);
+        json_text_string(text, "explanation", thing->explanation);
+        json_text_close(text, '}');
+    }
+    json_text_close(text, ']');
+}
+
+static void add_stage(struct text *text, const spvlto_result *stage)
+{
+    json_text_open(text, NULL, '{');
+    json_text_string(text, "stage", stage_word(stage->kind));
+    json_text_string(text, "entry", stage->entry);
+    add_figures(text, "before", &stage->before);
+    add_figures(text, "after", &stage->after);
+    add_eliminations(text, stage);
+    add_placements(text, stage);
+    json_text_open(text, "outputs", '[');
+    for (size_t i = 0; i < stage->fate_count; i++)
+        add_fate(text, spvlto_result_fate(stage, i));
+    json_text_close(text, ']');
+    add_live_outputs(text, stage);
+    add_left_alone(text, stage);
+    json_text_close(text, '}');
+}
+
+static void add_unused(struct text *text, const spvlto_pipeline *optimized, bool bindings)
+{
+    const spvlto_unused *unused = NULL;
+    json_text_open(text, bindings ? "unused_bindings" : "unused_attributes", '[');
+    for (size_t i = 0; (unused = spvlto_pipeline_unused(optimized, i)) != NULL; i++) {
+        if (unused->is_binding != bindings)
+            continue;
+        json_text_open(text, NULL, '{');
+        json_text_string(text, "name", unused->name);
+        if (bindings)
+            json_text_count(text, "set", unused->set);
+        json_text_count(text, bindings ? "binding" : "location", unused->index);
+        json_text_close(text, '}');
+    }
+    json_text_close(text, ']');
 }
 
 void report_describe_pipeline(struct text *entry, const char *name,
                               const spvlto_pipeline *optimized)
 {
-    json_t *stages = json_array();
+    json_text_open(entry, NULL, '{');
+    json_text_string(entry, "name", name);
+    json_text_literal(entry, "depth_only", facts_depth_only(optimized) ? "true" : "false");
+    json_text_open(entry, "stages", '[');
     for (size_t i = 0; i < spvlto_pipeline_stage_count(optimized); i++)
-        encode_append(&stages, encode_stage(spvlto_pipeline_stage(optimized, i)));
-
-    json_t *object = json_object();
-    encode_set(&object, "name", escape_for_json(name));
-    encode_set(&object, "depth_only", json_boolean(facts_depth_only(optimized)));
-    encode_set(&object, "stages", stages);
-    encode_dump(entry, object, JSON_ENSURE_ASCII);
+        add_stage(entry, spvlto_pipeline_stage(optimized, i));
+    json_text_close(entry, ']');
+    add_unused(entry, optimized, false);
+    add_unused(entry, optimized, true);
+    json_text_close(entry, '}');
 }
 
 void report_begin(struct text *report)

@@ -1,4 +1,4 @@
-/* The report for scripts, in JSON. docs/command-line.md describes its keys. */
+/* The report for scripts, in JSON. docs/reports.md describes its keys. */
 #ifndef SPVLTO_CLI_REPORT_H
 #define SPVLTO_CLI_REPORT_H
 

@@ -86,6 +86,7 @@ static spvlto_pipeline *call_library(struct runner *runner, const struct job *jo
     spvlto_allocator allocator = block_cache_allocator(&runner->blocks[worker]);
     spvlto_options options = runner->run->options->optimizer;
     options.allocator = &allocator;
+    options.details = runner->run->is_final && options_need_details(runner->run->options);
     options.state = job->pipeline->state;
 
     size_t count = job->pipeline->stage_count;

@@ -1,92 +1,152 @@
-/* Lays out the summary in fixed columns, so that each pipeline can be written on its own. */
 #include "cli/summary.h"
 
 #include <inttypes.h>
-#include <stdio.h>
+#include <stdlib.h>
 
+#include "cli/digest.h"
 #include "cli/escape.h"
-#include "cli/facts.h"
 #include "cli/pipeline.h"
+#include "cli/summary_fates.h"
 
 #define ROW_FORMAT "  %-15s %10s  %12s  %14s  %18s\n"
 
-struct cell {
-    char text[48];
+/* A longer name pushes its own line along. */
+enum {
+    NAME_WIDTH = 22
 };
-
-static struct cell change(size_t before, size_t after)
-{
-    struct cell cell;
-    (void)snprintf(cell.text, sizeof cell.text, "%zu -> %zu", before, after);
-    return cell;
-}
 
 static void add_stage_row(struct text *text, const spvlto_result *stage)
 {
-    struct cell locations = change(stage->before.locations, stage->after.locations);
-    struct cell components = change(stage->before.components, stage->after.components);
-    struct cell instructions = change(stage->before.instructions, stage->after.instructions);
-    struct cell bytes = change(stage->before.bytes, stage->after.bytes);
+    const spvlto_figures *before = &stage->before;
+    const spvlto_figures *after = &stage->after;
+    struct spelling locations = facts_spell_change(before->locations, after->locations);
+    struct spelling components = facts_spell_change(before->components, after->components);
 
     /* Only the varyings between stages are counted, and a fragment stage writes none. */
     bool has_varyings = stage->kind != SPVLTO_STAGE_FRAGMENT;
     text_printf(text, ROW_FORMAT, stage_word(stage->kind), has_varyings ? locations.text : "",
-                has_varyings ? components.text : "", instructions.text, bytes.text);
+                has_varyings ? components.text : "",
+                facts_spell_change(before->instructions, after->instructions).text,
+                facts_spell_change(before->bytes, after->bytes).text);
 }
 
-static void add_elimination(struct text *text, const spvlto_elimination *output)
+static struct spelling spell_location(uint32_t location, bool patch)
 {
-    const char *reason = facts_reason_word(output->reason);
-    if (output->builtin) {
-        text_printf(text, "    - %s (builtin): %s\n", output->builtin, reason);
-        return;
+    struct spelling spelling;
+    (void)snprintf(spelling.text, sizeof spelling.text, "%s%" PRIu32, patch ? "patch " : "",
+                   location);
+    return spelling;
+}
+
+static void begin_line(struct text *text, const char *place, const char *name)
+{
+    text_printf(text, "  %9s  ", place);
+    escape_padded(text, name ? name : "", NAME_WIDTH);
+    text_append_string(text, "  ");
+}
+
+static void add_heading(struct pen pen, const char *from, const char *to)
+{
+    text_append_string(pen.text, "\n  ");
+    colour_set(pen, COLOUR_BOLD);
+    text_printf(pen.text, "%s%s%s", from, to ? " -> " : "", to ? to : "");
+    colour_set(pen, COLOUR_NONE);
+    text_append_string(pen.text, "\n");
+}
+
+static void add_left_alone(struct text *text, const spvlto_left_alone *thing)
+{
+    const char *place = thing->builtin ? "builtin" : "all";
+    struct spelling location = spell_location(thing->location, false);
+    begin_line(text, thing->has_location ? location.text : place,
+               thing->builtin ? thing->builtin : thing->name);
+    text_printf(text, "left alone: %s\n", thing->explanation);
+}
+
+static void add_user_outputs(struct pen pen, const spvlto_result *stage)
+{
+    struct keyed *starts = calloc(stage->fate_count + 1, sizeof *starts);
+    size_t count = 0;
+    pen.text->out_of_memory |= !starts;
+    for (size_t i = 0; starts && i < stage->fate_count; i += vector_at(stage, i).count) {
+        const spvlto_fate *fate = spvlto_result_fate(stage, i);
+        uint64_t place =
+            (uint64_t)fate->patch << 40 | (uint64_t)fate->location << 8 | fate->component;
+        starts[count++].key = (struct digest){place, i};
     }
-
-    char swizzle[COMPONENTS_PER_LOCATION + 1] = "";
-    size_t length = 0;
-    for (unsigned component = 0; component < COMPONENTS_PER_LOCATION; component++)
-        if (output->components & (1U << component))
-            swizzle[length++] = "xyzw"[component];
-
-    text_append_string(text, "    - ");
-    escape_for_terminal(text, output->name && output->name[0] ? output->name : "<unnamed>");
-    if (output->payload)
-        text_printf(text, " (payload): %s\n", reason);
-    else
-        text_printf(text, " (location %" PRIu32 ", %s): %s\n", output->location, swizzle, reason);
+    if (starts)
+        keyed_sort(starts, count);
+    for (size_t i = 0; i < count; i++) {
+        struct vector vector = vector_at(stage, (size_t)starts[i].key.low);
+        const spvlto_fate *first = vector.scalars[0];
+        begin_line(pen.text, spell_location(first->location, first->patch).text, first->name);
+        summary_add_fates(pen, &vector);
+        text_append_string(pen.text, "\n");
+    }
+    free(starts);
 }
 
-void summary_add_pipeline(struct text *text, const char *name, const spvlto_pipeline *optimized)
+static void add_outputs(struct pen pen, const spvlto_result *stage)
 {
-    escape_for_terminal(text, name);
+    add_user_outputs(pen, stage);
+    for (size_t i = 0; i < stage->elimination_count; i++) {
+        const spvlto_elimination *output = spvlto_result_elimination(stage, i);
+        if (!output->builtin && !output->payload)
+            continue;
+        begin_line(pen.text, output->builtin ? "builtin" : "payload",
+                   output->builtin ? output->builtin : output->name);
+        colour_set(pen, colour_of_reason(output->reason));
+        text_append_string(pen.text, facts_reason_word(output->reason));
+        colour_set(pen, COLOUR_NONE);
+        text_append_string(pen.text, "\n");
+    }
+    for (size_t i = 0; i < stage->left_alone_count; i++)
+        add_left_alone(pen.text, spvlto_result_left_alone(stage, i));
+}
+
+/* That a fragment stage still writes its colours is no news. */
+static bool has_news(const spvlto_result *stage)
+{
+    return stage->elimination_count > 0 || stage->left_alone_count > 0 ||
+           (stage->kind != SPVLTO_STAGE_FRAGMENT && stage->fate_count > 0);
+}
+
+static void add_unused(struct pen pen, const spvlto_pipeline *optimized)
+{
+    const spvlto_unused *unused = NULL;
+    for (size_t i = 0; (unused = spvlto_pipeline_unused(optimized, i)) != NULL; i++) {
+        if (i == 0)
+            add_heading(pen, "no longer used", NULL);
+        begin_line(pen.text, unused->is_binding ? "binding" : "attribute", unused->name);
+        if (unused->is_binding)
+            text_printf(pen.text, "set %" PRIu32 ", binding %" PRIu32 "\n", unused->set,
+                        unused->index);
+        else
+            text_printf(pen.text, "location %" PRIu32 "\n", unused->index);
+    }
+}
+
+void summary_add_pipeline(struct pen pen, const char *name, const spvlto_pipeline *optimized)
+{
+    colour_set(pen, COLOUR_BOLD);
+    escape_for_terminal(pen.text, name);
+    colour_set(pen, COLOUR_NONE);
     if (facts_depth_only(optimized))
-        text_append_string(text, " (depth-only: no fragment stage reads the last stage's outputs)");
-    text_printf(text, "\n" ROW_FORMAT, "stage", "locations", "components", "instructions", "bytes");
+        text_append_string(pen.text,
+                           " (depth-only: no fragment stage reads the last stage's outputs)");
+    text_printf(pen.text, "\n" ROW_FORMAT, "stage", "locations", "components", "instructions",
+                "bytes");
+    for (size_t i = 0; i < spvlto_pipeline_stage_count(optimized); i++)
+        add_stage_row(pen.text, spvlto_pipeline_stage(optimized, i));
 
     for (size_t i = 0; i < spvlto_pipeline_stage_count(optimized); i++) {
         const spvlto_result *stage = spvlto_pipeline_stage(optimized, i);
-        add_stage_row(text, stage);
-        for (size_t j = 0; j < stage->elimination_count; j++)
-            add_elimination(text, spvlto_result_elimination(stage, j));
+        const spvlto_result *next = spvlto_pipeline_stage(optimized, i + 1);
+        const char *end = stage->kind == SPVLTO_STAGE_FRAGMENT ? "attachments" : "rasterizer";
+        if (has_news(stage)) {
+            add_heading(pen, stage_word(stage->kind), next ? stage_word(next->kind) : end);
+            add_outputs(pen, stage);
+        }
     }
-}
-
-static void add_total(struct text *text, const char *label, size_t before, size_t after)
-{
-    struct cell cell = change(before, after);
-    text_printf(text, "  %-16s %23s", label, cell.text);
-    if (before > 0)
-        text_printf(text, "  %+6.1f%%", 100.0 * ((double)after - (double)before) / (double)before);
-    text_append_string(text, "\n");
-}
-
-void summary_add_totals(struct text *text, const struct totals *totals)
-{
-    text_printf(text, "Total of %zu pipelines\n", totals->pipeline_count);
-    add_total(text, "locations", totals->before.locations, totals->after.locations);
-    add_total(text, "components", totals->before.components, totals->after.components);
-    add_total(text, "instructions", totals->before.instructions, totals->after.instructions);
-    add_total(text, "bytes", totals->before.bytes, totals->after.bytes);
-    add_total(text, "distinct modules", totals->read.modules, totals->written.modules);
-    add_total(text, "their bytes", totals->read.bytes, totals->written.bytes);
+    add_unused(pen, optimized);
 }

@@ -1,27 +1,22 @@
 /*
- * The summary for people: a row for each stage, and under it the outputs that went.
+ * The summary of one pipeline: a row for each stage, and then what became of each output.
  *
  *     sky
  *       stage            locations    components    instructions               bytes
- *       vertex              3 -> 1        8 -> 2        31 -> 17         1204 -> 788
- *         - fog (location 1, x): unread
+ *       vertex              2 -> 1        3 -> 2        31 -> 17         1204 -> 788
+ *       fragment                                          9 -> 7          512 -> 480
+ *
+ *       vertex -> fragment
+ *             0  uv   kept
+ *             3  fog  unread
  */
 #ifndef SPVLTO_CLI_SUMMARY_H
 #define SPVLTO_CLI_SUMMARY_H
 
-#include <stddef.h>
-
-#include "cli/census.h"
-#include "cli/text.h"
+#include "cli/colour.h"
 #include "spvlto.h"
 
-struct totals {
-    size_t pipeline_count;
-    spvlto_figures before, after;
-    struct census read, written;
-};
-
-void summary_add_pipeline(struct text *text, const char *name, const spvlto_pipeline *optimized);
-void summary_add_totals(struct text *text, const struct totals *totals);
+/* `optimized` needs its details. */
+void summary_add_pipeline(struct pen pen, const char *name, const spvlto_pipeline *optimized);
 
 #endif

@@ -35,6 +35,8 @@ enum ir_flag {
     IR_HAS_VOLATILE = 1 << 10,
     IR_BUFFER_BLOCK = 1 << 11,
     IR_SHARED_LANES = 1 << 12, /* see ir/types.h */
+
+    IR_WRITTEN = 1 << 13, /* a global that ir_write() put out */
 };
 
 struct ir_inst {

@@ -209,6 +209,7 @@ static void write_globals(struct ir_writer *writer, ir_word_array *sections)
         if (!global->type)
             declare_forward_pointers(writer, &sections[GLOBALS], global, declared);
         declared[global->id] = true;
+        global->flags |= IR_WRITTEN;
         ir_write_inst(writer, &sections[section], global);
     }
 }

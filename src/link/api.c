@@ -203,6 +203,23 @@ const spvlto_live_output *spvlto_result_live_output(const spvlto_result *result,
     return index < stage->live_outputs.count ? &stage->live_outputs.at[index] : NULL;
 }
 
+const spvlto_fate *spvlto_result_fate(const spvlto_result *result, size_t index)
+{
+    const struct stage_result *stage = (const struct stage_result *)result;
+    return index < stage->fates.count ? &stage->fates.at[index] : NULL;
+}
+
+const spvlto_left_alone *spvlto_result_left_alone(const spvlto_result *result, size_t index)
+{
+    const struct stage_result *stage = (const struct stage_result *)result;
+    return index < stage->left_alone.count ? &stage->left_alone.at[index] : NULL;
+}
+
+const spvlto_unused *spvlto_pipeline_unused(const spvlto_pipeline *pipeline, size_t index)
+{
+    return index < pipeline->unused.count ? &pipeline->unused.at[index] : NULL;
+}
+
 const spvlto_error *spvlto_pipeline_warning(const spvlto_pipeline *pipeline, size_t index)
 {
     return index < pipeline->warnings.count ? &pipeline->warnings.at[index] : NULL;

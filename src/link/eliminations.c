@@ -4,11 +4,6 @@
 #include "ir/uses.h"
 #include "liveness/footprint.h"
 
-static bool is_spare_builtin(const struct io_slot *slot)
-{
-    return slot->builtin != IR_NONE && !slot->needed[IO_OBSERVED];
-}
-
 static struct footprint find_stores(struct ir_module *module, const struct io_variable *output,
                                     const struct ir_variable_uses *uses)
 {
@@ -25,7 +20,7 @@ static struct footprint find_stores(struct ir_module *module, const struct io_va
     return stored;
 }
 
-const bool *find_written_builtins(const struct shader *shader)
+const bool *find_written_builtins(const struct shader *shader, bool needed_too)
 {
     struct ir_module *module = shader->module;
     bool *written = IR_NEW(module->arena, bool, shader->outputs.slots.count);
@@ -34,7 +29,7 @@ const bool *find_written_builtins(const struct shader *shader)
     const struct io_variable *current = NULL;
     for (uint32_t i = 0; i < shader->outputs.slots.count; i++) {
         const struct io_slot *slot = shader->outputs.slots.at[i];
-        if (!is_spare_builtin(slot))
+        if (slot->builtin == IR_NONE || (slot->needed[IO_OBSERVED] && !needed_too))
             continue;
         if (!current)
             uses = ir_find_uses(module);
@@ -88,7 +83,7 @@ static void list_location(struct ir_arena *arena, struct io_slot *const *slots, 
                     ((spvlto_placement){name, slot->location, slot->component, place->location,
                                         place->component}));
         else
-            lost[slot->reason] |= components_of(slot);
+            lost[slot->outcome.reason] |= components_of(slot);
     }
     for (int reason = 0; reason <= SPVLTO_REASON_MOVED; reason++)
         if (lost[reason])
@@ -96,7 +91,8 @@ static void list_location(struct ir_arena *arena, struct io_slot *const *slots, 
                     ((spvlto_elimination){.name = name,
                                           .location = slots[0]->location,
                                           .components = lost[reason],
-                                          .reason = (spvlto_reason)reason}));
+                                          .reason = (spvlto_reason)reason,
+                                          .patch = slots[0]->qualifiers & IO_PATCH}));
 }
 
 /* How many slots from `first` on belong to one builtin, or to one location of one output. */
@@ -109,10 +105,10 @@ static uint32_t count_alike(const struct io_interface *outputs, uint32_t first)
     return end - first;
 }
 
-void list_changes(struct ir_arena *arena, const struct stage *stage, struct stage_result *result)
+void list_changes(struct ir_arena *arena, const struct stage *stage, const bool *still_written,
+                  struct stage_result *result)
 {
     const struct io_interface *outputs = &stage->shader.outputs;
-    const bool *still_written = find_written_builtins(&stage->shader);
     for (uint32_t first = 0, count = 0; first < outputs->slots.count; first += count) {
         struct io_slot *const *slots = outputs->slots.at + first;
         count = count_alike(outputs, first);
@@ -124,7 +120,7 @@ void list_changes(struct ir_arena *arena, const struct stage *stage, struct stag
     }
 }
 
-void list_live_outputs(struct ir_arena *arena, const struct stage *stage,
+void list_live_outputs(struct ir_arena *arena, const struct stage *stage, const bool *written,
                        struct stage_result *result)
 {
     const struct io_interface *outputs = &stage->shader.outputs;
@@ -134,7 +130,8 @@ void list_live_outputs(struct ir_arena *arena, const struct stage *stage,
         count = count_alike(outputs, first);
         for (uint32_t i = 0; i < count; i++)
             if (slots[i]->needed[IO_OBSERVED])
-                live |= slots[i]->builtin == IR_NONE ? components_of(slots[i]) : 1;
+                live |= slots[i]->builtin == IR_NONE ? components_of(slots[i])
+                                                     : written[slots[i]->index];
         if (!live)
             continue;
         spvlto_live_output output = {.patch = slots[0]->qualifiers & IO_PATCH};

@@ -75,3 +75,12 @@ bool position_may_vary(const struct linker *linker, const struct stage *stage)
     }
     return false;
 }
+
+bool point_size_is_in_doubt(const struct linker *linker, const struct stage *stage)
+{
+    spvlto_state hopeful = linker->options.state;
+    hopeful.topology = hopeful.topology ? hopeful.topology : SPVLTO_TOPOLOGY_TRIANGLES;
+    hopeful.polygon_mode = hopeful.polygon_mode ? hopeful.polygon_mode : SPVLTO_POLYGON_MODE_FILL;
+    return feeds_rasterizer(linker, stage) && may_make_points(&linker->options.state, stage) &&
+           !may_make_points(&hopeful, stage);
+}

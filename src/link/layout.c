@@ -1,29 +1,28 @@
 #include "link/layout.h"
 
 #include "link/classes.h"
-#include "passes/rewire.h"
-
-/* More than any device has. An interface that goes beyond stays as it is. */
-enum {
-    MAX_LOCATIONS = 256
-};
-
-static bool is_plain(const struct io_slot *slot)
-{
-    return slot->builtin == IR_NONE && slot->location < MAX_LOCATIONS && io_slot_width(slot) == 1 &&
-           !(slot->qualifiers & (IO_SAMPLE | IO_SPECIAL));
-}
+#include "link/obstacles.h"
 
 static void find_movable(const struct shader *shader, const struct io_interface *interface,
                          const struct ir_uses *uses)
 {
     for (uint32_t i = 0; i < interface->variable_count; i++) {
         struct io_variable *variable = &interface->variables[i];
-        variable->moves = io_is_declared(variable) && !variable->fixed &&
-                          can_rewire(shader->module, variable, ir_uses_of(uses, variable->inst));
-        for (uint32_t j = 0; j < variable->slot_count; j++)
-            variable->moves &= is_plain(&variable->slots[j]);
+        variable->obstacle =
+            obstacle_to_packing(shader->module, variable, ir_uses_of(uses, variable->inst));
+        variable->moves = io_is_declared(variable) && !variable->obstacle;
     }
+}
+
+/* Each takes on the other's obstacle, if it has none of its own. */
+static void hold(struct io_variable *input, struct io_variable *output)
+{
+    input->moves = false;
+    if (!output)
+        return;
+    output->moves = false;
+    input->obstacle = input->obstacle ? input->obstacle : output->obstacle;
+    output->obstacle = output->obstacle ? output->obstacle : input->obstacle;
 }
 
 /* A variable moves only if all that it is connected to on the other side does. */
@@ -39,9 +38,7 @@ static void agree_on_movable(const struct io_interface *inputs)
                  !((input->qualifiers ^ output->qualifiers) & IO_PER_PRIMITIVE)))
                 continue;
             changed |= input->variable->moves || (output && output->variable->moves);
-            input->variable->moves = false;
-            if (output)
-                output->variable->moves = false;
+            hold(input->variable, output ? output->variable : NULL);
         }
     }
 }

@@ -12,6 +12,11 @@
 #include "ir/uses.h"
 #include "link/pipeline.h"
 
+/* More than any device has. An interface that goes beyond stays as it is. */
+enum {
+    MAX_LOCATIONS = 256
+};
+
 /* One new variable on each side. */
 struct bundle {
     struct io_slot

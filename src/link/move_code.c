@@ -248,11 +248,14 @@ static void rewrite_producer(struct mover *mover, const struct strand *group)
             strand->written = strand->written->earlier;
         }
     }
-    for (uint32_t i = 0; i < group->parcels.count; i++)
-        sink_stores(stores_of(mover, group->parcels.at[i].carrier));
+    for (uint32_t i = 0; i < group->parcels.count; i++) {
+        const struct io_slot *carrier = group->parcels.at[i].carrier;
+        sink_stores(stores_of(mover, carrier));
+        carrier->source->outcome.is_recomputed = true;
+    }
     for (uint32_t i = 0; i < group->inputs.count; i++)
         if (!mover->strands[inputs[i]->index].is_taken)
-            inputs[i]->source->reason = SPVLTO_REASON_MOVED;
+            inputs[i]->source->outcome.reason = SPVLTO_REASON_MOVED;
 }
 
 static void rewrite_consumer(const struct mover *mover, const struct strand *group)

@@ -53,6 +53,13 @@ void match_payload(struct linker *linker)
     mesh->payload = (struct payload){received, read};
 }
 
+bool keeps_whole_payload(const struct stage *stage)
+{
+    struct ir_inst *variable = NULL;
+    return stage->kind == SPVLTO_STAGE_TASK && !stage->shader.payload.variable &&
+           (!find_payload(stage->shader.module, &variable) || variable);
+}
+
 /* `name` is such as "payload.lights.range", or NULL. */
 static void list_losses(struct linker *linker, const struct member *member, struct ir_inst *type,
                         const char *name)

@@ -13,6 +13,9 @@
 /* Lets the task stage's liveness start from what the mesh stage reads of the payload. */
 void match_payload(struct linker *linker);
 
+/* Whether it is a task stage with a payload that match_payload() left alone. */
+bool keeps_whole_payload(const struct stage *stage);
+
 /*
  * Removes and reports the members that neither optimized stage reads. Returns whether there were
  * any: then both stages need optimizing again, which can free more.

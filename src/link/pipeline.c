@@ -7,8 +7,8 @@
 
 #include "ir/write.h"
 #include "link/demand.h"
+#include "link/describe.h"
 #include "link/eliminations.h"
-#include "link/fixed_function.h"
 #include "link/match.h"
 #include "link/measure.h"
 #include "link/pack.h"
@@ -16,6 +16,7 @@
 #include "link/propagate.h"
 #include "link/sharing.h"
 #include "link/stages.h"
+#include "link/unused.h"
 #include "passes/optimize.h"
 
 enum {
@@ -82,7 +83,7 @@ static void optimize_backwards(struct linker *linker)
         if (stage->given.shared)
             import_needs(linker, stage);
         if (is_first_time)
-            stage->written_builtins = find_written_builtins(&stage->shader);
+            stage->written_builtins = find_written_builtins(&stage->shader, false);
         optimize_stage(linker, stage);
         if (is_first_time && stage->matched)
             check_unmatched_inputs(linker, stage - 1, stage);
@@ -104,7 +105,6 @@ static bool propagate_forwards(struct linker *linker)
     return changed;
 }
 
-/* The report is drawn up here, while the slots are still those of the original variables. */
 static void pack_interfaces(struct linker *linker)
 {
     struct stage *stages = linker->stages;
@@ -115,9 +115,7 @@ static void pack_interfaces(struct linker *linker)
             !stages[i + 1].given.shared &&
             pack_varyings(&stages[i], &stages[i + 1], linker->options.no_pack))
             changed = true;
-        if (stages[i].shader.module)
-            list_changes(&linker->output.arena, &stages[i], &linker->output.stages[i]);
-        list_live_outputs(&linker->output.arena, &stages[i], &linker->output.stages[i]);
+        describe_outputs(linker, &stages[i]);
     }
     for (size_t i = 0; changed && i < linker->stage_count; i++) {
         if (stages[i].shader.module && !stages[i].given.shared)
@@ -145,24 +143,6 @@ static void write_stage(struct linker *linker, const struct stage *stage)
     result->after = measure_module(context, &binary, stage->kind);
 }
 
-static void describe_stages(struct linker *linker)
-{
-    for (size_t i = 0; i < linker->stage_count; i++) {
-        const struct stage *stage = &linker->stages[i];
-        struct stage_result *output = result_of(linker, stage);
-        spvlto_result *result = &output->result;
-        result->kind = stage->kind;
-        result->source = stage->source;
-        result->entry = ir_format(&linker->output.arena, "%s", stage->original.entry.name);
-        result->before = stage->original.figures;
-        result->elimination_count = output->eliminations.count;
-        result->placement_count = output->placements.count;
-        result->live_output_count = output->live_outputs.count;
-        result->position_may_vary = position_may_vary(linker, stage);
-    }
-    linker->output.stage_count = linker->stage_count;
-}
-
 void link_pipeline(struct linker *linker)
 {
     match_interfaces(linker);
@@ -175,6 +155,8 @@ void link_pipeline(struct linker *linker)
     while (trim_payload(linker));
     for (size_t i = 0; i < linker->stage_count; i++)
         write_stage(linker, &linker->stages[i]);
+    if (linker->options.details)
+        list_unused(linker);
     describe_stages(linker);
 }
 
@@ -183,7 +165,7 @@ void find_pipeline_liveness(struct linker *linker)
     match_interfaces(linker);
     optimize_backwards(linker);
     for (size_t i = 0; i < linker->stage_count; i++) {
-        list_live_outputs(&linker->output.arena, &linker->stages[i], &linker->output.stages[i]);
+        describe_liveness(linker, &linker->stages[i]);
         export_needs(linker, &linker->stages[i]);
     }
     describe_stages(linker);

@@ -26,6 +26,8 @@ struct stage_result {
     IR_ARRAY(spvlto_elimination) eliminations;
     IR_ARRAY(spvlto_placement) placements;
     IR_ARRAY(spvlto_live_output) live_outputs;
+    IR_ARRAY(spvlto_fate) fates;
+    IR_ARRAY(spvlto_left_alone) left_alone;
 };
 
 /* What the caller gets. It lives in its own arena, with everything that it points to. */
@@ -34,6 +36,7 @@ struct spvlto_pipeline {
     struct ir_arena arena;
     struct stage_result stages[MAX_STAGES];
     size_t stage_count;
+    IR_ARRAY(spvlto_unused) unused;
     IR_ARRAY(spvlto_error) warnings;
 };
 

@@ -59,7 +59,7 @@ static struct io_slot *twin_of(const struct propagator *propagator, const struct
 static bool is_candidate(const struct io_slot *input)
 {
     return input->source && input->builtin == IR_NONE && input->needed[IO_OBSERVED] &&
-           !input->needed[IO_EXACT] && !(input->qualifiers & (IO_SAMPLE | IO_SPECIAL)) &&
+           !(input->qualifiers & (IO_SAMPLE | IO_SPECIAL)) &&
            !(input->source->qualifiers & IO_SPECIAL);
 }
 
@@ -82,6 +82,16 @@ static spvlto_reason find_replacement(struct propagator *propagator, struct io_s
     return SPVLTO_REASON_UNREAD;
 }
 
+static void record_outcome(const struct io_slot *input, spvlto_reason reason)
+{
+    struct io_outcome *outcome = &input->source->outcome;
+    outcome->reason = reason;
+    if (reason == SPVLTO_REASON_CONSTANT)
+        ir_constant_bits(input->constant, 0, &outcome->bits);
+    if (reason == SPVLTO_REASON_DUPLICATE)
+        outcome->twin = input->stand_in->source;
+}
+
 static bool find_replacements(struct propagator *propagator, struct io_variable *variable,
                               const struct ir_variable_uses *uses)
 {
@@ -94,11 +104,16 @@ static bool find_replacements(struct propagator *propagator, struct io_variable 
         input->constant = NULL;
         if (!is_candidate(input))
             continue;
+        if (input->needed[IO_EXACT]) {
+            const struct written_scalar *only = only_scalar_of_output(value_of(propagator, input));
+            input->source->outcome.is_held_exact = only && ir_is_constant(only->value);
+            continue;
+        }
         spvlto_reason reason = find_replacement(propagator, input, is_read_in_entry_point);
         if (reason == SPVLTO_REASON_UNREAD)
             continue;
         if (input->source->needed[IO_OBSERVED])
-            input->source->reason = reason;
+            record_outcome(input, reason);
         found = true;
     }
     return found;

@@ -29,6 +29,32 @@ enum io_qualifier {
     IO_SPECIAL = 1 << 9, /* read per vertex by the fragment stage, or in a later geometry stream */
 };
 
+/* Why a variable has to keep its declaration. */
+enum io_obstacle {
+    IO_FREE,
+    IO_KEPT,
+    IO_CAPTURED,
+    IO_WIDE,
+    IO_NARROW,
+    IO_SAMPLED,
+    IO_RAW,
+    IO_ESCAPES,
+    IO_READ_BACK,
+    IO_INDEXED,
+    IO_INITIALIZED,
+    IO_ROUNDED,
+    IO_UNUSUAL
+};
+
+/* What the report says of an output. */
+struct io_outcome {
+    spvlto_reason reason;       /* why it is not needed */
+    uint64_t bits;              /* of a constant */
+    const struct io_slot *twin; /* of a duplicate */
+    bool is_recomputed;
+    bool is_held_exact; /* it is a constant that the consumer may not be given */
+};
+
 struct io_slot {
     struct io_variable *variable;
     struct io_slot *source; /* of an input: the output that feeds it, or NULL */
@@ -45,7 +71,8 @@ struct io_slot {
     /* For passes/rewire.h: where it lives from now on, or what it always is. */
     struct io_slot *stand_in;
     struct ir_inst *constant;
-    spvlto_reason reason; /* of an output: why it is not needed */
+
+    struct io_outcome outcome;
 };
 
 struct io_variable {
@@ -54,9 +81,10 @@ struct io_variable {
     struct io_slot *slots;
     uint32_t slot_count; /* 0 where an array's length is open */
     bool per_vertex;
-    bool fixed; /* its declaration and all its stores stay as they are */
-    bool used;  /* live code refers to it */
-    bool moves; /* packing replaces it */
+    bool fixed;                /* its declaration and all its stores stay as they are */
+    bool used;                 /* live code refers to it */
+    bool moves;                /* packing replaces it */
+    enum io_obstacle obstacle; /* to that, on either side of the interface */
 };
 
 struct io_interface {

@@ -65,27 +65,41 @@ static bool stores_rounded_value(const struct ir_inst *access)
            ir_has_decoration(ir_arg(access, 1), SpvDecorationFPRoundingMode);
 }
 
-bool can_rewire(const struct ir_module *module, const struct io_variable *variable,
-                const struct ir_variable_uses *uses)
+static enum io_obstacle obstacle_in_access(const struct ir_module *module,
+                                           const struct io_variable *variable,
+                                           const struct ir_inst *inst)
 {
-    bool is_output = ir_storage_of(variable->inst) == SpvStorageClassOutput;
+    struct io_access access;
+    if (!io_locate(module, variable, inst, &access) ||
+        (inst->op == SpvOpStore && access.dynamic_lane))
+        return IO_INDEXED;
+    if (stores_rounded_value(inst))
+        return IO_ROUNDED;
+    if (access.all_vertices && !ir_can_invent(variable->type))
+        return IO_NARROW;
+    uint32_t vertex_count = ir_member_count(ir_pointee(variable->inst));
+    return access.all_vertices && vertex_count - 1 >= MAX_EXPANDED_VERTICES ? IO_UNUSUAL : IO_FREE;
+}
+
+enum io_obstacle obstacle_to_rewiring(const struct ir_module *module,
+                                      const struct io_variable *variable,
+                                      const struct ir_variable_uses *uses)
+{
     const struct ir_inst *scalar = ir_scalar_type(variable->type);
-    bool is_narrow = !ir_can_invent(variable->type);
     bool can_widen =
         ir_bit_width(scalar) == 16 && (scalar->op == SpvOpTypeInt || scalar->literal_count == 1);
-    if ((is_narrow && !can_widen) || variable->inst->arg_count ||
-        (uses && (uses->escapes || (is_output && uses->load_count))))
-        return false;
-    for (uint32_t i = 0; uses && i < uses->accesses.count; i++) {
-        struct io_access access;
-        if (!io_locate(module, variable, uses->accesses.at[i], &access) ||
-            stores_rounded_value(uses->accesses.at[i]) || (is_output && access.dynamic_lane) ||
-            (is_narrow && access.all_vertices) ||
-            (access.all_vertices &&
-             ir_member_count(ir_pointee(variable->inst)) - 1 >= MAX_EXPANDED_VERTICES))
-            return false;
-    }
-    return true;
+    if (!ir_can_invent(variable->type) && !can_widen)
+        return IO_NARROW;
+    if (variable->inst->arg_count)
+        return IO_INITIALIZED;
+    if (uses && uses->escapes)
+        return IO_ESCAPES;
+    if (uses && uses->load_count && ir_storage_of(variable->inst) == SpvStorageClassOutput)
+        return IO_READ_BACK;
+    enum io_obstacle obstacle = IO_FREE;
+    for (uint32_t i = 0; uses && i < uses->accesses.count && !obstacle; i++)
+        obstacle = obstacle_in_access(module, variable, uses->accesses.at[i]);
+    return obstacle;
 }
 
 /* To the slot's vector, or where `to_lane` is set to its own component. */

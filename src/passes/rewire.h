@@ -34,9 +34,16 @@ bool io_locate(const struct ir_module *module, const struct io_variable *variabl
 struct ir_inst *io_build_load(struct ir_cursor at, const struct io_slot *slot,
                               struct ir_inst *vertex);
 
-/* `uses` may be NULL. An output that is read back cannot be rewired. */
-bool can_rewire(const struct ir_module *module, const struct io_variable *variable,
-                const struct ir_variable_uses *uses);
+/* `uses` may be NULL. */
+enum io_obstacle obstacle_to_rewiring(const struct ir_module *module,
+                                      const struct io_variable *variable,
+                                      const struct ir_variable_uses *uses);
+
+static inline bool can_rewire(const struct ir_module *module, const struct io_variable *variable,
+                              const struct ir_variable_uses *uses)
+{
+    return obstacle_to_rewiring(module, variable, uses) == IO_FREE;
+}
 
 void rewire(struct ir_module *module, const struct io_variable *variable,
             const struct ir_variable_uses *uses);

@@ -34,7 +34,6 @@ class Usage(fixtures.TestCase):
             ("--emit rust", '--emit takes "c"'),
             ("@missing.txt", "missing.txt: error: cannot read arguments"),
             ("--why vertex:fog", "--why is not available"),
-            ("--report sky.html", "HTML report is not available"),
         ):
             with self.subTest(arguments):
                 result = self.spvlto(*STAGES, "-o", "out", *arguments.split(), status=2)

@@ -1,7 +1,11 @@
 """The summary and the JSON report."""
 
 import json
+import os
+import pty
+import subprocess
 
+import harness
 from cli import fixtures
 from cli.fixtures import STAGES
 
@@ -11,7 +15,7 @@ class Summary(fixtures.TestCase):
         summary = self.optimize({"stages": STAGES}).stdout
         sizes = f"{self.vertex.stat().st_size} -> {(self.out / 'sky/vert.spv').stat().st_size}"
         self.assertRegex(summary, rf"vertex +2 -> 1 +3 -> 2 +\d+ -> \d+ +{sizes}\n")
-        self.assertRegex(summary, r"(?s)vertex.*- fog \(location 3, x\): unread\n.*fragment")
+        self.assertRegex(summary, r"vertex -> fragment\n +0  uv +kept\n +3  fog +unread\n")
         self.assertNotIn("depth-only", summary)
 
     def test_depth_only_in_a_manifest_is_no_warning(self):
@@ -23,6 +27,32 @@ class Summary(fixtures.TestCase):
         manifest = {"defaults": {"stages": STAGES}, "pipelines": [{"name": "a"}, {"name": "b"}]}
         summary = self.optimize(manifest).stdout
         self.assertRegex(summary, r"Total of 2 pipelines\n +locations +4 -> 2 +-50\.0%")
+
+    def test_a_batch_fits_one_screen_and_ranks_its_pipelines(self):
+        pipelines = [{"name": f"p{i}", "stages": STAGES} for i in range(40)]
+        pipelines[30]["stages"] = STAGES[:1]
+        pipelines[20]["stages"] = [{"module": STAGES[0], "keep": ["fog"]}, STAGES[1]]
+        summary = self.optimize({"pipelines": pipelines}).stdout
+        self.assertLessEqual(len(summary.splitlines()), 24)
+        self.assertRegex(summary, r"1 depth-only.*: p30\n")
+        self.assertRegex(summary, r"largest wins\n +2 -> 0 .* p30\n.* p0\n")
+        self.assertRegex(summary, r"interfaces\n +2 -> 2 +3 -> 3  p20 \(vertex\)\n")
+        self.assertEqual(self.optimize({"pipelines": pipelines}, "-v").stdout.count(" fog "), 41)
+
+    def on_terminal(self, **environment):
+        reader, writer = pty.openpty()
+        command = [harness.SPVLTO, *STAGES, "--dry-run"]
+        subprocess.run(command, stdout=writer, cwd=self.folder, env=environment, check=True)
+        output = os.read(reader, 1 << 16)
+        os.close(reader)
+        os.close(writer)
+        return output
+
+    def test_colour_only_on_a_terminal_that_wants_it(self):
+        self.assertIn(b"\x1b[", self.on_terminal(NO_COLOR=""))
+        self.assertNotIn(b"\x1b", self.on_terminal(NO_COLOR="1"))
+        self.assertNotIn(b"\x1b", self.on_terminal(TERM="dumb"))
+        self.assertNotIn("\x1b", self.spvlto(*STAGES, "--dry-run").stdout)
 
     def test_quiet(self):
         result = self.optimize({"stages": STAGES}, "-q")
@@ -53,6 +83,12 @@ class Report(fixtures.TestCase):
         self.assertEqual(json.loads(result.stdout)["pipelines"][0]["name"], "sky")
         self.assertIn("fog", result.stderr)
 
+    def test_several_reports_of_a_dry_run_equal_that_of_a_real_one(self):
+        dry = self.optimize({"stages": STAGES}, "--dry-run", "--report", "a.json", "--report", "-")
+        self.assertFalse(self.out.exists())
+        self.assertEqual((self.folder / "a.json").read_text(), dry.stdout)
+        self.assertEqual(self.optimize({"stages": STAGES}, "--report", "-").stdout, dry.stdout)
+
     def test_is_valid_when_nothing_was_written(self):
         result = self.optimize({"stages": ["gone.spv"]}, "--report", "-", status=1)
         self.assertEqual(json.loads(result.stdout), {"version": 1, "pipelines": []})
@@ -69,13 +105,13 @@ class Report(fixtures.TestCase):
 
 class ArbitraryNames(fixtures.TestCase):
     def test_names_from_a_module_stay_text(self):
-        name = b'\x1b[2J\xff"\xc3\xa9\xc2\x9b'
+        name = b'\x1b[2J\xff"\xc3\xa9\xc2\x9b\\</\xf0\x9f\x8c\xb2'
         placeholder = "f" * len(name)
         module = fixtures.compiled("vert", fixtures.VERTEX.replace("fog", placeholder))
         self.write("sky.vert.spv", module.replace(placeholder.encode(), name))
 
         result = self.optimize({"stages": STAGES}, "--report", "report.json")
-        self.assertIn(r'- \x1b[2J\xff"é\xc2\x9b (location 3', result.stdout)
+        self.assertIn(r'3  \x1b[2J\xff"é\xc2\x9b\</🌲  unread', result.stdout)
         report = json.loads((self.folder / "report.json").read_bytes())
         names = [output.get("name") for output in report["pipelines"][0]["stages"][0]["eliminated"]]
         self.assertIn(name.decode(errors="replace"), names)

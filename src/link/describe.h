@@ -1,0 +1,17 @@
+/* Gathers the facts that the caller gets with the words. */
+#ifndef SPVLTO_LINK_DESCRIBE_H
+#define SPVLTO_LINK_DESCRIBE_H
+
+#include "link/pipeline.h"
+
+/* Once the stage's outputs are packed, while its slots are still those of the original variables.
+ */
+void describe_outputs(struct linker *linker, const struct stage *stage);
+
+/* Instead of that, where nothing is packed or written. */
+void describe_liveness(struct linker *linker, const struct stage *stage);
+
+/* Last: completes each stage's result. */
+void describe_stages(struct linker *linker);
+
+#endif

@@ -1,0 +1,10 @@
+/* What became of each scalar of a stage's user outputs, for the report. */
+#ifndef SPVLTO_LINK_FATES_H
+#define SPVLTO_LINK_FATES_H
+
+#include "link/pipeline.h"
+
+/* Once the stage's outputs are packed. */
+void list_fates(struct ir_arena *arena, const struct stage *stage, struct stage_result *result);
+
+#endif
