@@ -138,7 +138,7 @@ demo test soak bench bench-gpu lint format:
 	@$(MAKE) --no-print-directory run-$@ $(if $(filter test soak,$@),MODE=test BUILD=$(BUILD)/$@)
 
 run-demo: $(BUILD)/spvlto $(example_modules) $(example_manifests)
-	$< $(example_manifests) -o $(BUILD)/demo
+	$< $(example_manifests) -v -o $(BUILD)/demo
 
 programs := $(BUILD)/spvlto $(BUILD)/spvlto-verify
 test_environment = SPVLTO=$(abspath $(BUILD)/spvlto) SPVLTO_VERIFY=$(abspath $(BUILD)/spvlto-verify) \

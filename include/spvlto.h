@@ -163,7 +163,7 @@ typedef struct spvlto_error {
     char message[1024];
 } spvlto_error;
 
-/* The size of one module. docs/command-line.md defines each count. */
+/* The size of one module. docs/reports.md defines each count. */
 typedef struct spvlto_figures {
     size_t locations;
     size_t components;

@@ -108,7 +108,9 @@ class Verdict(NamedTuple):
 def verifier_environment(**variables):
     # The driver's compiler allocates so often that a stack trace for each would dominate the time.
     asan_options = os.environ["ASAN_OPTIONS"] + ":malloc_context_size=0"
-    return os.environ | {"ASAN_OPTIONS": asan_options} | variables
+    # With wider vectors, lavapipe's compiler aborts on some valid shaders on some processors.
+    defaults = {"LP_NATIVE_VECTOR_WIDTH": "128"}
+    return defaults | dict(os.environ) | {"ASAN_OPTIONS": asan_options} | variables
 
 
 def run_verifier(*args, environment=None, **options):

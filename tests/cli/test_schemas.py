@@ -265,13 +265,16 @@ TASK = (
 )
 MESH = """layout(points, max_vertices = 1, max_primitives = 1) out;
 void main() { SetMeshOutputsEXT(1, 1); gl_MeshVerticesEXT[0].gl_Position = payload.read; }"""
+CONTROL = """layout(vertices = 1) out; layout(location = 0) patch out dvec2 wide;
+layout(binding = 0) uniform Unused { double d; }; void main() { wide = dvec2(d); }"""
+EVALUATION = "layout(isolines) in; void main() { gl_Position = gl_TessCoord.xyzz; }"
 
 
 class Writer(fixtures.TestCase):
     def run_everything(self, *options):
         """Returns the report of a batch that uses each part of both formats."""
         sources = {"vert": VERTEX, "frag": FRAGMENT, "task": PAYLOAD + TASK, "mesh": PAYLOAD + MESH}
-        for kind, source in sources.items():
+        for kind, source in (sources | {"tesc": CONTROL, "tese": EVALUATION}).items():
             self.write(kind, compiled(kind, source))
         harness.glsl("vert", fixtures.VERTEX, self.folder / "nameless", "-g0")
         kept = {"module": STAGES[0], "keep": ["fog", 0], "may_read": STAGE["may_read"]}
@@ -280,6 +283,7 @@ class Writer(fixtures.TestCase):
             {"name": "payload", "stages": ["task", "mesh"]},
             {"name": "nameless", "stages": ["nameless", STAGES[1]]},
             {"name": "kept", "stages": [kept, STAGES[1]]},
+            {"name": "patches", "stages": [STAGES[0], "tesc", "tese"]},
         ]
         return json.loads(self.optimize({"pipelines": pipelines}, "--report", "-", *options).stdout)
 
@@ -301,15 +305,9 @@ class Writer(fixtures.TestCase):
             self.assertEqual(faults(closed, report), [])
         self.assertEqual(keys(reports), described_keys(REPORT))
         self.assertEqual(
-            {output[key] for output, key in members(reports) if key == "reason"},
-            set(REPORT["definitions"]["elimination"]["properties"]["reason"]["enum"]),
+            {output[key] for output, key in members(reports) if key == "fate"},
+            set(REPORT["definitions"]["fate"]["properties"]["fate"]["enum"]),
         )
-
-    def test_keys_that_no_run_here_reaches_are_described_too(self):
-        source = (harness.ROOT / "src/cli/report.c").read_text()
-        written = set(re.findall(r'encode_set\(&\w+, "(\w+)"', source))
-        self.assertIn("eliminated", written)
-        self.assertLessEqual(written, described_keys(REPORT))
 
     def test_report_may_gain_keys_but_not_lose_them(self):
         report = json.loads(self.optimize({"stages": STAGES}, "--report", "-").stdout)

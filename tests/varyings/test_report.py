@@ -80,12 +80,12 @@ class Fates(VaryingTest):
         self.assertEqual(self.reported("live"), {"locations": live, "builtins": ["Position"]})
 
     def test_constants_of_each_type_read_as_in_the_source(self):
-        varyings = HALF + "IO(0) flat vec2 f; IO(1) flat int i; IO(2) flat uint u;"
+        varyings = f"\n{HALF} IO(0) flat vec2 f; IO(1) flat int i; IO(2) flat uint u;"
         varyings += "IO(3) flat double d; IO(4) flat float16_t h;"
         body = (
             "f = vec2(0.1, uintBitsToFloat(0xff800000u)); i = -7; u = ~0u; d = 0.1lf; h = -1.5hf;"
         )
-        self.summary_of(**pair(varyings, body, "vec4(f, i + u, d + h) * gl_FragCoord"))
+        self.summary_of(**pair(varyings, body, "vec4(f, i + u, d + h * h) * gl_FragCoord"))
         values = [each["value"] for each in self.reported("outputs")]
         self.assertEqual(values, [0.1, "-inf", -7, 2**32 - 1, 0.1, -1.5])
 
