@@ -79,6 +79,9 @@ class Manual(support.TestCase):
     def test_command_line(self):
         self.check_page("command-line.md")
 
+    def test_reports(self):
+        self.check_page("reports.md")
+
     def test_build_integration(self):
         self.check_page("build-integration.md")
 
