@@ -21,6 +21,6 @@ install uninstall:
 
 dist:
 	@mkdir -p $(BUILD)
-	git archive --prefix=spvlto-$(version)/ -o $(BUILD)/spvlto-$(version).tar.gz HEAD
+	git --git-dir=.git archive --prefix=spvlto-$(version)/ -o $(BUILD)/spvlto-$(version).tar.gz HEAD
 
 .PHONY: install uninstall dist

@@ -7,6 +7,7 @@ set -eu
 
 # One row per dependency: group, conda-forge package or "-" if it has none, Debian package, and a
 # command that succeeds where a new enough version is installed.
+# Meson comes from Debian, since that of conda-forge brings a Python that hides the installed one.
 table() {
     cat <<'END'
 build    spirv-headers             spirv-headers            has_spirv_headers
@@ -27,7 +28,7 @@ mingw    -                         gcc-mingw-w64-x86-64-win32  x86_64-w64-mingw3
 wine     -                         wine                     wine --version
 systems  cmake                     cmake                    cmake --version
 systems  ninja                     ninja-build              ninja --version
-systems  meson                     meson                    meson --version
+systems  -                         meson                    meson --version
 systems  -                         g++                      has_cxx
 systems  git                       git                      git --version
 radv     -                         mesa-vulkan-drivers      has_radv
