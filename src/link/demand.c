@@ -87,8 +87,8 @@ static bool is_named(const char *name, const char *wanted)
     return name && strcmp(name, wanted) == 0;
 }
 
-static bool is_selected(struct ir_arena *scratch, const struct io_slot *slot,
-                        const spvlto_output *selector)
+bool is_selected(struct ir_arena *scratch, const struct io_slot *slot,
+                 const spvlto_output *selector)
 {
     const struct io_variable *variable = slot->variable;
     if (!selector->name)

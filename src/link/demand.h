@@ -10,4 +10,7 @@ void pin_declarations(const struct linker *linker, struct stage *stage);
 /* Sets what is needed of each output. `consumer` has been optimized, and is NULL for the last. */
 void demand_outputs(struct linker *linker, struct stage *stage, const struct stage *consumer);
 
+bool is_selected(struct ir_arena *scratch, const struct io_slot *slot,
+                 const spvlto_output *selector);
+
 #endif

@@ -24,10 +24,8 @@ static double real_value(uint64_t bits, uint32_t width)
     return width == 64 ? wide : width == 32 ? single : half_value(bits);
 }
 
-static spvlto_constant constant_of(const struct io_slot *output)
+spvlto_constant constant_of_bits(const struct ir_inst *type, uint64_t bits)
 {
-    const struct ir_inst *type = ir_scalar_type(output->type);
-    uint64_t bits = output->outcome.bits;
     uint32_t width = ir_bit_width(type);
     if (type->op == SpvOpTypeFloat)
         return (spvlto_constant){.type = SPVLTO_CONSTANT_REAL,
@@ -58,7 +56,7 @@ static spvlto_fate fate_of(const struct io_slot *output)
         .reason = output->outcome.reason,
     };
     if (!fate.is_live && fate.reason == SPVLTO_REASON_CONSTANT)
-        fate.value = constant_of(output);
+        fate.value = constant_of_bits(ir_scalar_type(output->type), output->outcome.bits);
     return fate;
 }
 

@@ -7,4 +7,7 @@
 /* Once the stage's outputs are packed. */
 void list_fates(struct ir_arena *arena, const struct stage *stage, struct stage_result *result);
 
+/* `type` is an integer or float type. */
+spvlto_constant constant_of_bits(const struct ir_inst *type, uint64_t bits);
+
 #endif

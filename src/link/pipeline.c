@@ -143,12 +143,17 @@ static void write_stage(struct linker *linker, const struct stage *stage)
     result->after = measure_module(context, &binary, stage->kind);
 }
 
-void link_pipeline(struct linker *linker)
+void settle_pipeline(struct linker *linker)
 {
     match_interfaces(linker);
     optimize_backwards(linker);
     for (int sweep = 0; sweep < MAX_SWEEPS && propagate_forwards(linker); sweep++)
         optimize_backwards(linker);
+}
+
+void link_pipeline(struct linker *linker)
+{
+    settle_pipeline(linker);
     pack_interfaces(linker);
     do
         optimize_backwards(linker);

@@ -63,6 +63,9 @@ static inline struct stage_result *result_of(struct linker *linker, const struct
 void warn(struct linker *linker, const struct stage *stage, size_t word, const char *format, ...)
     IR_PRINTF(4);
 
+/* Optimizes until it is known which outputs stay. They still have their original places. */
+void settle_pipeline(struct linker *linker);
+
 /* Optimizes the stages, and fills in the output. */
 void link_pipeline(struct linker *linker);
 

@@ -6,6 +6,7 @@
 #include "liveness/footprint.h"
 #include "liveness/lanes.h"
 #include "liveness/members.h"
+#include "liveness/trail.h"
 
 /* A variable whose stores matter only where a load, or the next stage, can see them. */
 struct tracked {
@@ -21,10 +22,15 @@ struct solver {
     bool *has_effects;        /* by function id */
     ir_inst_array pending;
     IR_ARRAY(struct tracked *) grown;
+    struct trail *trail; /* if set, it is told of each need instead */
 };
 
 static void mark(struct solver *solver, struct ir_inst *inst, ir_lanes lanes)
 {
+    if (solver->trail) {
+        trail_need(solver->trail, inst, lanes);
+        return;
+    }
     if (!(lanes & ~solver->lanes[inst->id]))
         return;
     solver->lanes[inst->id] |= lanes;
@@ -71,7 +77,9 @@ static void need_contents(struct solver *solver, struct ir_inst *pointer, ir_lan
         return;
     struct ir_path path;
     ir_trace(solver->module, pointer, &path);
-    if (footprint_mark(&tracked->needed, &path, lanes))
+    if (solver->trail)
+        trail_need_contents(solver->trail, &tracked->needed, &path, lanes);
+    else if (footprint_mark(&tracked->needed, &path, lanes))
         note_growth(solver, tracked);
 }
 
@@ -116,9 +124,8 @@ static bool reads_through_pointer(const struct ir_inst *inst)
            (inst->op >= IR_GLSL(InterpolateAtCentroid) && inst->op <= IR_GLSL(InterpolateAtOffset));
 }
 
-static void need_operands(struct solver *solver, const struct ir_inst *inst)
+static void need_operands(struct solver *solver, const struct ir_inst *inst, ir_lanes lanes)
 {
-    ir_lanes lanes = solver->lanes[inst->id];
     uint32_t first = 1;
     if (reads_through_pointer(inst))
         need_contents(solver, ir_arg(inst, 0), lanes);
@@ -154,7 +161,7 @@ static void solve(struct solver *solver)
         if (solver->pending.count) {
             const struct ir_inst *inst = solver->pending.at[--solver->pending.count];
             need_control(solver, inst);
-            need_operands(solver, inst);
+            need_operands(solver, inst, solver->lanes[inst->id]);
         } else {
             revisit_stores(solver, solver->grown.at[--solver->grown.count]);
         }
@@ -261,7 +268,7 @@ static void record_use(const struct solver *solver, struct io_interface *interfa
         interface->variables[i].used = solver->lanes[interface->variables[i].inst->id] != 0;
 }
 
-struct liveness find_liveness(struct shader *shader, enum io_goal goal)
+static struct solver seed(const struct shader *shader, enum io_goal goal)
 {
     struct ir_module *module = shader->module;
     struct solver solver = {
@@ -275,6 +282,13 @@ struct liveness find_liveness(struct shader *shader, enum io_goal goal)
         seed_payload(&solver, &shader->payload);
     for (uint32_t i = 0; i < module->functions.count; i++)
         seed_function(&solver, module->functions.at[i]);
+    return solver;
+}
+
+struct liveness find_liveness(struct shader *shader, enum io_goal goal)
+{
+    struct ir_module *module = shader->module;
+    struct solver solver = seed(shader, goal);
     solve(&solver);
 
     for (uint32_t i = 0; i < shader->inputs.variable_count; i++) {
@@ -289,4 +303,23 @@ struct liveness find_liveness(struct shader *shader, enum io_goal goal)
             record_payload(&solver, &shader->payload);
     }
     return (struct liveness){solver.lanes, module->id_count};
+}
+
+void trace_liveness(const struct shader *shader, struct trail *trail)
+{
+    struct solver solver = seed(shader, IO_OBSERVED);
+    for (uint32_t i = 0; i < solver.pending.count; i++)
+        trail_add_effect(trail, solver.pending.at[i], solver.lanes[solver.pending.at[i]->id]);
+    solver.trail = trail;
+    for (const struct trail_step *step = trail_next(trail); step; step = trail_next(trail)) {
+        if (step->lanes) {
+            need_operands(&solver, step->inst, step->lanes);
+            need_control(&solver, step->inst);
+        } else {
+            struct tracked alone = *solver.tracked[step->inst->id];
+            memset(alone.needed.marked, 0, alone.needed.type->scalars * sizeof(bool));
+            alone.needed.marked[step->scalar] = true;
+            revisit_stores(&solver, &alone);
+        }
+    }
 }

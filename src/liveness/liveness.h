@@ -34,4 +34,9 @@ struct liveness {
 /* Starts from the outputs' `needed[goal]`, and sets the inputs'. IO_OBSERVED also sets `used`. */
 struct liveness find_liveness(struct shader *shader, enum io_goal goal);
 
+/* The same rules, from the side effects and the outputs that the trail has. Changes nothing else.
+ */
+struct trail;
+void trace_liveness(const struct shader *shader, struct trail *trail);
+
 #endif
