@@ -12,6 +12,7 @@
 #include "cli/init_pair.h"
 #include "cli/init_route.h"
 #include "cli/init_scan.h"
+#include "cli/platform.h"
 
 static const char *take_folder(struct init_options *options, const char *folder)
 {
@@ -90,7 +91,7 @@ static void write_draft(const struct text *draft, const char *path, struct diagn
     const char *failure = NULL;
     if (path)
         failure = file_replace(path, draft->bytes, draft->length);
-    else if (fputs(draft->bytes, stdout) == EOF || fflush(stdout) != 0)
+    else if (platform_print(draft->bytes, stdout) == EOF || fflush(stdout) != 0)
         failure = strerror(errno);
     if (failure)
         diagnose_error(diagnostics, path ? place_of_file(path) : place_of_program(),

@@ -150,7 +150,7 @@ static void refuse_option(int code, const char *argument, struct diagnostics *di
     if (code == OPTION_UNAVAILABLE)
         diagnose_error(diagnostics, place, "%s is not available in this version; leave it out",
                        argument);
-    else if (code == ':')
+    else if (code == ':' && !strchr(argument, '=')) /* MinGW gives ':' for an unwanted value too */
         diagnose_error(diagnostics, place, "%s needs a value", argument);
     else if (optopt > UCHAR_MAX)
         diagnose_error(diagnostics, place, "%s: this option takes no value", argument);

@@ -5,24 +5,12 @@ expect.json has `about`, the feature that it `needs`, compiler `flags`, patterns
 `absent` from or `present` in each stage's disassembly, and bounds on each stage's `outputs`.
 """
 
-import json
-import shutil
-from pathlib import Path
-
 import harness
+from cases.sources import CASES, build_case, expectations
 from measure import measure_module
 
 
 class Cases(harness.TestCase):
-    def build(self, case, flags):
-        manifest = Path(shutil.copy(case / "pipeline.json", self.folder))
-        for source in case.glob("shader.*"):
-            stage = source.suffix[1:]
-            harness.glsl(stage, source.read_text(), self.folder / f"{stage}.spv", *flags)
-        for source in case.glob("*.spvasm"):
-            harness.assemble(source.read_text(), self.folder / f"{source.stem}.spv")
-        return manifest
-
     def check_module(self, module, expect):
         stage, text = module.stem, harness.disassemble(module, "--raw-id")
         for pattern in expect["absent"].get(stage, []):
@@ -34,8 +22,8 @@ class Cases(harness.TestCase):
             self.assertLessEqual(figures[key.removeprefix("max_")], bound, f"{stage} {key}")
 
     def check(self, case):
-        expect = json.loads((case / "expect.json").read_text())
-        manifest = self.build(case, expect["flags"])
+        expect = expectations(case)
+        manifest = build_case(case, self.folder)
 
         result = harness.run(manifest, "-o", self.folder / "out")
         self.assertEqual(result.returncode, 0, result.stderr)
@@ -51,5 +39,5 @@ def add_test(case):
     setattr(Cases, f"test_{case.name.replace('-', '_')}", lambda self: self.check(case))
 
 
-for path in Path(__file__).parent.glob("*/expect.json"):
-    add_test(path.parent)
+for each in CASES:
+    add_test(each)
