@@ -124,6 +124,8 @@ static bool protect_inputs(struct batch *batch, const struct inputs *inputs,
     for (size_t i = 0; i < inputs->count; i++)
         if (inputs->files[i].was_read)
             are_safe &= protect(batch, inputs->files[i].path, diagnostics);
+    if (options->budget_path && !options->list_outputs)
+        are_safe &= protect(batch, options->budget_path, diagnostics);
     for (size_t i = 0; i < batch->sources.count; i++)
         if (batch->sources.files[i].is_sound)
             are_safe &= protect(batch, batch->sources.files[i].path, diagnostics);

@@ -38,6 +38,7 @@ static void add_inputs(struct path_list *list, const struct batch *batch,
         add_path(list, options->arguments.files[i]);
     for (size_t i = 0; i < options->input_count; i++)
         add_path(list, options->inputs[i]);
+    add_path(list, options->budget_path);
     for (size_t i = 0; i < batch->sources.count; i++)
         add_path(list, batch->sources.files[i].path);
 }

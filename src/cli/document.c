@@ -49,9 +49,10 @@ static size_t previous_token(const char *text, size_t offset)
     return offset > 0 ? offset - 1 : 0;
 }
 
-static void explain_syntax_error(struct cursor start, const json_error_t *error,
-                                 struct diagnostics *diagnostics)
+static void explain_syntax_error(const struct document *document, const json_error_t *error)
 {
+    struct diagnostics *diagnostics = document->diagnostics;
+    struct cursor start = document->cursor;
     const char *text = start.at;
     size_t last = error->position > 0 ? (size_t)error->position - 1 : 0;
     size_t previous = previous_token(text, last);
@@ -63,7 +64,7 @@ static void explain_syntax_error(struct cursor start, const json_error_t *error,
                        (int)(last - key + 1), text + key);
     } else if (code == json_error_invalid_utf8) {
         diagnose_error(diagnostics, place_at(start, last + 1),
-                       "this is not UTF-8; save the manifest as UTF-8");
+                       "this is not UTF-8; save the %s as UTF-8", document->kind->noun);
     } else if (code == json_error_null_character) {
         diagnose_error(diagnostics, place_at(start, last), "this string holds \\u0000; remove it");
     } else if (last > 0 && text[last - 1] == '\\') {
@@ -86,49 +87,77 @@ static bool is_utf16(const char *text, size_t size)
                          memcmp(text, "{\0", 2) == 0 || memcmp(text, "\0{", 2) == 0);
 }
 
-static void explain_failure(struct cursor start, size_t size, const json_error_t *error,
-                            struct diagnostics *diagnostics)
+static void skip_space(struct document *document)
 {
-    size_t blank = strspn(start.at, " \t\r\n");
-    char first = start.at[blank];
-
-    if (blank == size)
-        diagnose_error(diagnostics, start.place,
-                       "the file is empty; expected a manifest or a SPIR-V module");
-    else if (is_utf16(start.at, size))
-        diagnose_error(diagnostics, start.place, "this is UTF-16; save the manifest as UTF-8");
-    else if (first != '{' && first != '[' && first != '/')
-        diagnose_error(diagnostics, start.place,
-                       "neither a manifest, which starts with {, nor a SPIR-V module; "
-                       "compile a shader to binary SPIR-V first");
-    else
-        explain_syntax_error(start, error, diagnostics);
+    cursor_advance(&document->cursor, strspn(document->cursor.at, " \t\r\n"));
 }
 
-struct node document_parse(const char *path, const struct file_contents *contents,
-                           struct diagnostics *diagnostics)
+bool document_open(struct document *document, const struct document_kind *kind, const char *path,
+                   const struct file_contents *contents, struct diagnostics *diagnostics)
 {
     const char *text = contents->bytes;
-    size_t size = contents->size;
-    size_t mark_size = strlen(BYTE_ORDER_MARK);
-    if (strncmp(text, BYTE_ORDER_MARK, mark_size) == 0) {
-        text += mark_size;
-        size -= mark_size;
-    }
+    const char *end = text + contents->size;
+    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        text += strlen(BYTE_ORDER_MARK);
+    *document = (struct document){kind, cursor_at_start(path, text), end, diagnostics};
+    struct place start = document->cursor.place;
+    skip_space(document);
+    char first = *document->cursor.at;
 
+    if (document_is_at_end(document))
+        diagnose_error(diagnostics, start, "the file is empty; expected %s", kind->expected);
+    else if (is_utf16(text, (size_t)(end - text)))
+        diagnose_error(diagnostics, start, "this is UTF-16; save the %s as UTF-8", kind->noun);
+    else if (first != '{' && first != '[' && first != '/')
+        diagnose_error(diagnostics, start, "%s", kind->if_not_json);
+    else
+        return true;
+    return false;
+}
+
+static struct node load(struct document *document, size_t flags)
+{
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_allocations);
     allocation_failed = false;
 
-    struct cursor start = cursor_at_start(path, text);
+    struct cursor start = document->cursor;
     json_error_t error;
-    json_t *value = json_loadb(text, size, JSON_REJECT_DUPLICATES, &error);
+    json_t *value = json_loadb(start.at, (size_t)(document->end - start.at),
+                               flags | JSON_REJECT_DUPLICATES, &error);
     if (allocation_failed) {
-        diagnose_out_of_memory(diagnostics, place_of_file(path));
+        diagnose_out_of_memory(document->diagnostics, place_of_file(start.place.file));
         json_decref(value);
         return (struct node){0};
     }
-    if (!value)
-        explain_failure(start, size, &error, diagnostics);
+    if (!value) {
+        explain_syntax_error(document, &error);
+    } else if (flags & JSON_DISABLE_EOF_CHECK) {
+        cursor_advance(&document->cursor, (size_t)error.position);
+        skip_space(document);
+    }
     return node_root(value, start);
+}
+
+struct node document_take_value(struct document *document)
+{
+    return load(document, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK);
+}
+
+bool document_take_sign(struct document *document, char sign)
+{
+    if (*document->cursor.at != sign)
+        return false;
+    cursor_advance(&document->cursor, 1);
+    skip_space(document);
+    return true;
+}
+
+struct node document_parse(const struct document_kind *kind, const char *path,
+                           const struct file_contents *contents, struct diagnostics *diagnostics)
+{
+    struct document document;
+    if (!document_open(&document, kind, path, contents, diagnostics))
+        return (struct node){0};
+    return load(&document, 0);
 }

@@ -1,6 +1,7 @@
 #include "cli/job.h"
 
 #include "cli/facts.h"
+#include "cli/gates.h"
 #include "cli/identity.h"
 #include "cli/report.h"
 #include "cli/sources.h"
@@ -48,6 +49,8 @@ void job_finish(struct job *job, const spvlto_pipeline *optimized, struct destin
     if (job->diagnostics.text.length > 0 && job->pipeline->from_manifest)
         diagnose_note(&job->diagnostics, job->pipeline->place, "in pipeline \"%s\"%s",
                       job->pipeline->name, job->succeeded ? "" : ", which was not written");
+    if (job->succeeded && job->gate)
+        gates_check(job, optimized);
 }
 
 void job_free(struct job *job)

@@ -43,6 +43,7 @@ struct job {
     struct diagnostics diagnostics;
     bool succeeded;
     struct text paths; /* of its outputs, each ended by a NUL */
+    struct gate *gate; /* NULL without a budget or a baseline */
     struct text summary;
     struct text report_entry;
 };

@@ -5,6 +5,7 @@
 #include "cli/batch.h"
 #include "cli/build_files.h"
 #include "cli/diagnostics.h"
+#include "cli/gates.h"
 #include "cli/init.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
@@ -60,11 +61,14 @@ static enum status optimize(struct options *options, struct diagnostics *diagnos
     }
 
     struct batch batch = {0};
-    if (diagnostics->error_count == 0 && batch_plan(&batch, &inputs, options, diagnostics)) {
+    struct gates gates = {0};
+    if (diagnostics->error_count == 0 && batch_plan(&batch, &inputs, options, diagnostics) &&
+        gates_read(&gates, &batch, &inputs, options, diagnostics)) {
         options->describes_each =
             !options->quiet && (options->describes_each || batch.job_count == 1);
         batch_run(&batch, options, diagnostics);
         publish(&batch, options, diagnostics);
+        gates_publish(&gates, &batch, options, diagnostics);
     }
 
     /* After the summary, so that a long one does not scroll them away. */
@@ -73,6 +77,7 @@ static enum status optimize(struct options *options, struct diagnostics *diagnos
         build_files_write(&batch, options, diagnostics);
         clean = diagnostics_flush(diagnostics);
     }
+    gates_free(&gates);
     batch_free(&batch);
     inputs_free(&inputs);
     return clean ? STATUS_DONE : STATUS_BAD_INPUT;

@@ -9,6 +9,13 @@
 #include "cli/path.h"
 #include "cli/reader.h"
 
+static const struct document_kind manifest_kind = {
+    .noun = "manifest",
+    .expected = "a manifest or a SPIR-V module",
+    .if_not_json = "neither a manifest, which starts with {, nor a SPIR-V module; "
+                   "compile a shader to binary SPIR-V first",
+};
+
 /* "pipelines" makes a manifest a batch. It is listed for a lone pipeline to catch misspellings. */
 static const char *const lone_pipeline_keys[] = {
     "name", "stages", "state", "version", "$schema", "pipelines", NULL,
@@ -22,14 +29,6 @@ static bool has_key(const struct node *member, const char *key)
     return strcmp(member->key, key) == 0;
 }
 
-static void read_version(struct reader *reader, const struct node *node)
-{
-    if (reader_expect(reader, node, json_is_number(node->value), "the number 1") &&
-        json_number_value(node->value) != 1)
-        diagnose_error(reader->diagnostics, node->start.place,
-                       "this spvlto reads manifests of version 1 only; use a newer spvlto");
-}
-
 /* Ignores "defaults" and "pipelines", which must be read in that order wherever they stand. */
 static void read_member(struct reader *reader, const struct node *member, struct pipeline *pipeline)
 {
@@ -41,7 +40,7 @@ static void read_member(struct reader *reader, const struct node *member, struct
     } else if (has_key(member, "state")) {
         manifest_read_state(reader, member, &pipeline->state);
     } else if (has_key(member, "version")) {
-        read_version(reader, member);
+        reader_version(reader, member, manifest_kind.noun);
     } else if (has_key(member, "$schema")) {
         reader_expect(reader, member, json_is_string(member->value), "a string");
     }
@@ -125,7 +124,7 @@ struct manifest manifest_parse(const char *path, const struct file_contents *con
                                struct diagnostics *diagnostics)
 {
     struct manifest manifest = {0};
-    struct node root = document_parse(path, contents, diagnostics);
+    struct node root = document_parse(&manifest_kind, path, contents, diagnostics);
     if (!root.value)
         return manifest;
 

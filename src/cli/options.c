@@ -23,6 +23,8 @@ const char options_help[] =
     "  -q                         print no summary\n"
     "  -v                         summarize each pipeline of a batch in full\n"
     "  --report FILE              write a JSON report; - is standard output; repeatable\n"
+    "  --budget FILE              fail if a pipeline exceeds the limits in FILE\n"
+    "  --baseline REPORT          print what grew since an earlier JSON report\n"
     "  --dry-run                  report, but write no modules; needs no -o\n"
     "  --no-pack                  surviving varyings keep their Location and Component\n"
     "  --move-code                move arithmetic between stages; changes rounding\n"
@@ -52,6 +54,8 @@ enum {
 enum option_code {
     OPTION_INPUT = 1,
     OPTION_REPORT = UCHAR_MAX + 1,
+    OPTION_BUDGET,
+    OPTION_BASELINE,
     OPTION_DRY_RUN,
     OPTION_NO_PACK,
     OPTION_MOVE_CODE,
@@ -75,6 +79,8 @@ static const char short_options[] = "-:o:j:qvh";
 
 static const struct option long_options[] = {
     {"report", required_argument, NULL, OPTION_REPORT},
+    {"budget", required_argument, NULL, OPTION_BUDGET},
+    {"baseline", required_argument, NULL, OPTION_BASELINE},
     {"dry-run", no_argument, NULL, OPTION_DRY_RUN},
     {"no-pack", no_argument, NULL, OPTION_NO_PACK},
     {"move-code", no_argument, NULL, OPTION_MOVE_CODE},
@@ -184,6 +190,12 @@ static void apply_option(struct options *options, int code, char **argv,
         break;
     case OPTION_REPORT:
         set_path(&options->report_paths[options->report_count++], "--report", optarg, diagnostics);
+        break;
+    case OPTION_BUDGET:
+        set_path(&options->budget_path, "--budget", optarg, diagnostics);
+        break;
+    case OPTION_BASELINE:
+        set_path(&options->baseline_path, "--baseline", optarg, diagnostics);
         break;
     case OPTION_NO_PACK:
         options->optimizer.no_pack = true;
@@ -296,7 +308,12 @@ bool options_need_report(const struct options *options)
     return options->report_count > 0 && !options->list_outputs;
 }
 
+bool options_have_gates(const struct options *options)
+{
+    return (options->budget_path || options->baseline_path) && !options->list_outputs;
+}
+
 bool options_need_details(const struct options *options)
 {
-    return options->describes_each || options_need_report(options);
+    return options_have_gates(options) || options->describes_each || options_need_report(options);
 }

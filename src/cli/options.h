@@ -25,7 +25,8 @@ struct options {
     const char *output_folder;
     const char **report_paths;
     size_t report_count;
-    const char *depfile_path, *stamp_path; /* NULL: none */
+    const char *depfile_path, *stamp_path;   /* NULL: none */
+    const char *budget_path, *baseline_path; /* NULL: none */
     size_t thread_count;
     size_t max_variants; /* 0: no limit */
     bool quiet, dedupe, emit_c, list_outputs;
@@ -47,6 +48,9 @@ FILE *options_summary_stream(const struct options *options);
 /* Whether each job must make its entry of the JSON report, and whether it needs the details. */
 bool options_need_report(const struct options *options);
 bool options_need_details(const struct options *options);
+
+/* Whether there is a budget or a baseline to hold the results against. */
+bool options_have_gates(const struct options *options);
 
 static inline bool is_standard_output(const char *path)
 {

@@ -72,6 +72,14 @@ unsigned reader_choice(struct reader *reader, const struct node *node, const cha
     return (unsigned)(look_up(reader, node->start.place, node->key, word, words) + 1);
 }
 
+void reader_version(struct reader *reader, const struct node *node, const char *noun)
+{
+    if (reader_expect(reader, node, json_is_number(node->value), "the number 1") &&
+        json_number_value(node->value) != 1)
+        diagnose_error(reader->diagnostics, node->start.place,
+                       "this spvlto reads %ss of version 1 only; use a newer spvlto", noun);
+}
+
 bool reader_boolean(struct reader *reader, const struct node *node)
 {
     reader_expect(reader, node, json_is_boolean(node->value), "true or false");

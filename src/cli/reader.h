@@ -1,5 +1,5 @@
 /*
- * Checked access to the values of a manifest. A function that finds the wrong thing reports it at
+ * Checked access to the values of a document. A function that finds the wrong thing reports it at
  * its place and returns a harmless result, so reading goes on and one run shows every mistake.
  */
 #ifndef SPVLTO_CLI_READER_H
@@ -27,6 +27,9 @@ int reader_key(struct reader *reader, const struct node *member, const char *con
 
 /* The position, from 1, of a string in `words`, which ends in NULL, or 0. */
 unsigned reader_choice(struct reader *reader, const struct node *node, const char *const *words);
+
+/* Accepts the number 1. `noun` is such as "manifest". */
+void reader_version(struct reader *reader, const struct node *node, const char *noun);
 
 bool reader_boolean(struct reader *reader, const struct node *node);
 

@@ -46,7 +46,7 @@ static struct vector select_part(const struct vector *vector, bool is_live, spvl
     return part;
 }
 
-static void add_new_places(struct text *text, const struct vector *part)
+void vector_add_new_places(struct text *text, const struct vector *part)
 {
     for (size_t i = 0; i < part->count; i++) {
         uint32_t location = part->scalars[i]->new_location;
@@ -77,7 +77,7 @@ static void add_live_part(struct text *text, const struct vector *vector, const 
     }
     if (is_packed) {
         text_append_string(text, "packed into ");
-        add_new_places(text, live);
+        vector_add_new_places(text, live);
     }
     if (is_recomputed)
         text_append_string(text, ", now carries moved code's result");

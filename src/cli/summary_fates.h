@@ -21,4 +21,7 @@ void summary_add_fates(struct pen pen, const struct vector *vector);
 
 enum colour colour_of_reason(spvlto_reason reason);
 
+/* Such as "2.zw". Each scalar of `part` has a place. */
+void vector_add_new_places(struct text *text, const struct vector *part);
+
 #endif

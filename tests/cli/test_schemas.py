@@ -169,7 +169,7 @@ def mutate(document, generator):
 
 class Schemas(harness.TestCase):
     def test_are_valid_and_describe_each_key(self):
-        for schema in (MANIFEST, REPORT):
+        for schema in (MANIFEST, REPORT, load("budget")):
             Draft7Validator.check_schema(schema)
             for owner in described_objects(schema):
                 for key, rule in owner["properties"].items() if "type" in owner else ():

@@ -77,6 +77,6 @@ class Installed(support.TestCase):
         self.assertCountEqual(option.findall(" ".join(tags)), option.findall(" ".join(described)))
 
     def test_the_schemas_are_there(self):
-        for name in ("manifest.schema.json", "report.schema.json"):
+        for name in ("manifest.schema.json", "report.schema.json", "budget.schema.json"):
             installed = support.PREFIX / "share/spvlto" / name
             self.assertEqual(installed.read_bytes(), (harness.ROOT / "schemas" / name).read_bytes())
