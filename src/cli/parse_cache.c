@@ -5,10 +5,10 @@
 #include "cli/identity.h"
 #include "cli/sources.h"
 
-/* A parsed module takes about ten times its file, and at least one block of memory. */
+/* A parsed module takes up to about thirty times its file, and at least one block of memory. */
 enum {
     MOST_BYTES = 256 << 20,
-    GROWTH = 10,
+    GROWTH = 30,
     OVERHEAD = 64 << 10
 };
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "ir/grammar.h"
-#include "link/pipeline.h"
+#include "link/parsed.h"
 #include "link/stages.h"
 
 static void *allocate_with_malloc(void *user, size_t size)
@@ -125,23 +125,23 @@ void spvlto_pipeline_free(spvlto_pipeline *pipeline)
         release_all(pipeline->arena, pipeline->allocator);
 }
 
+struct parsing {
+    spvlto_stage given;
+    struct linker linker;
+};
+
 static void *parse_module(struct ir_context *context, void *arguments)
 {
-    const spvlto_stage *given = arguments;
-    context->blamed = given->name;
-    spvlto_module *module = IR_NEW(&context->lasting, spvlto_module, 1);
-    module->reading = read_module(context, given);
-    module->allocator = context->allocator;
-    module->arena = context->lasting;
-    context->lasting = (struct ir_arena){0};
-    return module;
+    (void)context;
+    struct parsing *parsing = arguments;
+    return parse_stage(&parsing->linker, &parsing->given);
 }
 
 spvlto_module *spvlto_parse_sized(const spvlto_stage *stage, size_t stage_size,
                                   const spvlto_allocator *allocator, spvlto_error *error)
 {
-    spvlto_stage given = complete_stage(stage, stage_size);
-    return run_task(&(struct ir_context){0}, allocator, error, parse_module, &given);
+    struct parsing parsing = {.given = complete_stage(stage, stage_size)};
+    return run_task(&parsing.linker.context, allocator, error, parse_module, &parsing);
 }
 
 void spvlto_module_free(spvlto_module *module)

@@ -20,7 +20,6 @@
 #include "passes/optimize.h"
 
 enum {
-    DEFAULT_SPLIT_LIMIT = 100,
     MAX_SWEEPS = 8 /* one is nearly always enough */
 };
 
@@ -65,9 +64,14 @@ static void optimize_stage(struct linker *linker, struct stage *stage)
 {
     uint32_t split_limit = linker->options.scalar_replacement_limit;
     blame(linker, stage);
-    optimize_shader(&stage->shader, split_limit ? split_limit : DEFAULT_SPLIT_LIMIT);
+    if (stage->is_preoptimized)
+        find_input_needs(&stage->shader);
+    else
+        optimize_shader(&stage->shader, split_limit ? split_limit : DEFAULT_SPLIT_LIMIT);
+    stage->is_preoptimized = false;
     stage->settled = true;
-    if (stage->matched)
+    /* The needs that optimize_backwards() watches do not cover the payload. */
+    if (stage->matched && stage->kind == SPVLTO_STAGE_MESH)
         stage[-1].settled = false;
 }
 
@@ -76,12 +80,14 @@ static void optimize_backwards(struct linker *linker)
     for (size_t i = linker->stage_count; i-- > 0;) {
         struct stage *stage = &linker->stages[i];
         bool is_first_time = !stage->written_builtins;
-        if (!stage->shader.module || stage->settled || (stage->given.shared && !is_first_time))
+        if (!stage->shader.module || (stage->given.shared && !is_first_time))
             continue;
-        pin_declarations(linker, stage);
         demand_outputs(linker, stage, i + 1 < linker->stage_count ? stage + 1 : NULL);
         if (stage->given.shared)
             import_needs(linker, stage);
+        if (!remember_needs(stage) && stage->settled)
+            continue;
+        pin_declarations(linker, stage);
         if (is_first_time)
             stage->written_builtins = find_written_builtins(&stage->shader, false);
         optimize_stage(linker, stage);
@@ -99,6 +105,7 @@ static bool propagate_forwards(struct linker *linker)
         if (stage->matched && !stage->given.shared &&
             propagate_varyings(stage - 1, stage, linker->options.move_code)) {
             optimize_stage(linker, stage);
+            stage[-1].settled &= !linker->options.move_code;
             changed = true;
         }
     }
@@ -107,22 +114,19 @@ static bool propagate_forwards(struct linker *linker)
 
 static void pack_interfaces(struct linker *linker)
 {
-    struct stage *stages = linker->stages;
-    bool changed = false;
     for (size_t i = 0; i < linker->stage_count; i++) {
-        blame(linker, &stages[i]);
-        if (i + 1 < linker->stage_count && stages[i + 1].matched && !stages[i].given.shared &&
-            !stages[i + 1].given.shared &&
-            pack_varyings(&stages[i], &stages[i + 1], linker->options.no_pack))
-            changed = true;
-        describe_outputs(linker, &stages[i]);
-    }
-    for (size_t i = 0; changed && i < linker->stage_count; i++) {
-        if (stages[i].shader.module && !stages[i].given.shared)
-            lay_out(&stages[i]);
-        if (stages[i].matched)
-            match_stages(linker, &stages[i - 1], &stages[i]);
-        stages[i].settled = false;
+        struct stage *stage = &linker->stages[i];
+        struct stage *consumer = stage + 1;
+        blame(linker, stage);
+        bool is_packed = i + 1 < linker->stage_count && consumer->matched && !stage->given.shared &&
+                         !consumer->given.shared && pack_varyings(stage, consumer, linker->options.no_pack);
+        describe_outputs(linker, stage);
+        if (!is_packed)
+            continue;
+        stage->shader.outputs = io_lay_out(stage->shader.module, SpvStorageClassOutput);
+        consumer->shader.inputs = io_lay_out(consumer->shader.module, SpvStorageClassInput);
+        match_stages(linker, stage, consumer);
+        stage->settled = consumer->settled = false;
     }
 }
 
@@ -141,6 +145,12 @@ static void write_stage(struct linker *linker, const struct stage *stage)
     result->words = binary.words;
     result->word_count = binary.word_count;
     result->after = measure_module(context, &binary, stage->kind);
+}
+
+void preoptimize_stage(struct linker *linker)
+{
+    lay_out(linker->stages);
+    optimize_backwards(linker);
 }
 
 void settle_pipeline(struct linker *linker)

@@ -5,9 +5,9 @@
 #include "link/reading.h"
 #include "liveness/liveness.h"
 
-/* Vertex, both tessellation stages, geometry and fragment. */
 enum {
-    MAX_STAGES = 5
+    MAX_STAGES = 5, /* vertex, both tessellation stages, geometry and fragment */
+    DEFAULT_SPLIT_LIMIT = 100
 };
 
 struct stage {
@@ -17,7 +17,10 @@ struct stage {
     struct reading original;
     struct shader shader; /* with no module where the stage is copied unchanged */
     bool matched;         /* its inputs know their sources */
-    bool settled;         /* it has been optimized since it, or what is asked of it, last changed */
+    bool settled;         /* it has been optimized since it last changed */
+    bool is_preoptimized; /* its module starts as the first optimization would leave it */
+    uint8_t *needs; /* that it was last optimized for: see sharing.h */
+    uint32_t need_count;
     const bool *written_builtins; /* see find_written_builtins() */
 };
 
@@ -65,6 +68,9 @@ void warn(struct linker *linker, const struct stage *stage, size_t word, const c
 
 /* Optimizes until it is known which outputs stay. They still have their original places. */
 void settle_pipeline(struct linker *linker);
+
+/* Optimizes the linker's one stage, a fragment stage, with no partner. */
+void preoptimize_stage(struct linker *linker);
 
 /* Optimizes the stages, and fills in the output. */
 void link_pipeline(struct linker *linker);

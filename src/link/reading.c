@@ -1,6 +1,5 @@
 #include "link/reading.h"
 
-#include "ir/copy.h"
 #include "ir/read.h"
 #include "link/measure.h"
 
@@ -56,14 +55,7 @@ static struct ir_entry_point choose_entry_point(struct ir_context *context,
 
 struct reading read_module(struct ir_context *context, const spvlto_stage *given)
 {
-    struct reading reading;
-    if (given->parsed) {
-        reading = given->parsed->reading;
-        reading.module = reading.module ? ir_copy_module(context, reading.module) : NULL;
-        return reading;
-    }
-
-    reading = (struct reading){.binary = ir_open_binary(context, given->words, given->word_count)};
+    struct reading reading = {.binary = ir_open_binary(context, given->words, given->word_count)};
     reading.entry = choose_entry_point(context, given, &reading.binary);
     reading.unknown = ir_find_unknown(&context->lasting, &reading.binary);
     if (!reading.unknown.what)

@@ -12,14 +12,7 @@ struct reading {
     spvlto_figures figures;
 };
 
-/* A reading for many pipelines to copy. It lives in its own arena. */
-struct spvlto_module {
-    spvlto_allocator allocator;
-    struct ir_arena arena;
-    struct reading reading;
-};
-
-/* Chooses the entry point and bakes the constants, or copies `given->parsed`. */
+/* Chooses the entry point and bakes the constants. */
 struct reading read_module(struct ir_context *context, const spvlto_stage *given);
 
 #endif

@@ -15,6 +15,21 @@ static uint8_t needs_of(const struct io_slot *output)
                      (output->variable->fixed ? NEED_FIXED : 0));
 }
 
+bool remember_needs(struct stage *stage)
+{
+    const struct io_interface *outputs = &stage->shader.outputs;
+    bool changed = stage->need_count != outputs->slots.count;
+    if (changed)
+        stage->needs = IR_NEW(stage->shader.module->arena, uint8_t, outputs->slots.count);
+    stage->need_count = outputs->slots.count;
+    for (uint32_t i = 0; i < outputs->slots.count; i++) {
+        uint8_t needs = needs_of(outputs->slots.at[i]);
+        changed |= stage->needs[i] != needs;
+        stage->needs[i] = needs;
+    }
+    return changed;
+}
+
 void export_needs(struct linker *linker, const struct stage *stage)
 {
     const struct io_interface *outputs = &stage->shader.outputs;

@@ -9,6 +9,9 @@
 
 #include "link/pipeline.h"
 
+/* Keeps what demand_outputs() asked in the stage's `needs`. Returns true if that is news. */
+bool remember_needs(struct stage *stage);
+
 /* Puts what demand_outputs() asked of the stage in its result. */
 void export_needs(struct linker *linker, const struct stage *stage);
 

@@ -1,5 +1,7 @@
 #include "link/stages.h"
 
+#include "link/parsed.h"
+
 static bool is_mesh_stage(spvlto_stage_kind kind)
 {
     return kind == SPVLTO_STAGE_TASK || kind == SPVLTO_STAGE_MESH;
@@ -24,9 +26,13 @@ void add_stage(struct linker *linker, const spvlto_stage *given, size_t source)
 {
     struct stage stage = {.given = *given, .source = source};
     struct ir_context *context = blame(linker, &stage);
-    stage.original = read_module(context, given);
-    stage.kind = stage.original.entry.stage;
-    stage.shader.module = stage.original.module;
+    if (given->parsed) {
+        copy_parsed(linker, &stage);
+    } else {
+        stage.original = read_module(context, given);
+        stage.kind = stage.original.entry.stage;
+        stage.shader.module = stage.original.module;
+    }
     for (size_t i = 0; i < linker->stage_count; i++)
         check_compatible(context, stage.kind, &linker->stages[i]);
 

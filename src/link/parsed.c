@@ -1,0 +1,47 @@
+#include "link/parsed.h"
+
+#include "ir/copy.h"
+#include "link/fixed_function.h"
+
+spvlto_module *parse_stage(struct linker *linker, const spvlto_stage *given)
+{
+    struct stage *stage = &linker->stages[linker->stage_count++];
+    stage->given.name = given->name;
+    struct ir_context *context = blame(linker, stage);
+    spvlto_module *parsed = IR_NEW(&context->lasting, spvlto_module, 1);
+    parsed->reading = read_module(context, given);
+    stage->kind = parsed->reading.entry.stage;
+    if (stage->kind == SPVLTO_STAGE_FRAGMENT && parsed->reading.module) {
+        stage->shader.module = ir_copy_module(context, parsed->reading.module);
+        preoptimize_stage(linker);
+        parsed->preoptimized = stage->shader;
+    }
+    parsed->allocator = context->allocator;
+    parsed->arena = context->lasting;
+    context->lasting = (struct ir_arena){0};
+    return parsed;
+}
+
+static bool asks_the_same(const struct linker *linker, const struct stage *stage,
+                          const struct shader *preoptimized)
+{
+    uint32_t split_limit = linker->options.scalar_replacement_limit;
+    if (!preoptimized->module || stage->given.keep_count || stage->given.shared ||
+        (split_limit && split_limit != DEFAULT_SPLIT_LIMIT))
+        return false;
+    for (uint32_t i = 0; i < preoptimized->outputs.slots.count; i++)
+        if (!fixed_function_reads(linker, stage, preoptimized->outputs.slots.at[i]))
+            return false;
+    return true;
+}
+
+void copy_parsed(struct linker *linker, struct stage *stage)
+{
+    const spvlto_module *parsed = stage->given.parsed;
+    stage->original = parsed->reading;
+    stage->kind = parsed->reading.entry.stage;
+    stage->is_preoptimized = asks_the_same(linker, stage, &parsed->preoptimized);
+    const struct ir_module *module =
+        stage->is_preoptimized ? parsed->preoptimized.module : parsed->reading.module;
+    stage->shader.module = module ? ir_copy_module(&linker->context, module) : NULL;
+}
