@@ -102,9 +102,28 @@ static void pair_twins(struct batch *batch, struct keyed *list)
             twin->is_twin = true;
         }
     }
-    for (struct job *job = batch->jobs; job != batch->jobs + batch->job_count; job++)
-        if (job_is_runnable(job) && !job->is_twin)
-            batch->distinct_jobs[batch->distinct_count++] = job;
+}
+
+/*
+ * The jobs with the largest modules run first, so that no thread is left with one at the end. That
+ * also brings the users of a module together, and its parse need not be held for long.
+ */
+static void order_jobs(struct batch *batch, struct keyed *list)
+{
+    for (struct job *job = batch->jobs; job != batch->jobs + batch->job_count; job++) {
+        if (!job_is_runnable(job) || job->is_twin)
+            continue;
+        struct digest key = {UINT64_MAX, 0};
+        for (size_t i = 0; i < job->pipeline->stage_count; i++) {
+            const struct source *source = job->slots[i].source;
+            if (~(uint64_t)source->contents.size < key.high)
+                key = (struct digest){~(uint64_t)source->contents.size, source->digest.low};
+        }
+        list[batch->distinct_count++] = (struct keyed){key, job};
+    }
+    keyed_sort(list, batch->distinct_count);
+    for (size_t i = 0; i < batch->distinct_count; i++)
+        batch->distinct_jobs[i] = list[i].item;
 }
 
 static bool protect(struct batch *batch, const char *path, struct diagnostics *diagnostics)
@@ -167,5 +186,6 @@ bool batch_plan(struct batch *batch, const struct inputs *inputs, const struct o
         return false;
     list_foreseeable_outputs(batch, options);
     pair_twins(batch, list);
+    order_jobs(batch, list);
     return true;
 }

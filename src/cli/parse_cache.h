@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "cli/block_cache.h"
 #include "cli/job.h"
 
 struct cached_parse {
@@ -15,20 +16,24 @@ struct cached_parse {
     size_t users_left;
     size_t cost; /* what `module` counts towards the cache's size */
     spvlto_module *module;
+    void *words; /* that `module` borrows, unless its source holds them */
 };
 
 struct parse_cache {
     struct cached_parse *entries;
     size_t count;
     atomic_size_t size;
+    struct block_cache blocks; /* a module may be freed by another thread than made it */
+    pthread_mutex_t block_lock;
 };
 
-/* For one run over the jobs, whose slots it points to its entries. Zero is an empty cache. */
+/* For one run over the jobs, whose slots it points to its entries. */
 void parse_cache_plan(struct parse_cache *cache, struct job *const *jobs, size_t job_count);
 
-/* NULL if the slot is to be parsed on its own. Call parse_cache_release() either way. */
+/* `stage` needs no words. NULL if the slot is to be parsed on its own. Call parse_cache_release()
+ * either way. */
 const spvlto_module *parse_cache_acquire(struct parse_cache *cache, const struct slot *slot,
-                                         const spvlto_stage *stage);
+                                         spvlto_stage stage);
 void parse_cache_release(struct parse_cache *cache, struct slot *slot);
 
 void parse_cache_free(struct parse_cache *cache);

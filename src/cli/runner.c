@@ -45,17 +45,11 @@ static void count_progress(struct runner *runner, size_t worker)
     runner->next_frame = milliseconds() + MILLISECONDS_PER_FRAME;
 }
 
-/* Reads the module again if the batch does not hold it, which also says what is wrong with it. */
-static spvlto_stage load_stage(const struct slot *slot, struct diagnostics *diagnostics)
+static spvlto_stage describe_stage(const struct slot *slot)
 {
     const struct stage *stage = slot->stage;
-    struct file_contents contents = slot->source->contents;
-    if (!contents.bytes && !module_file_read(stage->module, stage->place, &contents, diagnostics))
-        return (spvlto_stage){0};
     return (spvlto_stage){
         .name = stage->module,
-        .words = contents.bytes,
-        .word_count = contents.size / sizeof(uint32_t),
         .kind = stage->kind,
         .entry = stage->entry,
         .keep = stage->keep,
@@ -68,6 +62,21 @@ static spvlto_stage load_stage(const struct slot *slot, struct diagnostics *diag
         .shared_needs = slot->shared ? slot->shared->bytes : NULL,
         .shared_need_count = slot->shared ? slot->shared->count : 0,
     };
+}
+
+/* Reads the module again if the batch does not hold it, which also says what is wrong with it. */
+static spvlto_stage load_stage(struct runner *runner, const struct slot *slot,
+                               struct diagnostics *diagnostics)
+{
+    spvlto_stage stage = describe_stage(slot);
+    struct file_contents contents = slot->source->contents;
+    stage.parsed = parse_cache_acquire(&runner->parses, slot, stage);
+    if (stage.parsed || (!contents.bytes &&
+                         !module_file_read(stage.name, slot->stage->place, &contents, diagnostics)))
+        return stage;
+    stage.words = contents.bytes;
+    stage.word_count = contents.size / sizeof *stage.words;
+    return stage;
 }
 
 static struct place place_of_fault(const struct job *job, const spvlto_error *fault)
@@ -110,10 +119,8 @@ static spvlto_pipeline *optimize(struct runner *runner, const struct job *job, s
     spvlto_stage *stages = calloc(count, sizeof *stages);
     if (!stages)
         diagnose_out_of_memory(diagnostics, job->pipeline->place);
-    for (size_t i = 0; stages && i < count; i++) {
-        stages[i] = load_stage(&job->slots[i], diagnostics);
-        stages[i].parsed = parse_cache_acquire(&runner->parses, &job->slots[i], &stages[i]);
-    }
+    for (size_t i = 0; stages && i < count; i++)
+        stages[i] = load_stage(runner, &job->slots[i], diagnostics);
     spvlto_pipeline *result =
         diagnostics->error_count ? NULL : call_library(runner, job, stages, worker, diagnostics);
     for (size_t i = 0; i < count; i++) {

@@ -8,13 +8,15 @@
 #include "cli/module_file.h"
 #include "cli/thread_pool.h"
 
+/* Reading a large file again costs less than the fresh memory to hold it. */
 enum {
+    LARGEST_KEPT_FILE = 16 << 10,
     MOST_KEPT_BYTES = 128 << 20
 };
 
 struct loader {
     struct source *files;
-    atomic_size_t bytes_read;
+    atomic_size_t bytes_kept;
 };
 
 /* What is wrong with a file is said later, by each pipeline that uses it. */
@@ -30,7 +32,8 @@ static void load_source(void *context, size_t task, size_t worker)
     if (!source->is_sound)
         return;
     source->digest = digest_of(contents.bytes, contents.size);
-    if (atomic_fetch_add(&loader->bytes_read, contents.size) > MOST_KEPT_BYTES) {
+    if (contents.size > LARGEST_KEPT_FILE ||
+        atomic_fetch_add(&loader->bytes_kept, contents.size) > MOST_KEPT_BYTES) {
         free(contents.bytes);
         contents.bytes = NULL;
     }

@@ -1,4 +1,4 @@
-/* The module files of a batch. Each path is read once, as far as memory allows. */
+/* The module files of a batch, each path once, with what is needed to tell them apart. */
 #ifndef SPVLTO_CLI_SOURCES_H
 #define SPVLTO_CLI_SOURCES_H
 
@@ -9,7 +9,7 @@ struct source {
     const char *path;
     bool is_sound; /* it was read, and has whole words; else there is no digest */
     struct digest digest;
-    struct file_contents contents; /* has no bytes if they did not fit in memory */
+    struct file_contents contents; /* has no bytes unless they were worth keeping */
 };
 
 struct sources {

@@ -1,8 +1,8 @@
 /*
  * A module that is read once, for many pipelines to copy.
  *
- * Nothing comes after a fragment stage, so its first optimization is the same in every pipeline that
- * needs all of its outputs. That is done once too.
+ * Nothing comes after a fragment stage, so its first optimization is the same in every pipeline
+ * that needs all of its outputs. That is done once too.
  */
 #ifndef SPVLTO_LINK_PARSED_H
 #define SPVLTO_LINK_PARSED_H

@@ -119,7 +119,8 @@ static void pack_interfaces(struct linker *linker)
         struct stage *consumer = stage + 1;
         blame(linker, stage);
         bool is_packed = i + 1 < linker->stage_count && consumer->matched && !stage->given.shared &&
-                         !consumer->given.shared && pack_varyings(stage, consumer, linker->options.no_pack);
+                         !consumer->given.shared &&
+                         pack_varyings(stage, consumer, linker->options.no_pack);
         describe_outputs(linker, stage);
         if (!is_packed)
             continue;

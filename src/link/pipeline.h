@@ -19,7 +19,7 @@ struct stage {
     bool matched;         /* its inputs know their sources */
     bool settled;         /* it has been optimized since it last changed */
     bool is_preoptimized; /* its module starts as the first optimization would leave it */
-    uint8_t *needs; /* that it was last optimized for: see sharing.h */
+    uint8_t *needs;       /* that it was last optimized for: see sharing.h */
     uint32_t need_count;
     const bool *written_builtins; /* see find_written_builtins() */
 };
