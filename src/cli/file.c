@@ -158,6 +158,15 @@ const char *file_create_folder(const char *path, bool *is_new)
     return cause == EEXIST ? "a file has that name" : strerror(cause);
 }
 
+bool file_is_same(const char *path, const char *other_path)
+{
+    struct file_status one;
+    struct file_status other;
+    return !platform_inspect(path, &one) && !platform_inspect(other_path, &other) &&
+           one.identity.device == other.identity.device &&
+           one.identity.number == other.identity.number;
+}
+
 bool file_is_folder(const char *path)
 {
     struct file_status status;

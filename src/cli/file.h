@@ -39,6 +39,9 @@ const char *file_create_folders(const char *path);
 /* The same, where the parent exists. */
 const char *file_create_folder(const char *path, bool *is_new);
 
+/* Whether both exist and are one file or folder, however they are spelled. */
+bool file_is_same(const char *path, const char *other_path);
+
 bool file_is_folder(const char *path);
 void file_remove_folder(const char *path);
 

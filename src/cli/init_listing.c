@@ -19,9 +19,7 @@ static const char *read_names(DIR *stream, struct init_listing *listing, struct 
         const struct dirent *entry = readdir(stream);
         if (!entry)
             return errno ? strerror(errno) : NULL;
-        if (strcmp(entry->d_name, ".") == 0) {
-            listing->inode = (uintmax_t)entry->d_ino;
-        } else if (strcmp(entry->d_name, "..") != 0) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
             text_append(names, entry->d_name, strlen(entry->d_name) + 1);
             listing->count++;
         }
@@ -58,14 +56,4 @@ const char *init_listing_read(struct init_listing *listing, const char *folder,
         failure = sort_names(listing, &names, storage);
     text_free(&names);
     return failure;
-}
-
-bool init_listing_equal(const struct init_listing *left, const struct init_listing *right)
-{
-    if (left->inode != right->inode || left->count != right->count)
-        return false;
-    for (size_t i = 0; i < left->count; i++)
-        if (strcmp(left->names[i], right->names[i]) != 0)
-            return false;
-    return true;
 }

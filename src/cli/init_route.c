@@ -1,24 +1,30 @@
-/* The route is worked out from the two spellings and then tried, since a link can mislead "..". */
+/*
+ * The route is worked out from the two spellings and then tried, since a link can mislead "..".
+ * Only if that fails is the system asked for full paths, which lose the links that the user chose.
+ */
 #include "cli/init_route.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 #include "cli/file.h"
-#include "cli/init_listing.h"
 #include "cli/path.h"
+#include "cli/platform.h"
 
-#ifdef _WIN32
-#define SEPARATORS "/\\"
-#else
-#define SEPARATORS "/"
-#endif
+/* The length of the separators at the start of `path`, or else of the name there. */
+static size_t span(const char *path, bool of_separators)
+{
+    size_t length = 0;
+    while (path[length] && path_is_separator(path[length]) == of_separators)
+        length++;
+    return length;
+}
 
 /* Each step ends in one slash: "./a//b" gives "a/b/", and "." gives "". */
 static const char *tidy(struct storage *storage, const char *folder)
 {
-    const char *steps = storage_printf(storage, "%.*s", (int)strspn(folder, SEPARATORS), "//");
-    while (steps && *(folder += strspn(folder, SEPARATORS))) {
-        size_t length = strcspn(folder, SEPARATORS);
+    const char *steps = storage_printf(storage, "%.*s", (int)span(folder, true), "//");
+    while (steps && *(folder += span(folder, true))) {
+        size_t length = span(folder, false);
         if (length > 1 || folder[0] != '.')
             steps = storage_printf(storage, "%s%.*s/", steps, (int)length, folder);
         folder += length;
@@ -44,25 +50,43 @@ static bool leads_to(const char *folder, const char *manifest, const char *route
                      struct storage *storage)
 {
     const char *end = path_beside(storage, manifest, route);
-    struct init_listing reached;
-    struct init_listing wanted;
-    return end && !init_listing_read(&reached, end[0] ? end : ".", storage) &&
-           !init_listing_read(&wanted, folder, storage) && init_listing_equal(&reached, &wanted);
+    return end && file_is_same(end[0] ? end : ".", folder);
+}
+
+/* `home` is the manifest's folder. NULL if these spellings give no route. */
+static const char *find_route(const char *manifest, const char *home, const char *folder,
+                              struct storage *storage)
+{
+    const char *from = tidy(storage, home);
+    const char *to = tidy(storage, folder);
+    const char *route = from && to ? spell_route(storage, from, to) : NULL;
+    if (!route || !from[0] || leads_to(folder, manifest, route, storage))
+        return route;
+    return leads_to(folder, manifest, to, storage) ? to : NULL;
+}
+
+static const char *find_route_in_full(const char *manifest, const char *home, const char *folder,
+                                      struct storage *storage)
+{
+    char *from = platform_full_path(home);
+    char *to = platform_full_path(folder);
+    const char *route = from && to ? find_route(manifest, from, to, storage) : NULL;
+    free(from);
+    free(to);
+    return route;
 }
 
 const char *init_route(const char *manifest, const char *folder, struct storage *storage,
                        struct diagnostics *diagnostics)
 {
     const char *home = path_beside(storage, manifest, ".");
-    const char *from = home ? tidy(storage, home) : NULL;
-    const char *to = tidy(storage, folder);
-    const char *route = from && to ? spell_route(storage, from, to) : NULL;
-    if (route && (!from[0] || leads_to(folder, manifest, route, storage)))
+    const char *route = home ? find_route(manifest, home, folder, storage) : NULL;
+    if (home && !route)
+        route = find_route_in_full(manifest, home, folder, storage);
+    if (route)
         return route;
-    if (route && leads_to(folder, manifest, to, storage))
-        return to;
 
-    if (!route || storage->out_of_memory)
+    if (!home || storage->out_of_memory)
         diagnose_out_of_memory(diagnostics, place_of_program());
     else if (!file_is_folder(home))
         diagnose_error(diagnostics, place_of_file(manifest),

@@ -7,7 +7,7 @@
 
 /*
  * `folder` as the manifest must spell it: "build/a.json" and "shaders" give "../shaders/". It is
- * absolute only if `folder` is and no relative path is known. Returns NULL after an error.
+ * absolute only if `folder` is, or is on another drive. Returns NULL after an error.
  */
 const char *init_route(const char *manifest, const char *folder, struct storage *storage,
                        struct diagnostics *diagnostics);

@@ -141,7 +141,7 @@ static bool open_folder(struct scan *scan, struct folder *folder)
         return false;
     }
     for (const struct folder *outer = folder->parent; outer; outer = outer->parent) {
-        if (init_listing_equal(&outer->listing, &folder->listing)) {
+        if (file_is_same(outer->path, folder->path)) {
             diagnose_note(scan->diagnostics, place, "skipped: it leads back to %s", outer->path);
             return false;
         }

@@ -54,6 +54,9 @@ const char *platform_inspect(const char *path, struct file_status *status);
 
 bool platform_is_link(const char *path);
 
+/* Like realpath(): an absolute path from malloc, in which ".." goes up as spelled, or NULL. */
+char *platform_full_path(const char *path);
+
 /* Replaces `to`, if it exists, in one step. */
 const char *platform_rename(const char *from, const char *to);
 

@@ -1,5 +1,6 @@
 /* Linux and macOS. */
-#define _DARWIN_C_SOURCE /* NOLINT(bugprone-reserved-identifier): for _SC_NPROCESSORS_ONLN */
+#define _DARWIN_C_SOURCE  /* NOLINT(bugprone-reserved-identifier): for _SC_NPROCESSORS_ONLN */
+#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): for realpath() */
 
 #include "cli/platform.h"
 
@@ -7,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -58,6 +60,11 @@ const char *platform_inspect(const char *path, struct file_status *status)
         .identity = {(uint64_t)found.st_dev, (uint64_t)found.st_ino},
     };
     return NULL;
+}
+
+char *platform_full_path(const char *path)
+{
+    return realpath(path, NULL);
 }
 
 bool platform_is_link(const char *path)

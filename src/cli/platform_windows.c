@@ -124,6 +124,11 @@ const char *platform_inspect(const char *path, struct file_status *status)
     return failure;
 }
 
+char *platform_full_path(const char *path)
+{
+    return _fullpath(NULL, path, 0);
+}
+
 bool platform_is_link(const char *path)
 {
     DWORD attributes = GetFileAttributesA(path);

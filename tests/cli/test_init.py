@@ -235,6 +235,8 @@ class Command(InitTest):
             ("in", "./inner/most/3.json", "../../in/"),
             (self.folder / "in", self.folder / "inner/4.json", "../in/"),
             (self.folder / "in", "inner/5.json", f"{self.folder}/in/"),
+            ("in", self.folder / "inner/6.json", "../in/"),
+            ("in", f"../{self.folder.name}/inner/7.json", "../in/"),
         ):
             with self.subTest(manifest):
                 self.assertEqual(self.first_path(folder, manifest), expected)
@@ -242,8 +244,7 @@ class Command(InitTest):
     def test_a_link_does_not_mislead_the_paths(self):
         (self.folder / "far/away").mkdir(parents=True)
         (self.folder / "link").symlink_to("far/away")
-        errors = self.spvlto("init", "in", "-o", "link/m.json", status=1).stderr
-        self.assertIn("absolute path", errors)
+        self.assertEqual(self.first_path("in", "link/relative.json"), "../../in/")
         path = self.first_path(self.folder / "in", self.folder / "link/m.json")
         self.assertEqual(path, f"{self.folder}/in/")
 
