@@ -14,6 +14,7 @@
 
 #include "cli/escape.h"
 #include "cli/facts.h"
+#include "cli/occupants.h"
 
 /* One stage, in the baseline and in this run. */
 struct comparison {
@@ -116,6 +117,19 @@ static void add_varyings(struct text *text, const struct baseline_stage *earlier
     storage_free(&storage);
 }
 
+/* For more locations that no one output accounts for, as when they pack less well. */
+static void add_occupants(struct text *text, const spvlto_result *stage)
+{
+    struct text line = {0};
+    occupants_add_all(&line, "      now sends ", stage);
+    text->out_of_memory |= line.out_of_memory;
+    if (line.length > 0) {
+        escape_for_terminal(text, line.bytes);
+        text_append_string(text, "\n");
+    }
+    text_free(&line);
+}
+
 static void add_figure(struct text *text, const char *word, size_t earlier, size_t now)
 {
     if (now > earlier)
@@ -132,7 +146,10 @@ static void add_stage(struct text *text, const struct baseline_stage *earlier,
     add_figure(&growth, "instructions", earlier->after.instructions, stage->after.instructions);
     add_figure(&growth, "bytes", earlier->after.bytes, stage->after.bytes);
     text_append_string(&growth, "\n");
+    size_t figures_length = growth.length;
     add_varyings(&growth, earlier, stage);
+    if (growth.length == figures_length && stage->after.locations > earlier->after.locations)
+        add_occupants(&growth, stage);
     if (growth.length > 1 || growth.out_of_memory) {
         text_printf(text, "    %s%s", stage_word(stage->kind),
                     earlier->kind == SPVLTO_STAGE_ANY ? " (new)" : "");

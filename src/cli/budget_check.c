@@ -3,36 +3,7 @@
 
 #include <inttypes.h>
 
-#include "cli/summary_fates.h"
-
-static void add_name(struct text *text, const char *name, uint32_t location)
-{
-    if (name)
-        text_append_string(text, name);
-    else
-        text_printf(text, "the output from location %" PRIu32, location);
-}
-
-/* Such as ", and sends uv in 0.xy, fog in 0.z", or nothing. */
-static void add_occupants(struct text *text, const spvlto_result *stage)
-{
-    const char *separator = ", and sends ";
-    for (size_t first = 0; first < stage->fate_count;) {
-        struct vector vector = vector_at(stage, first);
-        first += vector.count;
-        struct vector placed = {0};
-        for (size_t i = 0; i < vector.count; i++)
-            if (vector.scalars[i]->has_place)
-                placed.scalars[placed.count++] = vector.scalars[i];
-        if (placed.count == 0)
-            continue;
-        text_append_string(text, separator);
-        separator = ", ";
-        add_name(text, placed.scalars[0]->name, placed.scalars[0]->location);
-        text_append_string(text, placed.scalars[0]->patch ? " in patch " : " in ");
-        vector_add_new_places(text, &placed);
-    }
-}
+#include "cli/occupants.h"
 
 /* Frees `text`. */
 static void note(struct diagnostics *diagnostics, const struct limit *limit, struct text *text)
@@ -49,7 +20,7 @@ static void note_share(struct diagnostics *diagnostics, const struct limit *limi
 {
     struct text text = {0};
     text_printf(&text, "the %s stage has %zu", stage_word(stage->kind), share);
-    add_occupants(&text, stage);
+    occupants_add_all(&text, ", and sends ", stage);
     note(diagnostics, limit, &text);
 }
 
@@ -62,7 +33,7 @@ static void note_left_alone(struct diagnostics *diagnostics, const struct limit 
             continue;
         struct text text = {0};
         if (thing->has_location)
-            add_name(&text, thing->name, thing->location);
+            occupants_add_name(&text, thing->name, thing->location);
         else
             text_append_string(&text, "the interface");
         text_printf(&text, " was left alone: %s", thing->explanation);

@@ -196,6 +196,11 @@ class Baseline(GateTest):
             output["name"] = None
         self.assertEqual(self.varyings(baseline), ["fog at location 3: newly sent"])
 
+    def test_more_locations_for_the_same_varyings(self):
+        self.shade(FOGGY)
+        lines = self.varyings(self.report(), "--no-pack")
+        self.assertEqual(lines, ["now sends uv in 0.xy, fog in 3.x"])
+
     def test_a_new_stage(self):
         text = self.compare(self.report(), self.add_geometry())
         self.assertRegex(text, r"geometry \(new\): locations 0 -> 1.*\n +uv at location 0: newly")
