@@ -67,6 +67,7 @@ class Budget(GateTest):
                 errors = self.check({"all": {figure: size - 1}}, manifest, "--dry-run", status=1)
                 self.assertRegex(errors, rf'"sky" has {size} {figure[:-1]}.*limit is {size - 1}\n')
                 self.assertIn(f"geometry stage has {after[1][figure]}, and sends uv in", errors)
+                self.assertNotIn("color", errors)
 
     def test_names_the_varyings_and_what_was_left_alone(self):
         manifest = {"stages": [{"module": STAGES[0], "keep": ["fog"]}, STAGES[1]]}
