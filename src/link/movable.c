@@ -87,6 +87,19 @@ static bool varies(const struct finder *finder, const struct ir_inst *inst, uint
     return operand < inst->arg_count && facts_of(finder, ir_arg(inst, operand))->input;
 }
 
+/* By a constant that is not zero and, for an integer, not negative. */
+static bool divides_safely(const struct ir_inst *division)
+{
+    bool is_float = division->op == SpvOpFDiv;
+    for (uint32_t i = 0; i < ir_vector_size(division->type); i++) {
+        uint64_t bits = 0;
+        if (!ir_constant_bits(ir_arg(division, 1), i, &bits) || !(bits & INT32_MAX) ||
+            (!is_float && bits > INT32_MAX))
+            return false;
+    }
+    return true;
+}
+
 static bool is_affine(const struct finder *finder, const struct ir_inst *inst)
 {
     bool first = varies(finder, inst, 0);
@@ -110,7 +123,7 @@ static bool is_affine(const struct finder *finder, const struct ir_inst *inst)
     case IR_GLSL(Fma):
         return !first || !second;
     case SpvOpFDiv:
-        return !second;
+        return divides_safely(inst);
     case SpvOpSelect:
         return !first;
     case IR_GLSL(FMix):
@@ -120,16 +133,10 @@ static bool is_affine(const struct finder *finder, const struct ir_inst *inst)
     }
 }
 
-static bool divides_by_positive_constant(const struct ir_inst *inst)
+static bool is_integer_division(const struct ir_inst *inst)
 {
-    bool is_division = inst->op == SpvOpUDiv || inst->op == SpvOpSDiv || inst->op == SpvOpUMod ||
-                       inst->op == SpvOpSRem || inst->op == SpvOpSMod;
-    for (uint32_t i = 0; is_division && i < ir_vector_size(inst->type); i++) {
-        uint64_t bits = 0;
-        if (!ir_constant_bits(ir_arg(inst, 1), i, &bits) || !bits || bits > INT32_MAX)
-            return false;
-    }
-    return is_division;
+    return inst->op == SpvOpUDiv || inst->op == SpvOpSDiv || inst->op == SpvOpUMod ||
+           inst->op == SpvOpSRem || inst->op == SpvOpSMod;
 }
 
 /* The producer will run it for every vertex, with the capabilities and version that it has. */
@@ -138,7 +145,7 @@ static bool producer_can_run(const struct finder *finder, const struct ir_inst *
     if (inst->op == SpvOpSelect && ir_arg(inst, 0)->type->scalars != inst->type->scalars)
         return finder->producer->module->version >= IR_VERSION_1_4;
     return (inst->op <= SpvOpBitCount || inst->op >= IR_FIRST_GLSL) &&
-           (inst->effect <= IR_PURE || divides_by_positive_constant(inst));
+           (inst->effect <= IR_PURE || (is_integer_division(inst) && divides_safely(inst)));
 }
 
 static bool is_movable_constant(const struct ir_inst *value)
@@ -165,6 +172,7 @@ static struct movable combine_operands(const struct finder *finder, const struct
             operand->depth == MAX_DEPTH)
             return (struct movable){0};
         all.depth = operand->depth > all.depth ? operand->depth : all.depth;
+        all.is_wild |= operand->is_wild;
         if (!operand->input)
             continue;
         if (all.input && (all.vertex != operand->vertex ||
@@ -189,7 +197,8 @@ static void classify(struct finder *finder, struct ir_inst *inst)
         facts->depth = 1;
     } else if (producer_can_run(finder, inst)) {
         struct movable all = combine_operands(finder, inst);
-        if (!all.input || !is_interpolated(finder->consumer, all.input) || is_affine(finder, inst))
+        all.is_wild |= !is_affine(finder, inst);
+        if (!all.input || !is_interpolated(finder->consumer, all.input) || !all.is_wild)
             *facts = all;
     }
 }

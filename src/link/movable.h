@@ -2,7 +2,8 @@
  * Which of a consumer's values the stage before it could compute.
  *
  * Interpolation commutes with affine expressions alone: sums of inputs that are interpolated alike,
- * scaled or offset by what is equal in the whole draw. Inputs that are not interpolated allow any
+ * scaled or offset by what is equal in the whole draw, and finite: interpolation makes NaN of an
+ * infinity. Inputs that are not interpolated allow any
  * expression of one vertex's values.
  */
 #ifndef SPVLTO_LINK_MOVABLE_H
@@ -15,6 +16,7 @@ struct movable {
     struct ir_inst *vertex; /* at which all its inputs are read */
     uint8_t depth;          /* of its expression; 0 if it cannot move */
     uint8_t width;          /* at most how many different scalars it is made from */
+    bool is_wild;           /* not affine, or perhaps infinite although made from finite values */
     bool is_result;         /* it is worth sending instead of its inputs */
     ir_lanes kept;          /* what the code that stays needs of it */
     ir_lanes moved;         /* what the results need of it, or for a result also `kept` */

@@ -261,3 +261,9 @@ class Uniforms(MotionTest):
         self.check_moved(stages, *BOTH)
         self.check_moved(stages, "0 v4float", extra=may_read("vert", THE_BUFFER))
         self.assert_lacks("frag", "Binding")
+
+    def test_a_uniform_that_may_give_an_infinity_stays(self):
+        extra = may_read("vert", THE_BUFFER)
+        for color in ("v / tint", "v * (1 / tint.x)", "v + log(tint)", "v / vec4(1, 2, 0, 4)"):
+            with self.subTest(color):
+                self.check_stays("IO(0) vec4 v;", "v = b;", f"min({color}, 1)", BUFFER, extra=extra)
