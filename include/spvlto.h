@@ -258,6 +258,93 @@ typedef struct spvlto_result {
     size_t left_alone_count;
 } spvlto_result;
 
+typedef enum spvlto_step_kind {
+    SPVLTO_STEP_OUTPUT, /* the one that was asked about */
+
+    /* On the way through a later stage. */
+    SPVLTO_STEP_READ,
+    SPVLTO_STEP_COMPUTE,
+    SPVLTO_STEP_BRANCH, /* the branch decides whether the next step happens, or with what */
+    SPVLTO_STEP_INDEX,
+    SPVLTO_STEP_SAMPLE,
+    SPVLTO_STEP_WRITE,
+
+    /* What needs the output that was last named. */
+    SPVLTO_STEP_ATTACHMENT,
+    SPVLTO_STEP_DEPTH,
+    SPVLTO_STEP_FRAGMENT_TESTS,
+    SPVLTO_STEP_RASTERIZER,
+    SPVLTO_STEP_TESSELLATOR,
+    SPVLTO_STEP_TRANSFORM_FEEDBACK,
+    SPVLTO_STEP_KEEP,
+    SPVLTO_STEP_SHARED,
+    SPVLTO_STEP_LEFT_ALONE,
+
+    /* A side effect of the stage. */
+    SPVLTO_STEP_DISCARD,
+    SPVLTO_STEP_BUFFER_WRITE,
+    SPVLTO_STEP_IMAGE_WRITE,
+    SPVLTO_STEP_EMIT,
+    SPVLTO_STEP_RAY_QUERY,
+    SPVLTO_STEP_LOOP, /* one that may not end */
+    SPVLTO_STEP_CALL, /* one that was not inlined */
+    SPVLTO_STEP_SIDE_EFFECT,
+
+    /* How the next stage ignores a dead output. */
+    SPVLTO_STEP_NO_INPUT,
+    SPVLTO_STEP_UNUSED,
+    SPVLTO_STEP_FOLDED,
+
+    /* Why else the output that was last named is dead. */
+    SPVLTO_STEP_LAST_STAGE,
+    SPVLTO_STEP_UNWRITTEN,
+    SPVLTO_STEP_MASKED,
+    SPVLTO_STEP_NOT_RASTERIZED,
+    SPVLTO_STEP_NO_POINTS,
+    SPVLTO_STEP_CONSTANT,
+    SPVLTO_STEP_DUPLICATE, /* the step is about the twin */
+    SPVLTO_STEP_MOVED
+} spvlto_step_kind;
+
+/* One step of a chain, and the input, output or resource that it is about, if any. */
+typedef struct spvlto_step {
+    spvlto_step_kind kind;
+    spvlto_stage_kind stage;
+    const char *builtin, *name; /* as in spvlto_elimination */
+    bool has_index, is_binding;
+    uint32_t set;
+    uint32_t index; /* a binding, a location, or an element of a builtin array */
+    /* Of the vector, or of the location if there is no name; 0 is x. Entry N of each step goes with
+     * entry N of the first. */
+    uint8_t components[4];
+    size_t component_count;
+    spvlto_constant values[4]; /* instead of `components`, for a constant */
+    const char *file;          /* or NULL */
+    uint32_t line;             /* or 0 */
+} spvlto_step;
+
+/* A specialization constant that removes an output if it alone is baked, with this value. */
+typedef struct spvlto_cure {
+    spvlto_stage_kind stage;
+    spvlto_constant constant; /* has its id, and its name if there is one */
+} spvlto_cure;
+
+/* A shortest way from components of an output to what observes them, or to where they end. */
+typedef struct spvlto_chain {
+    bool is_live;
+    const spvlto_step *steps;
+    size_t step_count;
+    const spvlto_cure *cures; /* those of one constant are adjacent */
+    size_t cure_count;
+} spvlto_chain;
+
+typedef struct spvlto_explanation {
+    const spvlto_chain *chains; /* none if there is no such stage or output */
+    size_t chain_count;
+    const spvlto_step *outputs; /* all that the stage has */
+    size_t output_count;
+} spvlto_explanation;
+
 /* An optimized pipeline. It owns everything that the functions below return. */
 typedef struct spvlto_pipeline spvlto_pipeline;
 
@@ -268,6 +355,10 @@ spvlto_pipeline *spvlto_optimize_sized(const spvlto_stage *stages, size_t stage_
 spvlto_pipeline *spvlto_find_liveness_sized(const spvlto_stage *stages, size_t stage_count,
                                             size_t stage_size, const spvlto_options *options,
                                             size_t options_size, spvlto_error *error);
+spvlto_pipeline *spvlto_explain_sized(const spvlto_stage *stages, size_t stage_count,
+                                      size_t stage_size, const spvlto_options *options,
+                                      size_t options_size, spvlto_stage_kind stage,
+                                      const spvlto_output *output, spvlto_error *error);
 spvlto_module *spvlto_parse_sized(const spvlto_stage *stage, size_t stage_size,
                                   const spvlto_allocator *allocator, spvlto_error *error);
 
@@ -295,6 +386,21 @@ static inline spvlto_pipeline *spvlto_find_liveness(const spvlto_stage *stages, 
     return spvlto_find_liveness_sized(stages, stage_count, sizeof *stages, options, sizeof *options,
                                       error);
 }
+
+/*
+ * Finds why one stage's output is live or dead when the pipeline is optimized. The result has only
+ * an explanation and warnings. No cure is sought among the constants of a `parsed` stage.
+ */
+static inline spvlto_pipeline *spvlto_explain(const spvlto_stage *stages, size_t stage_count,
+                                              const spvlto_options *options,
+                                              spvlto_stage_kind stage, const spvlto_output *output,
+                                              spvlto_error *error)
+{
+    return spvlto_explain_sized(stages, stage_count, sizeof *stages, options, sizeof *options,
+                                stage, output, error);
+}
+
+const spvlto_explanation *spvlto_pipeline_explanation(const spvlto_pipeline *pipeline);
 
 /* The stages in pipeline order. Each accessor returns NULL for an index past the end. */
 size_t spvlto_pipeline_stage_count(const spvlto_pipeline *pipeline);

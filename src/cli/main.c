@@ -11,6 +11,7 @@
 #include "cli/options.h"
 #include "cli/platform.h"
 #include "cli/publish.h"
+#include "cli/why.h"
 #include "spvlto.h"
 
 enum status {
@@ -50,6 +51,8 @@ static void publish(const struct batch *batch, const struct options *options,
         publish_reports(batch, options, diagnostics);
     if (!options->quiet)
         publish_summary(batch, options, diagnostics);
+    if (options->why.stage)
+        why_answer(batch, options, diagnostics);
 }
 
 static enum status optimize(struct options *options, struct diagnostics *diagnostics)

@@ -8,6 +8,7 @@
 
 #include "cli/colour.h"
 #include "cli/platform.h"
+#include "cli/why.h"
 
 const char options_help[] =
     "Usage: spvlto [options] MANIFEST... -o DIR\n"
@@ -26,6 +27,7 @@ const char options_help[] =
     "  --budget FILE              fail if a pipeline exceeds the limits in FILE\n"
     "  --baseline REPORT          print what grew since an earlier JSON report\n"
     "  --dry-run                  report, but write no modules; needs no -o\n"
+    "  --why STAGE:OUTPUT         say what keeps an output alive; needs no -o\n"
     "  --no-pack                  surviving varyings keep their Location and Component\n"
     "  --move-code                move arithmetic between stages; changes rounding\n"
     "  --scalar-replacement N     split locals of up to N members (default: 100; 0: any)\n"
@@ -57,6 +59,7 @@ enum option_code {
     OPTION_BUDGET,
     OPTION_BASELINE,
     OPTION_DRY_RUN,
+    OPTION_WHY,
     OPTION_NO_PACK,
     OPTION_MOVE_CODE,
     OPTION_SCALAR_REPLACEMENT,
@@ -70,8 +73,7 @@ enum option_code {
     OPTION_STAMP,
     OPTION_LIST_OUTPUTS,
     OPTION_HELP,
-    OPTION_VERSION,
-    OPTION_UNAVAILABLE
+    OPTION_VERSION
 };
 
 /* The "-" returns inputs in order, as OPTION_INPUT. The ":" leaves the messages to us. */
@@ -82,6 +84,7 @@ static const struct option long_options[] = {
     {"budget", required_argument, NULL, OPTION_BUDGET},
     {"baseline", required_argument, NULL, OPTION_BASELINE},
     {"dry-run", no_argument, NULL, OPTION_DRY_RUN},
+    {"why", required_argument, NULL, OPTION_WHY},
     {"no-pack", no_argument, NULL, OPTION_NO_PACK},
     {"move-code", no_argument, NULL, OPTION_MOVE_CODE},
     {"scalar-replacement", required_argument, NULL, OPTION_SCALAR_REPLACEMENT},
@@ -96,7 +99,6 @@ static const struct option long_options[] = {
     {"list-outputs", no_argument, NULL, OPTION_LIST_OUTPUTS},
     {"help", no_argument, NULL, OPTION_HELP},
     {"version", no_argument, NULL, OPTION_VERSION},
-    {"why", optional_argument, NULL, OPTION_UNAVAILABLE},
     {0},
 };
 
@@ -153,10 +155,7 @@ static void set_path(const char **path, const char *option, const char *value,
 static void refuse_option(int code, const char *argument, struct diagnostics *diagnostics)
 {
     struct place place = place_of_program();
-    if (code == OPTION_UNAVAILABLE)
-        diagnose_error(diagnostics, place, "%s is not available in this version; leave it out",
-                       argument);
-    else if (code == ':' && !strchr(argument, '=')) /* MinGW gives ':' for an unwanted value too */
+    if (code == ':' && !strchr(argument, '=')) /* MinGW gives ':' for an unwanted value too */
         diagnose_error(diagnostics, place, "%s needs a value", argument);
     else if (optopt > UCHAR_MAX)
         diagnose_error(diagnostics, place, "%s: this option takes no value", argument);
@@ -196,6 +195,9 @@ static void apply_option(struct options *options, int code, char **argv,
         break;
     case OPTION_BASELINE:
         set_path(&options->baseline_path, "--baseline", optarg, diagnostics);
+        break;
+    case OPTION_WHY:
+        why_parse(&options->why, optarg, diagnostics);
         break;
     case OPTION_NO_PACK:
         options->optimizer.no_pack = true;
@@ -284,6 +286,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct diagno
     for (int i = optind; i < argc; i++)
         options->inputs[options->input_count++] = argv[i];
 
+    options->dry_run |= options->why.stage && !options->output_folder;
     if (options->action == ACTION_OPTIMIZE)
         check_complete(options, diagnostics);
     options->has_colour = colour_is_wanted(options_summary_stream(options));

@@ -17,6 +17,13 @@ enum action {
     ACTION_VERSION
 };
 
+/* What --why asks about. */
+struct question {
+    spvlto_stage_kind stage; /* SPVLTO_STAGE_ANY: nothing */
+    spvlto_output output;
+    const char *spelling; /* of the output */
+};
+
 struct options {
     struct arguments arguments;
     enum action action;
@@ -33,6 +40,7 @@ struct options {
     bool describes_each; /* the summary has each pipeline in full */
     bool has_colour;
     bool dry_run; /* no pipeline's files are written */
+    struct question why;
     spvlto_options optimizer;
 };
 

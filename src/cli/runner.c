@@ -70,7 +70,9 @@ static spvlto_stage load_stage(struct runner *runner, const struct slot *slot,
 {
     spvlto_stage stage = describe_stage(slot);
     struct file_contents contents = slot->source->contents;
-    stage.parsed = parse_cache_acquire(&runner->parses, slot, stage);
+    /* An explanation reads the words again, with other constants baked. */
+    if (!runner->run->explains)
+        stage.parsed = parse_cache_acquire(&runner->parses, slot, stage);
     if (stage.parsed || (!contents.bytes &&
                          !module_file_read(stage.name, slot->stage->place, &contents, diagnostics)))
         return stage;
@@ -100,9 +102,12 @@ static spvlto_pipeline *call_library(struct runner *runner, const struct job *jo
 
     size_t count = job->pipeline->stage_count;
     spvlto_error error;
-    spvlto_pipeline *result = runner->run->liveness_only
-                                  ? spvlto_find_liveness(stages, count, &options, &error)
-                                  : spvlto_optimize(stages, count, &options, &error);
+    const struct question *why = &runner->run->options->why;
+    spvlto_pipeline *result =
+        runner->run->explains
+            ? spvlto_explain(stages, count, &options, why->stage, &why->output, &error)
+        : runner->run->liveness_only ? spvlto_find_liveness(stages, count, &options, &error)
+                                     : spvlto_optimize(stages, count, &options, &error);
     if (!result)
         diagnose_error(diagnostics, place_of_fault(job, &error), "%s", error.message);
     const spvlto_error *warning = NULL;

@@ -7,6 +7,7 @@
 struct run {
     const struct options *options;
     bool liveness_only;
+    bool explains; /* the result is the answer to the options' `why` */
     /* With this set, messages go to each job, and its twins get the result too. */
     bool is_final;
     /* Called from any thread. `result` is NULL after an error, and is freed afterwards. */

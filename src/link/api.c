@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "ir/grammar.h"
+#include "link/explain.h"
 #include "link/parsed.h"
 #include "link/stages.h"
 
@@ -68,7 +69,9 @@ static void release_all(struct ir_arena arena, spvlto_allocator allocator)
 struct linking {
     const char *stages;
     size_t stage_count, stage_size;
-    void (*work)(struct linker *linker);
+    void (*work)(struct linker *linker); /* NULL: explain the output below */
+    spvlto_stage_kind asked_stage;
+    const spvlto_output *asked_output;
     struct linker linker;
 };
 
@@ -83,7 +86,10 @@ static void *link_stages(struct ir_context *context, void *arguments)
             complete_stage(linking->stages + i * linking->stage_size, linking->stage_size);
         add_stage(linker, &given, i);
     }
-    linking->work(linker);
+    if (linking->work)
+        linking->work(linker);
+    else
+        explain_pipeline(linker, linking->asked_stage, linking->asked_output);
     spvlto_pipeline *pipeline = ir_reserve(&linker->output.arena, sizeof *pipeline);
     *pipeline = linker->output;
     return pipeline;
@@ -117,6 +123,21 @@ spvlto_pipeline *spvlto_find_liveness_sized(const spvlto_stage *stages, size_t s
     struct linking linking = {(const char *)stages, stage_count, stage_size,
                               .work = find_pipeline_liveness};
     return run_linker(&linking, options, options_size, error);
+}
+
+spvlto_pipeline *spvlto_explain_sized(const spvlto_stage *stages, size_t stage_count,
+                                      size_t stage_size, const spvlto_options *options,
+                                      size_t options_size, spvlto_stage_kind stage,
+                                      const spvlto_output *output, spvlto_error *error)
+{
+    struct linking linking = {(const char *)stages, stage_count, stage_size, .asked_stage = stage,
+                              .asked_output = output};
+    return run_linker(&linking, options, options_size, error);
+}
+
+const spvlto_explanation *spvlto_pipeline_explanation(const spvlto_pipeline *pipeline)
+{
+    return &pipeline->explanation;
 }
 
 void spvlto_pipeline_free(spvlto_pipeline *pipeline)

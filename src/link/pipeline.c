@@ -60,14 +60,19 @@ static void match_interfaces(struct linker *linker)
     match_payload(linker);
 }
 
+uint32_t split_limit_of(const struct linker *linker)
+{
+    uint32_t limit = linker->options.scalar_replacement_limit;
+    return limit ? limit : DEFAULT_SPLIT_LIMIT;
+}
+
 static void optimize_stage(struct linker *linker, struct stage *stage)
 {
-    uint32_t split_limit = linker->options.scalar_replacement_limit;
     blame(linker, stage);
     if (stage->is_preoptimized)
         find_input_needs(&stage->shader);
     else
-        optimize_shader(&stage->shader, split_limit ? split_limit : DEFAULT_SPLIT_LIMIT);
+        optimize_shader(&stage->shader, split_limit_of(linker));
     stage->is_preoptimized = false;
     stage->settled = true;
     /* The needs that optimize_backwards() watches do not cover the payload. */

@@ -41,6 +41,7 @@ struct spvlto_pipeline {
     size_t stage_count;
     IR_ARRAY(spvlto_unused) unused;
     IR_ARRAY(spvlto_error) warnings;
+    spvlto_explanation explanation;
 };
 
 struct linker {
@@ -65,6 +66,8 @@ static inline struct stage_result *result_of(struct linker *linker, const struct
 
 void warn(struct linker *linker, const struct stage *stage, size_t word, const char *format, ...)
     IR_PRINTF(4);
+
+uint32_t split_limit_of(const struct linker *linker);
 
 /* Optimizes until it is known which outputs stay. They still have their original places. */
 void settle_pipeline(struct linker *linker);

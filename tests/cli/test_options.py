@@ -33,7 +33,6 @@ class Usage(fixtures.TestCase):
             ("--max-variants 0", "--max-variants takes a number"),
             ("--emit rust", '--emit takes "c"'),
             ("@missing.txt", "missing.txt: error: cannot read arguments"),
-            ("--why vertex:fog", "--why is not available"),
         ):
             with self.subTest(arguments):
                 result = self.spvlto(*STAGES, "-o", "out", *arguments.split(), status=2)

@@ -47,6 +47,13 @@ static bool find_liveness(const spvlto_allocator *allocator, spvlto_error *error
         spvlto_find_liveness(stages, 2, &(spvlto_options){.allocator = allocator}, error));
 }
 
+static bool explain(const spvlto_allocator *allocator, spvlto_error *error)
+{
+    spvlto_stage stages[] = {sample_stage(), sample_fragment_stage()};
+    return discard(spvlto_explain(stages, 2, &(spvlto_options){.allocator = allocator},
+                                  SPVLTO_STAGE_VERTEX, &(spvlto_output){0}, error));
+}
+
 static bool parse_and_optimize(const spvlto_allocator *allocator, spvlto_error *error)
 {
     spvlto_stage stage = sample_stage();
@@ -73,7 +80,8 @@ static bool visit_entry_points(const spvlto_allocator *allocator, spvlto_error *
                                      allocator, error);
 }
 
-static api_call *const calls[] = {optimize, find_liveness, parse_and_optimize, visit_entry_points};
+static api_call *const calls[] = {optimize, find_liveness, explain, parse_and_optimize,
+                                  visit_entry_points};
 
 START_TEST(survives_each_failed_allocation)
 {
