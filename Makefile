@@ -48,7 +48,7 @@ link = $(CC) $(CFLAGS) $(deps_ldflags) $(LDFLAGS)
 objects_in = $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard $(1:=/*.c))))
 library_objects := $(call objects_in,src/ir src/liveness src/passes src/link) \
                    $(BUILD)/grammar_tables.o
-cli_objects := $(call objects_in,src/cli)
+cli_objects := $(call objects_in,src/cli) $(BUILD)/page_template.o
 unit_objects := $(call objects_in,tests/unit)
 verify_objects := $(call objects_in,src/verify)
 gpu_objects := $(call objects_in,bench/gpu-listing)
@@ -67,7 +67,7 @@ all: $(BUILD)/spvlto $(BUILD)/installable/spvlto libraries
 	    echo "spvlto-verify is not built: it needs Vulkan and libpng. See docs/building.md."; \
 	fi
 
-include packaging/library.mk packaging/install.mk
+include packaging/library.mk packaging/install.mk src/cli/page/page.mk
 
 $(BUILD)/spvlto $(BUILD)/installable/spvlto: $(cli_objects) $(library_objects)
 	@mkdir -p $(@D)
@@ -127,7 +127,7 @@ $(BUILD)/pipelines/%.json: pipelines/%.json
 # ---- Commands that do their own set-up. A second make then sees what was installed.
 
 demo: needs := build shaders
-test: needs := build shaders test verify driver cross systems
+test: needs := build shaders test verify driver cross systems browser
 soak: needs := build shaders test verify driver
 bench: needs := build bench $(if $(SETS),,shaders engines)
 bench-gpu: needs := build bench verify radv $(if $(SETS),,shaders engines)

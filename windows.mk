@@ -40,7 +40,7 @@ $(windows)/manifest.o: src/cli/platform_windows.manifest
 	@mkdir -p $(@D)
 	echo '1 24 "$<"' | $(MINGW)windres -o $@
 
-$(windows)/grammar_tables.o: $(BUILD)/grammar_tables.c
+$(windows)/grammar_tables.o $(windows)/page_template.o: $(windows)/%.o: $(BUILD)/%.c
 	@mkdir -p $(@D)
 	$(windows_compile)
 

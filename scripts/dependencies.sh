@@ -31,6 +31,7 @@ systems  ninja                     ninja-build              ninja --version
 systems  -                         meson                    meson --version
 systems  -                         g++                      has_cxx
 systems  git                       git                      git --version
+browser  -                         chromium                 chromium --version
 radv     -                         mesa-vulkan-drivers      has_radv
 bench    python                    python3                  has_python
 bench    spirv-tools               spirv-tools              has_optimizer_library
@@ -39,6 +40,7 @@ lint     clang-format              clang-format             clang-format --versi
 lint     clang-tools               clang-tidy               clang-tidy --version
 lint     ruff                      ruff                     ruff --version
 lint     mypy                      mypy                     mypy --version
+lint     nodejs                    npm                      npm --version
 END
 }
 

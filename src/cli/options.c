@@ -23,7 +23,7 @@ const char options_help[] =
     "  -j N                       use N threads (default: the number of cores)\n"
     "  -q                         print no summary\n"
     "  -v                         summarize each pipeline of a batch in full\n"
-    "  --report FILE              write a JSON report; - is standard output; repeatable\n"
+    "  --report FILE              write JSON, or a page if *.html; - is stdout; repeatable\n"
     "  --budget FILE              fail if a pipeline exceeds the limits in FILE\n"
     "  --baseline REPORT          print what grew since an earlier JSON report\n"
     "  --dry-run                  report, but write no modules; needs no -o\n"

@@ -6,6 +6,7 @@
 
 #include "cli/file.h"
 #include "cli/overview.h"
+#include "cli/page.h"
 #include "cli/platform.h"
 #include "cli/report.h"
 
@@ -58,6 +59,15 @@ void publish_stamp(const struct batch *batch, const char *path, struct diagnosti
     save(batch, "stamp", path, &(struct text){0}, true, diagnostics);
 }
 
+static void publish_page(const struct batch *batch, const char *path, const struct text *report,
+                         struct diagnostics *diagnostics)
+{
+    struct text page = {0};
+    page_write(&page, report);
+    publish_file(batch, "report", path, &page, diagnostics);
+    text_free(&page);
+}
+
 void publish_reports(const struct batch *batch, const struct options *options,
                      struct diagnostics *diagnostics)
 {
@@ -73,6 +83,8 @@ void publish_reports(const struct batch *batch, const struct options *options,
         const char *path = options->report_paths[i];
         if (is_standard_output(path))
             publish_text(stdout, &report, diagnostics);
+        else if (page_is_named_by(path))
+            publish_page(batch, path, &report, diagnostics);
         else
             publish_file(batch, "report", path, &report, diagnostics);
     }

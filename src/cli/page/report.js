@@ -1,0 +1,40 @@
+// The embedded JSON report, and sums over it.
+
+/** @type {Measure[]} */
+export const MEASURES = ["locations", "components", "instructions", "bytes"];
+
+/**
+ * @param {Change[]} changes
+ * @returns {Change}
+ */
+export function totalOf(changes) {
+  /** @param {keyof Change} side */
+  const sum = (side) => {
+    const counts = { locations: 0, components: 0, instructions: 0, bytes: 0 };
+    for (const change of changes)
+      for (const measure of MEASURES) counts[measure] += change[side][measure];
+    return counts;
+  };
+  return { before: sum("before"), after: sum("after") };
+}
+
+/** @param {string} json */
+export function readEntries(json) {
+  // A constant keeps its spelling: a JavaScript number would round a 64-bit integer.
+  const spelled = json.replace(/"value":(-?\d[^,}]*)/g, '"value":"$1"');
+  /** @type {Pipeline[]} */
+  const pipelines = JSON.parse(spelled).pipelines;
+  /** @type {Map<string, Entry>} */
+  const entries = new Map();
+  for (const [index, pipeline] of pipelines.entries()) {
+    // Names that differ only in bytes that are not UTF-8 are equal here.
+    const key = entries.has(pipeline.name) ? `${pipeline.name}/${index}` : pipeline.name;
+    entries.set(key, { key, pipeline, ...totalOf(pipeline.stages) });
+  }
+  return entries;
+}
+
+/** @param {Stage} stage */
+export function stageWords(stage) {
+  return stage.stage.replace("tess_", "tessellation ");
+}
