@@ -35,7 +35,7 @@ static const struct {
     [SPVLTO_STEP_CALL] = {"calls ", "a function", ", which has side effects"},
     [SPVLTO_STEP_SIDE_EFFECT] = {"has a side effect that depends on it", "", ""},
     [SPVLTO_STEP_NO_INPUT] = {"has no matching input", "", ""},
-    [SPVLTO_STEP_UNUSED] = {"declares ", "", " but never uses it"},
+    [SPVLTO_STEP_UNUSED] = {"declares ", "", ", but nothing depends on it"},
     [SPVLTO_STEP_FOLDED] = {"uses ", "", " only in code that is optimized away"},
     [SPVLTO_STEP_LAST_STAGE] = {"has no later stage to go to", "", ""},
     [SPVLTO_STEP_UNWRITTEN] = {"is never written", "", ""},
@@ -104,7 +104,7 @@ static void add_phrase(struct text *text, const spvlto_step *step)
     text_append_string(text, phrases[step->kind].after);
 }
 
-/* Whether the stage does it. Otherwise it happens to the output that was last named. */
+/* Otherwise it happens to the output that was last named. Relies on the order of the kinds. */
 static bool is_done_by_stage(spvlto_step_kind kind)
 {
     return kind <= SPVLTO_STEP_WRITE || (kind >= SPVLTO_STEP_DISCARD && kind <= SPVLTO_STEP_FOLDED);

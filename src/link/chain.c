@@ -8,17 +8,18 @@
 #include "link/parsed.h"
 #include "passes/optimize.h"
 
-static const struct stage *consumer_of(const struct linker *linker, const struct stage *stage)
+static bool is_last(const struct linker *linker, const struct stage *stage)
 {
-    return stage + 1 < linker->stages + linker->stage_count ? stage + 1 : NULL;
+    return stage + 1 == linker->stages + linker->stage_count;
 }
 
-static const struct io_slot *input_fed_by(const struct stage *consumer,
+/* Of the next stage, or NULL. */
+static const struct io_slot *input_fed_by(const struct linker *linker, const struct stage *stage,
                                           const struct io_slot *output)
 {
-    for (uint32_t i = 0; consumer && i < consumer->shader.inputs.slots.count; i++)
-        if (consumer->shader.inputs.slots.at[i]->source == output)
-            return consumer->shader.inputs.slots.at[i];
+    for (uint32_t i = 0; !is_last(linker, stage) && i < stage[1].shader.inputs.slots.count; i++)
+        if (stage[1].shader.inputs.slots.at[i]->source == output)
+            return stage[1].shader.inputs.slots.at[i];
     return NULL;
 }
 
@@ -51,8 +52,8 @@ static bool is_kept(struct linker *linker, const struct stage *stage, const stru
 static spvlto_step_kind observer_of(struct linker *linker, const struct stage *stage,
                                     const struct io_slot *output)
 {
-    const struct stage *consumer = consumer_of(linker, stage);
-    const struct io_slot *input = input_fed_by(consumer, output);
+    const struct stage *consumer = stage + 1;
+    const struct io_slot *input = input_fed_by(linker, stage, output);
     if (fixed_function_reads(linker, stage, output))
         return fixed_function_of(stage, output);
     if ((output->qualifiers & IO_HAS_OFFSET) &&
@@ -62,8 +63,9 @@ static spvlto_step_kind observer_of(struct linker *linker, const struct stage *s
         return SPVLTO_STEP_KEEP;
     if (input && input->needed[IO_OBSERVED] && !never_runs(linker, consumer))
         return SPVLTO_STEP_READ;
-    return stage->given.shared && (!consumer || consumer->matched) ? SPVLTO_STEP_SHARED
-                                                                   : SPVLTO_STEP_LEFT_ALONE;
+    return stage->given.shared && (is_last(linker, stage) || consumer->matched)
+               ? SPVLTO_STEP_SHARED
+               : SPVLTO_STEP_LEFT_ALONE;
 }
 
 static const struct traced_stage *trace_optimized(struct tracer *tracer, const struct stage *stage);
@@ -75,7 +77,7 @@ static const struct trail_step *onward_step(struct tracer *tracer, const struct 
     if (observer_of(tracer->linker, stage, output) != SPVLTO_STEP_READ)
         return NULL;
     return trail_of_input(trace_optimized(tracer, stage + 1)->trail,
-                          input_fed_by(stage + 1, output));
+                          input_fed_by(tracer->linker, stage, output));
 }
 
 static const struct traced_stage *trace_optimized(struct tracer *tracer, const struct stage *stage)
@@ -161,7 +163,7 @@ static void follow_live(struct walker *walker)
     spvlto_step_kind observer = observer_of(walker->tracer->linker, stage, walker->output);
     if (onward_step(walker->tracer, stage, walker->output))
         cross_consumer(walker, trace_optimized(walker->tracer, stage + 1),
-                       input_fed_by(stage + 1, walker->output));
+                       input_fed_by(walker->tracer->linker, stage, walker->output));
     else if (observer == SPVLTO_STEP_ATTACHMENT)
         end_with(walker, (spvlto_step){observer, stage->kind, .has_index = true,
                                        .index = walker->output->location});
@@ -202,9 +204,9 @@ static void follow_dead(struct walker *walker)
 {
     const struct linker *linker = walker->tracer->linker;
     const struct stage *stage = walker->stage;
-    const struct stage *consumer = consumer_of(linker, stage);
-    const struct io_slot *input = input_fed_by(consumer, walker->output);
-    bool is_rasterized = !consumer || consumer->kind == SPVLTO_STAGE_FRAGMENT;
+    const struct stage *consumer = stage + 1;
+    const struct io_slot *input = input_fed_by(linker, stage, walker->output);
+    bool is_rasterized = is_last(linker, stage) || consumer->kind == SPVLTO_STAGE_FRAGMENT;
     if (walker->output->outcome.reason != SPVLTO_REASON_UNREAD)
         end_as_replaced(walker);
     else if (never_runs(linker, stage) || (input && never_runs(linker, consumer)))
@@ -215,7 +217,7 @@ static void follow_dead(struct walker *walker)
         follow_dead_input(walker, input);
     else if (is_rasterized && walker->output->builtin == SpvBuiltInPointSize)
         end_in(walker, SPVLTO_STEP_NO_POINTS, stage);
-    else if (consumer)
+    else if (!is_last(linker, stage))
         end_in(walker, SPVLTO_STEP_NO_INPUT, consumer);
     else
         end_in(walker, SPVLTO_STEP_LAST_STAGE, stage);

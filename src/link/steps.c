@@ -2,6 +2,7 @@
 
 #include "ir/binary.h"
 #include "ir/constants.h"
+#include "ir/effects.h"
 #include "ir/grammar.h"
 
 struct teller {
@@ -89,7 +90,7 @@ static spvlto_step step_at_write(const struct teller *teller, const struct ir_in
 {
     const struct ir_inst *target = inst->arg_count ? ir_arg(inst, 0)->type : NULL;
     uint32_t storage = target && target->op == SpvOpTypePointer ? target->literals[0] : IR_NONE;
-    if (inst->op == SpvOpImageWrite || storage == SpvStorageClassImage)
+    if (storage == SpvStorageClassImage)
         return step_at_resource(teller, SPVLTO_STEP_IMAGE_WRITE, inst);
     if (storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform ||
         storage == SpvStorageClassPhysicalStorageBuffer)
@@ -120,6 +121,8 @@ static spvlto_step step_at_effect(const struct teller *teller, const struct ir_i
     case SpvOpSwitch:
         return (spvlto_step){.kind = inst->block->continue_target ? SPVLTO_STEP_LOOP
                                                                   : SPVLTO_STEP_SIDE_EFFECT};
+    case SpvOpImageWrite:
+        return step_at_resource(teller, SPVLTO_STEP_IMAGE_WRITE, inst);
     case SpvOpFunctionCall:
         return (spvlto_step){SPVLTO_STEP_CALL,
                              .name = ir_name(teller->arena, inst->args[0], IR_NONE)};
@@ -139,15 +142,13 @@ static bool looks_up_texel(const struct ir_inst *inst)
            inst->op == SpvOpImageSparseRead;
 }
 
-/* `operand` is what the trail came from. */
+/* `operand` is what the trail came from, and may be a branch that controls the instruction. */
 static spvlto_step step_on_the_way(const struct teller *teller, const struct ir_inst *inst,
                                    const struct ir_inst *operand)
 {
     if (inst->op == SpvOpBranchConditional || inst->op == SpvOpSwitch)
         return (spvlto_step){.kind = SPVLTO_STEP_BRANCH};
-    if (looks_up_texel(inst) && operand == ir_arg(inst, 0))
-        return (spvlto_step){.kind = SPVLTO_STEP_COMPUTE};
-    if (looks_up_texel(inst))
+    if (looks_up_texel(inst) && operand != ir_arg(inst, 0) && operand->effect != IR_ENDS_BLOCK)
         return step_at_resource(teller, SPVLTO_STEP_SAMPLE, inst);
     for (uint32_t i = 1; ir_is_chain(inst) && i < inst->arg_count; i++)
         if (operand == ir_arg(inst, i))

@@ -99,7 +99,7 @@ class Why(fixtures.TestCase):
                     "it goes to the tessellator",
                 ],
                 "data.y (location 0) is dead": [
-                    "tess_control declares data.y (location 0) but never uses it"
+                    "tess_control declares data.y (location 0), but nothing depends on it"
                 ],
                 "data.z (location 0) is dead": [
                     "tess_control reads data.z (location 0)",
@@ -139,7 +139,7 @@ class Why(fixtures.TestCase):
                     "fragment discards",
                 ],
                 "data.zw (location 0) is dead": [
-                    "fragment declares data.zw (location 0) but never uses it"
+                    "fragment declares data.zw (location 0), but nothing depends on it"
                 ],
             },
         )
@@ -329,6 +329,13 @@ class Why(fixtures.TestCase):
                         "fragment discards @8",
                     ],
                 )
+
+    def test_a_module_that_is_copied_unchanged_keeps_its_interfaces(self):
+        unknown_instruction = (1 << 16 | 0xEFFE).to_bytes(4, "little")
+        self.fragment.write_bytes(self.fragment.read_bytes() + unknown_instruction)
+        left_alone = ["it stays, since the whole interface is left alone"]
+        self.assertEqual(self.ask("vertex:fog", STAGES), {"fog (location 3) is live": left_alone})
+        self.assertEqual(self.ask("fragment:color", STAGES), {"color is live": left_alone})
 
     def test_modules_without_names(self):
         stages = self.build("-g0", frag=LEAF)
