@@ -14,7 +14,7 @@ static struct digest absorb(struct digest state, uint64_t high, uint64_t low)
     return (struct digest){high, low};
 }
 
-static uint64_t little_endian(const unsigned char *at)
+static inline uint64_t little_endian(const unsigned char *at)
 {
     return (uint64_t)at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
            (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 |
@@ -26,7 +26,14 @@ void digest_add(struct digest *digest, const void *bytes, size_t size)
     const unsigned char *at = bytes;
     unsigned char last[16] = {0};
     struct digest state = *digest;
+    struct digest beside = {0};
     size_t left = size;
+    /* Two chains, so that a processor can work on both at once. */
+    for (; left >= 2 * sizeof last; left -= 2 * sizeof last, at += 2 * sizeof last) {
+        state = absorb(state, little_endian(at), little_endian(at + 8));
+        beside = absorb(beside, little_endian(at + 16), little_endian(at + 24));
+    }
+    digest_add_digest(&state, beside);
     for (; left >= sizeof last; left -= sizeof last, at += sizeof last)
         state = absorb(state, little_endian(at), little_endian(at + 8));
     if (left)

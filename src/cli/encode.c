@@ -17,11 +17,6 @@ void encode_append(json_t **array, json_t *value)
     }
 }
 
-json_t *encode_count(size_t count)
-{
-    return json_integer((json_int_t)count);
-}
-
 static int append_piece(const char *bytes, size_t size, void *text)
 {
     text_append(text, bytes, size);

@@ -14,8 +14,6 @@
 void encode_set(json_t **object, const char *key, json_t *value);
 void encode_append(json_t **array, json_t *value);
 
-json_t *encode_count(size_t count);
-
 /* Appends `value` to `text`, laid out by jansson's `flags`. */
 void encode_dump(struct text *text, json_t *value, size_t flags);
 

@@ -17,7 +17,7 @@ uint32_t ir_read_word(const struct ir_reader *reader, uint32_t index)
 }
 
 /* Dense ids never collide in this table, and sparse ones cost no more memory than dense ones. */
-struct ir_file_id *ir_file_id(struct ir_reader *reader, uint32_t number)
+struct ir_file_id *ir_probe_file_id(struct ir_reader *reader, uint32_t number)
 {
     if (number == 0 || number >= reader->binary->words[3])
         ir_reject(reader, "an id is outside the module's bound");

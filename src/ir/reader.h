@@ -37,7 +37,13 @@ _Noreturn void ir_reject(const struct ir_reader *reader, const char *what);
 /* Word `index` of the current instruction, which must have one. */
 uint32_t ir_read_word(const struct ir_reader *reader, uint32_t index);
 
-struct ir_file_id *ir_file_id(struct ir_reader *reader, uint32_t number);
+struct ir_file_id *ir_probe_file_id(struct ir_reader *reader, uint32_t number);
+
+static inline struct ir_file_id *ir_file_id(struct ir_reader *reader, uint32_t number)
+{
+    struct ir_file_id *id = &reader->ids[number & reader->id_mask];
+    return number && id->number == number ? id : ir_probe_file_id(reader, number);
+}
 
 /* The value of an id. Where `may_follow` is set, its definition may still be to come. */
 struct ir_inst *ir_read_value(struct ir_reader *reader, uint32_t number, bool may_follow);

@@ -11,20 +11,16 @@ enum {
     MAX_ID_BOUND = 0x3FFFFF
 };
 
-uint32_t ir_number(struct ir_writer *writer, struct ir_inst *inst)
+uint32_t ir_assign_number(struct ir_writer *writer, struct ir_inst *inst)
 {
-    if (!writer->numbers[inst->id]) {
-        if (inst->flags & IR_REMOVED)
-            ir_malformed(writer->module, "a value is used where it may not be defined");
-        writer->numbers[inst->id] = writer->bound++;
-        if (!inst->block)
-            IR_PUSH(writer->module->scratch, writer->mentioned, inst);
-    }
-    return writer->numbers[inst->id];
+    if (inst->flags & IR_REMOVED)
+        ir_malformed(writer->module, "a value is used where it may not be defined");
+    if (!inst->block)
+        IR_PUSH(writer->module->scratch, writer->mentioned, inst);
+    return writer->numbers[inst->id] = writer->bound++;
 }
 
-uint32_t *ir_emit(struct ir_writer *writer, ir_word_array *section, uint32_t op,
-                  uint32_t word_count)
+void ir_make_room(struct ir_writer *writer, ir_word_array *section, uint32_t word_count)
 {
     if (word_count > SpvOpCodeMask)
         ir_fail(writer->module->context, SPVLTO_NO_WORD,
@@ -32,10 +28,6 @@ uint32_t *ir_emit(struct ir_writer *writer, ir_word_array *section, uint32_t op,
     while (!section->at || section->capacity - section->count < word_count)
         section->at = ir_array_grow(writer->module->scratch, section->at, &section->capacity,
                                     sizeof *section->at);
-    uint32_t *words = section->at + section->count;
-    section->count += word_count;
-    words[0] = word_count << SpvWordCountShift | op;
-    return words + 1;
 }
 
 static void write_flag(struct ir_writer *writer, uint32_t target, uint32_t decoration)
@@ -113,7 +105,8 @@ void ir_write_inst(struct ir_writer *writer, ir_word_array *section, struct ir_i
         *words++ = inst->op % IR_SET_SIZE;
     }
     write_operands(writer, words, inst);
-    if (has_result && (inst->notes || inst->flags || inst->op == SpvOpVariable))
+    if (has_result &&
+        (inst->notes || (inst->flags & IR_INLINE_DECORATIONS) || inst->op == SpvOpVariable))
         ir_write_notes(writer, inst);
 }
 

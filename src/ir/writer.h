@@ -14,11 +14,28 @@ struct ir_writer {
     ir_word_array names, decorations, code;
 };
 
-uint32_t ir_number(struct ir_writer *writer, struct ir_inst *inst);
+/* The slow halves of the two functions below. */
+uint32_t ir_assign_number(struct ir_writer *writer, struct ir_inst *inst);
+void ir_make_room(struct ir_writer *writer, ir_word_array *section, uint32_t word_count);
+
+static inline uint32_t ir_number(struct ir_writer *writer, struct ir_inst *inst)
+{
+    uint32_t number = writer->numbers[inst->id];
+    return number ? number : ir_assign_number(writer, inst);
+}
 
 /* Starts an instruction of `word_count` words, and returns where its operands go. */
-uint32_t *ir_emit(struct ir_writer *writer, ir_word_array *section, uint32_t op,
-                  uint32_t word_count);
+static inline uint32_t *ir_emit(struct ir_writer *writer, ir_word_array *section, uint32_t op,
+                                uint32_t word_count)
+{
+    if (!section->at || section->capacity - section->count < word_count ||
+        word_count > SpvOpCodeMask)
+        ir_make_room(writer, section, word_count);
+    uint32_t *words = section->at + section->count;
+    section->count += word_count;
+    words[0] = word_count << SpvWordCountShift | op;
+    return words + 1;
+}
 
 /* Writes an instruction whose operands hold no labels, and its names and decorations. */
 void ir_write_inst(struct ir_writer *writer, ir_word_array *section, struct ir_inst *inst);

@@ -45,3 +45,18 @@ void copy_parsed(struct linker *linker, struct stage *stage)
         stage->is_preoptimized ? parsed->preoptimized.module : parsed->reading.module;
     stage->shader.module = module ? ir_copy_module(&linker->context, module) : NULL;
 }
+
+static void copy_needs(const struct io_interface *to, const struct io_interface *from)
+{
+    assert(to->slots.count == from->slots.count && to->variable_count == from->variable_count);
+    for (uint32_t i = 0; i < to->variable_count; i++)
+        to->variables[i].used = from->variables[i].used;
+    for (uint32_t i = 0; i < to->slots.count; i++)
+        memcpy(to->slots.at[i]->needed, from->slots.at[i]->needed, sizeof to->slots.at[i]->needed);
+}
+
+void copy_liveness(struct stage *stage)
+{
+    copy_needs(&stage->shader.inputs, &stage->given.parsed->preoptimized.inputs);
+    copy_needs(&stage->shader.outputs, &stage->given.parsed->preoptimized.outputs);
+}

@@ -23,4 +23,7 @@ spvlto_module *parse_stage(struct linker *linker, const spvlto_stage *given);
 /* Sets up a stage from its `given.parsed`, with a module of its own. */
 void copy_parsed(struct linker *linker, struct stage *stage);
 
+/* Stands for the first optimization of a stage that `is_preoptimized`, once it is laid out. */
+void copy_liveness(struct stage *stage);
+
 #endif

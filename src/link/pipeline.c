@@ -12,6 +12,7 @@
 #include "link/match.h"
 #include "link/measure.h"
 #include "link/pack.h"
+#include "link/parsed.h"
 #include "link/payload.h"
 #include "link/propagate.h"
 #include "link/sharing.h"
@@ -70,7 +71,7 @@ static void optimize_stage(struct linker *linker, struct stage *stage)
 {
     blame(linker, stage);
     if (stage->is_preoptimized)
-        find_input_needs(&stage->shader);
+        copy_liveness(stage);
     else
         optimize_shader(&stage->shader, split_limit_of(linker));
     stage->is_preoptimized = false;

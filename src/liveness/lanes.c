@@ -58,20 +58,16 @@ static ir_lanes through_product(const struct ir_inst *matrix, bool by_rows, ir_l
     return needed;
 }
 
-static bool is_lanewise(const struct ir_inst *inst)
-{
-    return inst->effect == IR_LANEWISE || inst->op == SpvOpPhi || inst->op == SpvOpCopyObject ||
-           inst->op == SpvOpCopyLogical || inst->op == SpvOpBitcast ||
-           (inst->op >= SpvOpDPdx && inst->op <= SpvOpFwidthCoarse);
-}
-
 ir_lanes lanes_of_operand(const struct ir_module *module, const struct ir_inst *inst,
                           uint32_t index, ir_lanes lanes)
 {
     const struct ir_inst *type = ir_arg(inst, index)->type;
-    if (is_lanewise(inst))
-        return type->lanes == inst->type->lanes ? lanes : IR_ALL_LANES;
     switch (inst->op) {
+    case SpvOpPhi:
+    case SpvOpCopyObject:
+    case SpvOpCopyLogical:
+    case SpvOpBitcast:
+        return through_lanewise(inst, ir_arg(inst, index), lanes);
     case SpvOpCompositeExtract:
         return lanes << lane_of_part(module, inst, type);
     case SpvOpCompositeInsert:
@@ -84,6 +80,8 @@ ir_lanes lanes_of_operand(const struct ir_module *module, const struct ir_inst *
     case SpvOpVectorTimesMatrix:
         return through_product(type, inst->op == SpvOpMatrixTimesVector, lanes);
     default:
+        if (inst->effect == IR_LANEWISE || (inst->op >= SpvOpDPdx && inst->op <= SpvOpFwidthCoarse))
+            return through_lanewise(inst, ir_arg(inst, index), lanes);
         return IR_ALL_LANES;
     }
 }

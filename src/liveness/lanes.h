@@ -4,6 +4,12 @@
 
 #include "ir/types.h"
 
+static inline ir_lanes through_lanewise(const struct ir_inst *inst, const struct ir_inst *operand,
+                                        ir_lanes lanes)
+{
+    return operand->type->lanes == inst->type->lanes ? lanes : IR_ALL_LANES;
+}
+
 /* The lanes of operand `index` that `lanes` of the result depend on. Extra high bits may be set. */
 ir_lanes lanes_of_operand(const struct ir_module *module, const struct ir_inst *inst,
                           uint32_t index, ir_lanes lanes);

@@ -25,7 +25,7 @@ struct solver {
     struct trail *trail; /* if set, it is told of each need instead */
 };
 
-static void mark(struct solver *solver, struct ir_inst *inst, ir_lanes lanes)
+static inline void mark(struct solver *solver, struct ir_inst *inst, ir_lanes lanes)
 {
     if (solver->trail) {
         trail_need(solver->trail, inst, lanes);
@@ -38,7 +38,7 @@ static void mark(struct solver *solver, struct ir_inst *inst, ir_lanes lanes)
         IR_PUSH(solver->module->scratch, solver->pending, inst);
 }
 
-static void mark_whole(struct solver *solver, struct ir_inst *inst)
+static inline void mark_whole(struct solver *solver, struct ir_inst *inst)
 {
     mark(solver, inst, inst->type ? ir_lanes_of(inst->type) : 1);
 }
@@ -83,7 +83,7 @@ static void need_contents(struct solver *solver, struct ir_inst *pointer, ir_lan
         note_growth(solver, tracked);
 }
 
-static void need_value(struct solver *solver, struct ir_inst *value, ir_lanes lanes)
+static inline void need_value(struct solver *solver, struct ir_inst *value, ir_lanes lanes)
 {
     const struct ir_inst *type = value->type;
     if (!type)
@@ -106,9 +106,9 @@ static void need_control(struct solver *solver, const struct ir_inst *inst)
 {
     const struct ir_block *block = inst->block;
     if (block->header)
-        mark_whole(solver, block->header->last);
+        mark(solver, block->header->last, 1);
     if (block->continue_target)
-        mark_whole(solver, block->last);
+        mark(solver, block->last, 1);
     if (inst->op == SpvOpPhi)
         need_terminators(solver, &block->preds);
     if (inst != block->last || !block->merge)
@@ -127,6 +127,11 @@ static bool reads_through_pointer(const struct ir_inst *inst)
 static void need_operands(struct solver *solver, const struct ir_inst *inst, ir_lanes lanes)
 {
     uint32_t first = 1;
+    if (inst->effect == IR_LANEWISE) {
+        for (uint32_t i = 0; i < inst->arg_count; i++)
+            need_value(solver, ir_arg(inst, i), through_lanewise(inst, ir_arg(inst, i), lanes));
+        return;
+    }
     if (reads_through_pointer(inst))
         need_contents(solver, ir_arg(inst, 0), lanes);
     else if (ir_is_chain(inst) || inst->op == SpvOpStore)

@@ -22,20 +22,25 @@ static enum special classify_bits(const struct ir_inst *scalar, uint64_t bits)
     return bits == one ? ONE : bits == (one | ir_sign_bit(width)) ? MINUS_ONE : OTHER;
 }
 
-/* What every component of the operand is. True counts as one. */
-static enum special classify(const struct ir_inst *inst, uint32_t index)
+static enum special classify_constant(const struct ir_inst *value)
 {
-    const struct ir_inst *value = ir_arg(inst, index);
     uint64_t first = 0;
     uint64_t bits = 0;
     if (value->op == SpvOpConstantNull)
         return ZERO;
-    if (!ir_is_constant(value) || !ir_constant_bits(value, 0, &first))
+    if (!ir_constant_bits(value, 0, &first))
         return OTHER;
     for (uint32_t i = 1; i < ir_vector_size(value->type); i++)
         if (!ir_constant_bits(value, i, &bits) || bits != first)
             return OTHER;
     return classify_bits(ir_scalar_type(value->type), first);
+}
+
+/* What every component of the operand is. True counts as one. */
+static inline enum special classify(const struct ir_inst *inst, uint32_t index)
+{
+    const struct ir_inst *value = ir_arg(inst, index);
+    return ir_is_constant(value) ? classify_constant(value) : OTHER;
 }
 
 static bool has_operand(const struct ir_inst *inst, enum special special)

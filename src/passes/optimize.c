@@ -154,11 +154,3 @@ void optimize_shader(struct shader *shader, uint32_t split_limit)
     restore_initializers(module);
     finish_pass(module, "restore_initializers");
 }
-
-void find_input_needs(struct shader *shader)
-{
-    find_liveness(shader, IO_OBSERVED);
-    if (has_exact_output(shader))
-        find_liveness(shader, IO_EXACT);
-    ir_arena_reset(shader->module->scratch);
-}

@@ -9,7 +9,4 @@
 /* Takes what is needed of the outputs from their slots, and leaves the same in the inputs'. */
 void optimize_shader(struct shader *shader, uint32_t split_limit);
 
-/* Only the second half of that, for a shader that is optimized already. */
-void find_input_needs(struct shader *shader);
-
 #endif
