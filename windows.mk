@@ -28,8 +28,10 @@ windows:
 run-windows: $(windows)/spvlto.exe $(windows)/libspvlto.a
 
 $(windows)/libspvlto.a: $(windows_library)
+	$(MINGW)ld -r -o $(@:.a=.o) $^
+	$(MINGW)objcopy --wildcard --keep-global-symbol='spvlto_*' $(@:.a=.o)
 	@rm -f $@
-	$(MINGW)ar rcs $@ $^
+	$(MINGW)ar rcs $@ $(@:.a=.o)
 
 # The main thread gets the stack that thread_pool.c gives the others.
 $(windows)/spvlto.exe: $(windows_cli) $(windows)/manifest.o $(windows_jansson) $(windows)/libspvlto.a
