@@ -103,6 +103,8 @@ bool document_open(struct document *document, const struct document_kind *kind, 
     struct place start = document->cursor.place;
     skip_space(document);
     char first = *document->cursor.at;
+    /* jansson overlooks one after a number, where a node's cursor would lose step with the tree. */
+    const char *nul = memchr(text, '\0', (size_t)(end - text));
 
     if (document_is_at_end(document))
         diagnose_error(diagnostics, start, "the file is empty; expected %s", kind->expected);
@@ -110,6 +112,9 @@ bool document_open(struct document *document, const struct document_kind *kind, 
         diagnose_error(diagnostics, start, "this is UTF-16; save the %s as UTF-8", kind->noun);
     else if (first != '{' && first != '[' && first != '/')
         diagnose_error(diagnostics, start, "%s", kind->if_not_json);
+    else if (nul)
+        diagnose_error(diagnostics, place_at(document->cursor, (size_t)(nul - document->cursor.at)),
+                       "there is a NUL byte here; remove it");
     else
         return true;
     return false;
