@@ -8,6 +8,7 @@
 #include "ir/reader.h"
 #include "ir/types.h"
 #include "ir/unknown.h"
+#include "ir/validate.h"
 
 static void read_feature(struct ir_reader *reader)
 {
@@ -114,6 +115,8 @@ static void read_note(struct ir_reader *reader, uint32_t kind_at)
 static void read_forward_pointer(struct ir_reader *reader)
 {
     struct ir_inst *pointer = ir_read_value(reader, ir_read_word(reader, 1), true);
+    if (pointer->op != SpvOpNop)
+        return;
     pointer->scalars = 1;
     pointer->lanes = 1;
 }
@@ -129,7 +132,8 @@ static bool has_only_constant_parts(const struct ir_inst *composite)
 /* The one spelling of a constant that the folder makes too, or NULL if it has an identity. */
 static struct ir_inst *intern_global(struct ir_module *module, struct ir_inst *global)
 {
-    if ((global->flags & IR_DECORATED) || global->lanes)
+    bool is_unique_type = global->op >= SpvOpTypeBool && global->op <= SpvOpTypeMatrix;
+    if (((global->flags & IR_DECORATED) && !is_unique_type) || global->lanes)
         return NULL;
     switch (global->op) {
     case SpvOpConstantNull:
@@ -162,16 +166,15 @@ static void read_global(struct ir_reader *reader)
     struct ir_inst *global = ir_read_inst(reader);
     if (!global)
         return;
+    const char *fault = ir_fault_of_global(module, global);
+    if (fault)
+        ir_reject(reader, fault);
     if (ir_is_debug(global)) {
         IR_PUSH(module->arena, module->debug_info, global);
         return;
     }
     if (global->op == SpvOpConstantComposite && !has_only_constant_parts(global))
         global->op = SpvOpSpecConstantComposite;
-    if (global->op == SpvOpConstant && !ir_bit_width(global->type))
-        ir_reject(reader, "a constant is not a number");
-    if (global->op == SpvOpVariable && global->type->op != SpvOpTypePointer)
-        ir_reject(reader, "a variable's type is not a pointer");
 
     if (global->op == SpvOpTypeArray && ir_is_constant(global->args[1]) &&
         ir_member_count(global) - 1 >= INT32_MAX)
@@ -325,6 +328,7 @@ struct ir_module *ir_read(struct ir_context *context, const struct ir_binary *bi
         ir_read_function(&reader);
     }
     ir_order_functions(module);
+    ir_validate_code(module);
     ir_arena_reset(module->scratch);
     return module;
 }

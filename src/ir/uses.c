@@ -31,11 +31,20 @@ void ir_record_access(struct ir_module *module, struct ir_variable_uses *uses,
     uses->load_count += access->op == SpvOpLoad;
 }
 
+/* Passes copy such a record to other places, where an index that is computed may not be ready. */
+static bool is_fixed_declare(const struct ir_inst *record)
+{
+    for (uint32_t i = 3; i < record->arg_count; i++)
+        if (ir_arg(record, i)->block)
+            return false;
+    return record->op == IR_DEBUG(Declare);
+}
+
 static void record_use(struct ir_module *module, struct ir_variable_uses *uses,
                        struct ir_inst *user, uint32_t operand)
 {
     if (ir_is_debug(user)) {
-        if (user->op == IR_DEBUG(Declare))
+        if (operand == 1 && is_fixed_declare(user))
             IR_PUSH(module->scratch, uses->declares, user);
         return;
     }

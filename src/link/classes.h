@@ -36,6 +36,8 @@ static inline bool same_class(const struct shader *consumer, const struct io_slo
 {
     uint32_t of_outputs = IO_RELAXED | IO_PER_PRIMITIVE;
     return ir_scalar_type(a->type) == ir_scalar_type(b->type) &&
+           a->variable->per_vertex == b->variable->per_vertex &&
+           a->source->variable->per_vertex == b->source->variable->per_vertex &&
            class_qualifiers(consumer, a) == class_qualifiers(consumer, b) &&
            !((a->source->qualifiers ^ b->source->qualifiers) & of_outputs);
 }

@@ -8,12 +8,15 @@ enum {
     MAX_TRACE_STEPS = 64
 };
 
+/* IR_NONE past the end of an array. */
 static uint32_t scalar_of_part(const struct ir_module *module, const struct ir_inst *inst,
                                const struct ir_inst *type)
 {
     uint32_t first = 0;
     for (uint32_t i = 0; i < inst->literal_count; i++) {
         const struct ir_inst *member = ir_member_type(module, type, inst->literals[i]);
+        if (inst->literals[i] >= ir_member_count(type))
+            return IR_NONE;
         first += ir_first_scalar(type, inst->literals[i]);
         type = member;
     }
@@ -75,13 +78,16 @@ static bool step_back(const struct ir_module *module, struct written_scalar *sca
         return scalar->index < inst->literal_count &&
                enter_operand(scalar, inst->literals[scalar->index]);
     case SpvOpCompositeExtract:
-        if (!ir_arg(inst, 0)->type->scalars)
+        first = scalar_of_part(module, inst, ir_arg(inst, 0)->type);
+        if (!ir_arg(inst, 0)->type->scalars || first == IR_NONE)
             return false;
         scalar->value = ir_arg(inst, 0);
-        scalar->index += scalar_of_part(module, inst, scalar->value->type);
+        scalar->index += first;
         return true;
     case SpvOpCompositeInsert:
         first = scalar_of_part(module, inst, inst->type);
+        if (first == IR_NONE)
+            return false;
         if (scalar->index - first < ir_arg(inst, 0)->type->scalars)
             return enter_operand(scalar, scalar->index - first);
         scalar->value = ir_arg(inst, 1);
