@@ -68,6 +68,7 @@ all: $(BUILD)/spvlto $(BUILD)/installable/spvlto libraries
 	fi
 
 include packaging/library.mk packaging/install.mk src/cli/page/page.mk
+include tests/fuzz/fuzz.mk
 
 $(BUILD)/spvlto $(BUILD)/installable/spvlto: $(cli_objects) $(library_objects)
 	@mkdir -p $(@D)
@@ -145,7 +146,7 @@ test_environment = SPVLTO=$(abspath $(BUILD)/spvlto) SPVLTO_VERIFY=$(abspath $(B
                    VK_DRIVER_FILES=$(lavapipe) VK_LAYER_PATH=$(dir $(validation_layer)) \
                    SPVLTO_DEPS='$(deps)' CC='$(CC)' CXX='$(CXX)' CFLAGS='$(CFLAGS)'
 
-run-test: $(programs) $(BUILD)/unit-tests
+run-test: $(programs) $(replay_programs) $(BUILD)/unit-tests
 	$(BUILD)/unit-tests
 	@rm -rf $(BUILD)/prefix
 	@$(MAKE) --silent install PREFIX=$(abspath $(BUILD)/prefix) DESTDIR= LIBDIR=lib

@@ -32,6 +32,9 @@ systems  -                         meson                    meson --version
 systems  -                         g++                      has_cxx
 systems  git                       git                      git --version
 browser  -                         chromium                 chromium --version
+fuzz     -                         clang                    clang --version
+fuzz     -                         libclang-rt-dev          has_libfuzzer
+fuzz     -                         llvm                     llvm-cov --version
 radv     -                         mesa-vulkan-drivers      has_radv
 bench    python                    python3                  has_python
 bench    spirv-tools               spirv-tools              has_optimizer_library
@@ -64,6 +67,11 @@ prints() {
 
 has_spirv_headers() {
     grep -q OpEmitMeshTasksEXT "$SPIRV_HEADERS/spirv/unified1/spirv.core.grammar.json"
+}
+
+has_libfuzzer() {
+    echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
+        clang -fsanitize=fuzzer,address -o /dev/null -x c -
 }
 
 has_lavapipe() {

@@ -47,6 +47,7 @@ void ir_arena_reset(struct ir_arena *arena)
     if (arena->chunk) {
         arena->free = (char *)(arena->chunk + 1);
         arena->room = arena->chunk->size - sizeof *arena->chunk;
+        IR_FORBID(arena->free, arena->room);
     }
 }
 

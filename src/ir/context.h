@@ -21,6 +21,18 @@
 #define IR_PRINTF(format_at)
 #endif
 
+/* A sanitizer sees only whole chunks, unless it is told which bytes of them are in use. */
+#ifdef SPVLTO_GUARD_ARENAS
+#include <sanitizer/asan_interface.h>
+#define IR_GAP 8
+#define IR_FORBID(memory, size) __asan_poison_memory_region(memory, size)
+#define IR_PERMIT(memory, size) __asan_unpoison_memory_region(memory, size)
+#else
+#define IR_GAP 0
+#define IR_FORBID(memory, size) ((void)0)
+#define IR_PERMIT(memory, size) ((void)0)
+#endif
+
 struct ir_arena {
     struct ir_context *context;
     struct ir_chunk *chunk; /* the newest and largest; it links to the older ones */
@@ -48,12 +60,13 @@ void ir_arena_release(struct ir_arena *arena, const spvlto_allocator *allocator)
 /* Never returns NULL. The memory is not cleared. */
 static inline void *ir_reserve(struct ir_arena *arena, size_t size)
 {
-    size = (size + 7) & ~(size_t)7;
+    size = (size + IR_GAP + 7) & ~(size_t)7;
     if (size >= arena->room)
         ir_arena_grow(arena, size);
     void *memory = arena->free;
     arena->free += size;
     arena->room -= size;
+    IR_PERMIT(memory, size - IR_GAP);
     return memory;
 }
 

@@ -1,0 +1,59 @@
+# The fuzz targets, and the programs that replay their inputs. See docs/testing.md.
+
+TARGET ?= pipeline
+FUZZ_SECONDS ?= 60
+CORPUS ?= $(BUILD)/corpus/$(TARGET)
+FINDINGS ?= $(BUILD)/findings
+
+fuzz_targets := module documents pipeline
+fuzz_objects := $(call objects_in,tests/fuzz)
+fuzzed_objects := $(library_objects) $(filter-out %/main.o,$(cli_objects))
+replay_programs := $(fuzz_targets:%=$(BUILD)/replay-%)
+objects += $(fuzz_objects)
+
+$(fuzz_objects): private c_flags += $(posix)
+
+$(replay_programs): $(BUILD)/replay-%: $(BUILD)/tests/fuzz/%.o $(BUILD)/tests/fuzz/replay.o \
+                                       $(fuzzed_objects)
+	$(link) -o $@ $^ -ljansson -pthread -lm
+
+$(BUILD)/fuzz-module $(BUILD)/fuzz-pipeline: $(BUILD)/tests/fuzz/mutator.o
+$(fuzz_targets:%=$(BUILD)/fuzz-%): $(BUILD)/fuzz-%: $(BUILD)/tests/fuzz/%.o $(fuzzed_objects)
+	$(link) -fsanitize=fuzzer -o $@ $^ -ljansson -pthread -lm
+
+fuzz: flags := -O1 -gline-tables-only -DSPVLTO_GUARD_ARENAS \
+    -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
+    -fno-sanitize-coverage=trace-cmp
+fuzz-coverage: flags := -O0 -fprofile-instr-generate -fcoverage-mapping
+
+fuzz fuzz-coverage:
+	@$(dependencies) install build shaders test fuzz
+	@$(MAKE) --no-print-directory run-$@ MODE=test CC=clang CFLAGS='$(flags)' BUILD=$(BUILD)/$@ \
+	    CORPUS='$(CORPUS)' FINDINGS='$(FINDINGS)'
+
+$(BUILD)/seeds: tests/fuzz/seeds.py | $(BUILD)/spvlto
+	SPVLTO=$(BUILD)/spvlto $(PYTHON) $< $@.partial
+	@rm -rf $@ && mv $@.partial $@
+
+# Two edits in a row leave a module well-formed more often than libFuzzer's five.
+run-fuzz: $(BUILD)/fuzz-$(TARGET) $(BUILD)/seeds
+	@mkdir -p '$(CORPUS)' '$(FINDINGS)'
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=60 -max_len=32768 -mutate_depth=2 \
+	    -print_final_stats=1 -artifact_prefix='$(FINDINGS)/$(TARGET)-' $(FUZZ_FLAGS) \
+	    '$(CORPUS)' $(BUILD)/seeds/$(TARGET) $(wildcard tests/fuzz/kept/$(TARGET))
+
+covered_module := $(wildcard src/ir/read*.c src/ir/validate*.c) src/link/reading.c \
+    $(patsubst %,src/ir/%.c,binary unknown signatures)
+covered_documents := $(patsubst %,src/cli/%.c,manifest manifest_stages manifest_state document \
+    node reader spelling budget_read baseline_read baseline_entry arguments)
+covered_pipeline := src/ir src/liveness src/passes src/link
+
+run-fuzz-coverage: $(BUILD)/replay-$(TARGET) $(BUILD)/seeds
+	@rm -f $(BUILD)/*.profraw
+	@find '$(CORPUS)' $(BUILD)/seeds/$(TARGET) -type f -exec \
+	    env LLVM_PROFILE_FILE=$(BUILD)/%p.profraw $< {} + 2>$(BUILD)/replay.log
+	llvm-profdata merge -o $(BUILD)/$(TARGET).profdata $(BUILD)/*.profraw
+	llvm-cov report --show-region-summary=false --instr-profile=$(BUILD)/$(TARGET).profdata $< \
+	    $(covered_$(TARGET))
+
+.PHONY: fuzz fuzz-coverage run-fuzz run-fuzz-coverage

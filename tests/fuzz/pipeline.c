@@ -1,0 +1,135 @@
+/* The whole optimizer, through spvlto.h. Any error will do, except one that blames the IR. */
+#include "modules.h"
+#include "spvlto.h"
+#include "target.h"
+
+/* The low half of the first module's settings chooses these. Zero is the defaults. */
+struct choices {
+    spvlto_options options;
+    uint8_t masks[2];
+    bool blend[1];
+};
+
+/* The high half of each module's settings chooses these. */
+struct stage_choices {
+    spvlto_output keep;
+    spvlto_constant constant;
+    spvlto_module *parsed;
+};
+
+static const spvlto_resource readable[] = {
+    {.push_constants = true},
+    {.binding = 0},
+    {.binding = 1},
+    {.set = 1},
+};
+
+static uint32_t take(uint32_t *settings, uint32_t bit_count)
+{
+    uint32_t bits = *settings & ((1U << bit_count) - 1);
+    *settings >>= bit_count;
+    return bits;
+}
+
+static void choose_options(struct choices *choices, uint32_t settings)
+{
+    static const uint32_t limits[] = {0, 1, 4, UINT32_MAX};
+    spvlto_options *options = &choices->options;
+    options->move_code = take(&settings, 1);
+    options->details = take(&settings, 1);
+    options->no_pack = take(&settings, 2) == 3;
+    options->strip_debug = take(&settings, 1);
+    options->preserve_bindings = options->preserve_spec_constants = take(&settings, 1);
+    options->scalar_replacement_limit = limits[take(&settings, 2)];
+    if (!take(&settings, 1))
+        return;
+    uint32_t state = take(&settings, 7);
+    choices->masks[0] = state % 16;
+    choices->masks[1] = state / 8 % 16;
+    choices->blend[0] = state % 2;
+    options->state = (spvlto_state){
+        .topology = (spvlto_topology)(state % 5),
+        .polygon_mode = (spvlto_polygon_mode)(state / 5 % 4),
+        .color_write_masks = choices->masks,
+        .color_write_mask_count = state % 3,
+        .blend = choices->blend,
+        .blend_count = 1,
+        .alpha_to_coverage = (spvlto_toggle)(state / 3 % 3),
+        .rasterizer_discard = (spvlto_toggle)(state % 7 % 3),
+    };
+}
+
+static void choose_stage(spvlto_stage *stage, struct stage_choices *choices, uint32_t settings)
+{
+    settings >>= 16;
+    stage->shared = take(&settings, 2) == 3;
+    stage->may_read = readable;
+    stage->may_read_count = take(&settings, 1) ? sizeof readable / sizeof *readable : 0;
+    stage->keep = &choices->keep;
+    stage->keep_count = take(&settings, 3) == 7;
+    choices->keep.name = take(&settings, 1) ? "PointSize" : NULL;
+    stage->specialize = &choices->constant;
+    stage->specialize_count = take(&settings, 3) == 7;
+    choices->constant.id = choices->keep.location = take(&settings, 1);
+    choices->constant.type = SPVLTO_CONSTANT_INTEGER;
+    choices->constant.value.integer = take(&settings, 2);
+    if (take(&settings, 1))
+        stage->parsed = choices->parsed = spvlto_parse(stage, NULL, NULL);
+}
+
+static void check_outcome(const spvlto_pipeline *pipeline, const spvlto_error *error)
+{
+    if (!pipeline && (!error->message[0] || strstr(error->message, "broken IR")))
+        report_finding(error->message);
+}
+
+/* A shared stage is given the needs that its own pipeline has of it. */
+static spvlto_pipeline *find_needs(spvlto_stage *stages, size_t count,
+                                   const spvlto_options *options)
+{
+    bool any_shared = false;
+    for (size_t i = 0; i < count; i++)
+        any_shared |= stages[i].shared;
+    if (!any_shared)
+        return NULL;
+    spvlto_error error = {0};
+    spvlto_pipeline *liveness = spvlto_find_liveness(stages, count, options, &error);
+    check_outcome(liveness, &error);
+    for (size_t i = 0; liveness && i < spvlto_pipeline_stage_count(liveness); i++) {
+        const spvlto_result *result = spvlto_pipeline_stage(liveness, i);
+        stages[result->source].shared_needs = result->needs;
+        stages[result->source].shared_need_count = result->need_count;
+    }
+    return liveness;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    uint32_t *words = copy_of(data, size, 0);
+    struct modules modules = find_modules(words, size / sizeof *words);
+    struct choices choices = {0};
+    struct stage_choices stage_choices[MAX_MODULES] = {0};
+    spvlto_stage stages[MAX_MODULES] = {0};
+    uint32_t *copies[MAX_MODULES] = {0};
+    choose_options(&choices, modules.count ? words[SETTINGS_WORD] : 0);
+    for (size_t i = 0; i < modules.count; i++) {
+        stages[i].word_count = modules.starts[i + 1] - modules.starts[i];
+        stages[i].words = copies[i] =
+            copy_of(words + modules.starts[i], stages[i].word_count * sizeof *words, 0);
+        choose_stage(&stages[i], &stage_choices[i], copies[i][SETTINGS_WORD]);
+    }
+
+    spvlto_pipeline *liveness = find_needs(stages, modules.count, &choices.options);
+    spvlto_error error = {0};
+    spvlto_pipeline *pipeline = spvlto_optimize(stages, modules.count, &choices.options, &error);
+    check_outcome(pipeline, &error);
+
+    spvlto_pipeline_free(pipeline);
+    spvlto_pipeline_free(liveness);
+    for (size_t i = 0; i < modules.count; i++) {
+        spvlto_module_free(stage_choices[i].parsed);
+        free(copies[i]);
+    }
+    free(words);
+    return 0;
+}
