@@ -57,7 +57,7 @@ objects := $(library_objects) $(cli_objects) $(unit_objects) $(verify_objects) $
 
 # The part of src/cli that the verifier shares. None of it calls the optimizer.
 manifest_objects := $(patsubst %,$(BUILD)/src/cli/%.o,manifest manifest_stages manifest_state \
-    reader document node spelling pipeline module_file file path storage diagnostics escape text \
+    reader document node spelling pipeline module_file lookalike file path storage diagnostics escape text \
     progress platform_posix)
 
 all: $(BUILD)/spvlto $(BUILD)/installable/spvlto libraries

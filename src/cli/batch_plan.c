@@ -143,6 +143,9 @@ static bool protect_inputs(struct batch *batch, const struct inputs *inputs,
     for (size_t i = 0; i < inputs->count; i++)
         if (inputs->files[i].was_read)
             are_safe &= protect(batch, inputs->files[i].path, diagnostics);
+    for (size_t i = 0; i < inputs->count; i++)
+        for (const struct mention *at = inputs->files[i].mentions; at; at = at->next)
+            (void)file_set_add(&batch->input_files, at->path); /* most are not files */
     if (options->budget_path && !options->list_outputs)
         are_safe &= protect(batch, options->budget_path, diagnostics);
     for (size_t i = 0; i < batch->sources.count; i++)

@@ -15,6 +15,10 @@
 
 #define IS_A_FOLDER "it is a folder, not a file"
 
+enum {
+    MAX_INPUT_BYTES = 256 << 20
+};
+
 /* Windows counts the bytes of one read or write in an int. */
 static unsigned next_piece(size_t remaining)
 {
@@ -34,7 +38,7 @@ static const char *read_exactly(int descriptor, char *bytes, size_t size)
     return NULL;
 }
 
-static const char *read_open_file(int descriptor, struct file_contents *contents)
+static const char *read_open_file(int descriptor, bool is_input, struct file_contents *contents)
 {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
@@ -43,6 +47,8 @@ static const char *read_open_file(int descriptor, struct file_contents *contents
         return IS_A_FOLDER;
     if (!S_ISREG(status.st_mode))
         return "it is not a regular file";
+    if (is_input && status.st_size > MAX_INPUT_BYTES)
+        return "it is larger than the limit of 256 MiB";
 
     size_t size = (size_t)status.st_size;
     char *bytes = malloc(size + 1);
@@ -65,14 +71,24 @@ static const char *why_not_opened(const char *path)
     return cause == EACCES && file_is_folder(path) ? IS_A_FOLDER : strerror(cause);
 }
 
-const char *file_read(const char *path, struct file_contents *contents)
+static const char *read_file(const char *path, bool is_input, struct file_contents *contents)
 {
     int descriptor = platform_open_to_read(path);
     if (descriptor < 0)
         return why_not_opened(path);
-    const char *failure = read_open_file(descriptor, contents);
+    const char *failure = read_open_file(descriptor, is_input, contents);
     close(descriptor);
     return failure;
+}
+
+const char *file_read(const char *path, struct file_contents *contents)
+{
+    return read_file(path, false, contents);
+}
+
+const char *file_read_input(const char *path, struct file_contents *contents)
+{
+    return read_file(path, true, contents);
 }
 
 static const char *write_exactly(int descriptor, const char *bytes, size_t size)

@@ -13,6 +13,9 @@ struct file_contents {
 /* Reads a regular file. On failure there is nothing to free. */
 const char *file_read(const char *path, struct file_contents *contents);
 
+/* The same for a module or a manifest, whose size has a limit. */
+const char *file_read_input(const char *path, struct file_contents *contents);
+
 /* Whether there is a regular file with just these bytes. */
 bool file_holds(const char *path, const void *bytes, size_t size);
 

@@ -1,12 +1,44 @@
 /* A file that starts with SPIR-V's magic number is a module, and any other is a manifest. */
 #include "cli/inputs.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/lookalike.h"
 #include "cli/module_file.h"
 #include "cli/path.h"
 #include "cli/thread_pool.h"
+
+/* A manifest with a mistake may not even be JSON, so any string in it may be a module's path. */
+static void note_strings(struct input *input, const char *text)
+{
+    struct storage *storage = &input->manifest.storage;
+    for (const char *open = strchr(text, '"'), *close = NULL;
+         open && (close = strchr(open + 1, '"')); open = close) {
+        json_t *string = json_loadb(open, (size_t)(close - open) + 1, JSON_DECODE_ANY, NULL);
+        struct mention *mention = string ? storage_array(storage, 1, sizeof *mention) : NULL;
+        const char *path =
+            mention ? path_beside(storage, input->path, json_string_value(string)) : NULL;
+        json_decref(string);
+        if (path) {
+            *mention = (struct mention){path, input->mentions};
+            input->mentions = mention;
+        }
+    }
+}
+
+static void read_manifest(struct input *input, const struct file_contents *contents)
+{
+    const char *mistake = lookalike_describe(contents);
+    if (mistake) {
+        diagnose_error(&input->diagnostics, place_of_file(input->path), "%s", mistake);
+        return;
+    }
+    input->manifest = manifest_parse(input->path, contents, &input->diagnostics);
+    if (input->diagnostics.error_count > 0)
+        note_strings(input, contents->bytes);
+}
 
 static void load_file(void *context, size_t task, size_t worker)
 {
@@ -15,7 +47,7 @@ static void load_file(void *context, size_t task, size_t worker)
     struct input *input = &inputs->files[task];
 
     struct file_contents contents;
-    const char *failure = file_read(input->path, &contents);
+    const char *failure = file_read_input(input->path, &contents);
     if (failure) {
         diagnose_error(&input->diagnostics, place_of_file(input->path), "cannot read it: %s",
                        failure);
@@ -24,7 +56,7 @@ static void load_file(void *context, size_t task, size_t worker)
     input->was_read = true;
     input->is_module = module_file_has_magic(&contents);
     if (!input->is_module)
-        input->manifest = manifest_parse(input->path, &contents, &input->diagnostics);
+        read_manifest(input, &contents);
     free(contents.bytes);
 }
 

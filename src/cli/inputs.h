@@ -9,11 +9,17 @@
 #include "cli/manifest.h"
 #include "cli/options.h"
 
+struct mention {
+    const char *path;
+    const struct mention *next;
+};
+
 struct input {
     const char *path;
     bool was_read;
     bool is_module;
     struct manifest manifest; /* of modules, the first holds the pipeline that they all form */
+    const struct mention *mentions; /* what a manifest with a mistake may have meant as modules */
     struct diagnostics diagnostics;
 };
 

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/lookalike.h"
+
 bool module_file_has_magic(const struct file_contents *contents)
 {
     return contents->size >= sizeof(uint32_t) &&
@@ -21,9 +23,11 @@ static bool check_words(const char *path, const struct file_contents *contents,
         return false;
     }
     if (!module_file_has_magic(contents)) {
-        diagnose_error(diagnostics, place_of_word(path, 0),
-                       "not a SPIR-V module: the magic number is missing; "
-                       "compile the shader to binary SPIR-V first");
+        const char *mistake = lookalike_describe(contents);
+        diagnose_error(diagnostics, place_of_word(path, 0), "%s",
+                       mistake ? mistake
+                               : "not a SPIR-V module: the magic number is missing; "
+                                 "compile the shader to binary SPIR-V first");
         return false;
     }
     if (contents->size % sizeof(uint32_t) != 0) {
@@ -39,7 +43,7 @@ static bool check_words(const char *path, const struct file_contents *contents,
 bool module_file_read(const char *path, struct place named_at, struct file_contents *contents,
                       struct diagnostics *diagnostics)
 {
-    const char *failure = file_read(path, contents);
+    const char *failure = file_read_input(path, contents);
     if (failure) {
         diagnose_error(diagnostics, named_at, "cannot read %s: %s", path, failure);
         return false;
