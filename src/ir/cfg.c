@@ -7,6 +7,10 @@
 #include "ir/notes.h"
 #include "ir/structure.h"
 
+enum {
+    FEW_PREDS = 4
+};
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
 #define EACH_PHI(phi, block)                                                                       \
     for (struct ir_inst *phi = (block)->first; phi && phi->op == SpvOpPhi; phi = phi->next)
@@ -21,20 +25,30 @@ struct ir_block *ir_new_block(struct ir_function *function)
     return block;
 }
 
+/* Keeps a join of thousands of edges from being searched for each of them. */
+static void note_edge(const struct ir_block *block, uint32_t index)
+{
+    struct ir_block *pred = block->preds.at[index];
+    pred->was_pred = true;
+    if (block->preds.count > FEW_PREDS)
+        pred->edge_hint = index;
+}
+
 uint32_t ir_pred_index(const struct ir_block *block, const struct ir_block *pred)
 {
+    if (pred->edge_hint < block->preds.count && block->preds.at[pred->edge_hint] == pred)
+        return pred->edge_hint;
     for (uint32_t i = block->preds.count; i-- > 0;)
         if (block->preds.at[i] == pred)
             return i;
     return IR_NONE;
 }
 
-static void add_pred(struct ir_block *block, struct ir_block *pred)
+static void append_pred(struct ir_block *block, struct ir_block *pred)
 {
     struct ir_module *module = block->function->module;
-    if (ir_pred_index(block, pred) != IR_NONE)
-        return;
     IR_PUSH(module->arena, block->preds, pred);
+    note_edge(block, block->preds.count - 1);
     EACH_PHI (phi, block) {
         struct ir_inst **values = phi->args;
         uint32_t count = phi->arg_count;
@@ -42,6 +56,12 @@ static void add_pred(struct ir_block *block, struct ir_block *pred)
         memcpy(phi->args, values, count * sizeof *values);
         phi->args[count] = ir_undef(module, phi->type);
     }
+}
+
+static void add_pred(struct ir_block *block, struct ir_block *pred)
+{
+    if (ir_pred_index(block, pred) == IR_NONE)
+        append_pred(block, pred);
 }
 
 void ir_remove_pred(struct ir_block *block, uint32_t index)
@@ -58,17 +78,25 @@ void ir_remove_pred(struct ir_block *block, uint32_t index)
 static void rename_pred(struct ir_block *block, const struct ir_block *old, struct ir_block *pred)
 {
     uint32_t index = ir_pred_index(block, old);
-    if (index != IR_NONE)
-        block->preds.at[index] = pred;
+    if (index == IR_NONE)
+        return;
+    block->preds.at[index] = pred;
+    note_edge(block, index);
 }
 
 void ir_set_targets(struct ir_block *block, struct ir_block *const *targets, uint32_t count)
 {
+    /* A block that was never a predecessor can only be found where this loop has just put it. */
+    bool is_fresh = !block->was_pred;
     block->targets = ir_reserve(block->function->module->arena, count * sizeof *targets);
     block->target_count = count;
     for (uint32_t i = 0; i < count; i++) {
         block->targets[i] = targets[i];
-        add_pred(targets[i], block);
+        const ir_block_array *preds = &targets[i]->preds;
+        if (!is_fresh)
+            add_pred(targets[i], block);
+        else if (!preds->count || preds->at[preds->count - 1] != block)
+            append_pred(targets[i], block);
     }
     block->function->analyzed = false;
 }
@@ -79,6 +107,11 @@ static bool contains(struct ir_block *const *blocks, uint32_t count, const struc
         if (blocks[i] == block)
             return true;
     return false;
+}
+
+bool ir_branches_to(const struct ir_block *block, const struct ir_block *target)
+{
+    return contains(block->targets, block->target_count, target);
 }
 
 void ir_terminate(struct ir_block *block, uint32_t op, struct ir_inst *operand,
@@ -250,8 +283,10 @@ void ir_copy_edges(struct ir_block *copy, const struct ir_block *block,
     copy->target_count = block->target_count;
     for (uint32_t i = 0; i < block->target_count; i++)
         copy->targets[i] = copies[block->targets[i]->id];
-    for (uint32_t i = 0; i < block->preds.count; i++)
+    for (uint32_t i = 0; i < block->preds.count; i++) {
         IR_PUSH(arena, copy->preds, copies[block->preds.at[i]->id]);
+        note_edge(copy, i);
+    }
     if (block->merge)
         ir_set_merge(copy, copies[block->merge->id],
                      block->continue_target ? copies[block->continue_target->id] : NULL);

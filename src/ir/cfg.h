@@ -9,6 +9,8 @@ struct ir_block *ir_new_block(struct ir_function *function);
 /* IR_NONE if there is no such edge. */
 uint32_t ir_pred_index(const struct ir_block *block, const struct ir_block *pred);
 
+bool ir_branches_to(const struct ir_block *block, const struct ir_block *target);
+
 /* Gives a block that has none its targets. Phis there get an undefined value for the new edge. */
 void ir_set_targets(struct ir_block *block, struct ir_block *const *targets, uint32_t count);
 

@@ -53,8 +53,11 @@ struct ir_inst {
     uint32_t *literals;     /* the other operands */
     struct ir_block *block; /* NULL for a global */
     struct ir_inst *prev, *next;
-    struct ir_note *notes;   /* names and decorations */
-    uint32_t origin;         /* index into the module's origins; 0 is nowhere */
+    struct ir_note *notes; /* names and decorations */
+    union {
+        uint32_t origin; /* index into the module's origins; 0 is nowhere */
+        uint32_t fields; /* of a type: its members and theirs, with one for each array */
+    };
     uint16_t scalars, depth; /* of a type */
 };
 
@@ -79,6 +82,9 @@ struct ir_block {
     struct ir_inst *first, *last;
     struct ir_function *function;
 
+    uint32_t edge_hint; /* where it was last put in a long list of `preds` */
+    bool was_pred;      /* whether it has ever been in one at all */
+
     struct ir_block *merge;           /* set in a header */
     struct ir_block *continue_target; /* set in a loop header, and never the header itself */
     struct ir_inst *control;          /* its literals are the merge instruction's hints */
@@ -89,6 +95,7 @@ struct ir_block {
     struct ir_block *merge_of, *continue_of;
     uint32_t index;                 /* in the function's `blocks` */
     uint32_t tree_index, tree_size; /* in the dominator tree, in preorder */
+    uint32_t depth;                 /* of the constructs around it */
     uint32_t visit;
     bool reachable; /* false for a merge or continue block that only its header keeps */
     bool in_continue;

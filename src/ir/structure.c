@@ -2,6 +2,10 @@
 
 #include "ir/cfg.h"
 
+enum {
+    MAX_NESTING = 1023 /* as SPIR-V requires */
+};
+
 static bool visit_once(struct ir_block *block)
 {
     bool first = block->visit != block->function->visit;
@@ -109,13 +113,16 @@ static void sort_blocks(struct ir_function *function)
     }
 }
 
+/* `a` dominates each visited block, so no block is climbed through twice for one join. */
 static struct ir_block *common_dominator(struct ir_block *a, struct ir_block *b)
 {
     while (a != b) {
         if (a->index > b->index)
             a = a->dominator;
-        else
+        else if (visit_once(b))
             b = b->dominator;
+        else
+            break;
     }
     return a;
 }
@@ -124,6 +131,7 @@ static struct ir_block *common_dominator(struct ir_block *a, struct ir_block *b)
 static void find_dominator(struct ir_block *block)
 {
     struct ir_block *dominator = NULL;
+    block->function->visit++;
     for (uint32_t i = 0; i < block->preds.count; i++) {
         struct ir_block *pred = block->preds.at[i];
         if (pred->index < block->index)
@@ -153,6 +161,10 @@ static void find_header(struct ir_block *block)
         block->header = block->dominator->merge ? block->dominator : block->dominator->header;
         block->in_continue = block->dominator->in_continue;
     }
+    block->depth = block->header ? block->header->depth + 1 : 0;
+    if (block->depth > MAX_NESTING)
+        ir_fail(block->function->module->context, SPVLTO_NO_WORD,
+                "control flow, with calls inlined, nests deeper than the limit of %d", MAX_NESTING);
 }
 
 static void number_dominator_tree(struct ir_function *function)

@@ -8,6 +8,11 @@ enum {
     INHERITED_FLAGS = IR_OPAQUE | IR_STORAGE_ONLY | IR_HAS_VOLATILE | IR_BUFFER_BLOCK
 };
 
+/* A few dozen structs, each with two of the one before, would unfold beyond any walk. */
+enum {
+    MAX_FIELDS = 1 << 20
+};
+
 static bool is_storage_only(const struct ir_module *module, const struct ir_inst *scalar)
 {
     if (scalar->op == SpvOpTypeFloat && scalar->literal_count > 1)
@@ -23,11 +28,13 @@ static void measure_composite(struct ir_module *module, struct ir_inst *type)
     uint64_t repeats = is_struct ? 1 : ir_member_count(type);
     uint64_t scalars = 0;
     uint64_t lanes = 0;
+    uint64_t fields = 0;
     bool countable = repeats != 0;
     for (uint32_t i = 0; i < (is_struct ? type->arg_count : 1U); i++) {
         const struct ir_inst *member = type->args[i];
         if (!member->lanes)
             ir_malformed(module, "a type has a member that is not a type");
+        fields += 1 + member->fields;
         countable &= member->scalars != 0;
         scalars += repeats * member->scalars;
         lanes += repeats * member->lanes;
@@ -46,6 +53,10 @@ static void measure_composite(struct ir_module *module, struct ir_inst *type)
     if (type->depth > IR_MAX_TYPE_DEPTH)
         ir_fail(module->context, SPVLTO_NO_WORD, "types are nested more than %d deep",
                 IR_MAX_TYPE_DEPTH);
+    if (fields > MAX_FIELDS)
+        ir_fail(module->context, SPVLTO_NO_WORD,
+                "a type has more members than the limit of %d, counting nested ones", MAX_FIELDS);
+    type->fields = (uint32_t)fields;
     if (module->has_volatile && ir_any_member_has(type, SpvDecorationVolatile))
         type->flags |= IR_HAS_VOLATILE;
     if (is_struct && ir_has_decoration(type, SpvDecorationBufferBlock))

@@ -45,8 +45,9 @@ struct mover {
 static struct strand *group_of(const struct mover *mover, const struct io_slot *input)
 {
     struct strand *strand = &mover->strands[input->index];
-    while (strand->leader)
-        strand = strand->leader;
+    for (; strand->leader; strand = strand->leader)
+        if (strand->leader->leader)
+            strand->leader = strand->leader->leader;
     return strand;
 }
 

@@ -7,11 +7,17 @@
 #include "passes/output_values.h"
 #include "passes/rewire.h"
 
+/* An input that stays, and may stand in for later ones. */
+struct sent_input {
+    struct io_slot *input;
+    const struct sent_input *next;
+};
+
 struct propagator {
     struct shader *producer, *consumer;
     const struct output_value *values;
-    struct uniforms uniforms;        /* none unless code may move */
-    IR_ARRAY(struct io_slot *) sent; /* the inputs that stay, and may stand in for later ones */
+    struct uniforms uniforms;       /* none unless code may move */
+    const struct sent_input **sent; /* lists, by the id of the value that was stored last */
 };
 
 static const struct output_value *value_of(const struct propagator *propagator,
@@ -45,14 +51,20 @@ static struct ir_inst *uniform_for(struct propagator *propagator, const struct i
     return value->type == ir_scalar_type(input->type) ? value : NULL;
 }
 
-static struct io_slot *twin_of(const struct propagator *propagator, const struct io_slot *input)
+/* Where it has no twin, the input is noted as sent. */
+static struct io_slot *find_twin(const struct propagator *propagator, struct io_slot *input)
 {
-    for (uint32_t i = 0; i < propagator->sent.count; i++) {
-        struct io_slot *other = propagator->sent.at[i];
-        if (outputs_are_equal(value_of(propagator, input), value_of(propagator, other)) &&
-            same_class(propagator->consumer, input, other))
-            return other;
-    }
+    const struct output_value *value = value_of(propagator, input);
+    if (!value->is_known)
+        return NULL;
+    const struct sent_input **list = &propagator->sent[value->last ? value->last->value->id : 0];
+    for (const struct sent_input *other = *list; other; other = other->next)
+        if (outputs_are_equal(value, value_of(propagator, other->input)) &&
+            same_class(propagator->consumer, input, other->input))
+            return other->input;
+    struct sent_input *sent = IR_NEW(propagator->consumer->module->scratch, struct sent_input, 1);
+    *sent = (struct sent_input){input, *list};
+    *list = sent;
     return NULL;
 }
 
@@ -73,12 +85,11 @@ static spvlto_reason find_replacement(struct propagator *propagator, struct io_s
     input->constant = is_read_in_entry_point ? uniform_for(propagator, input) : NULL;
     if (input->constant)
         return SPVLTO_REASON_MOVED;
-    struct io_slot *twin = twin_of(propagator, input);
+    struct io_slot *twin = find_twin(propagator, input);
     if (twin) {
         input->stand_in = twin;
         return SPVLTO_REASON_DUPLICATE;
     }
-    IR_PUSH(propagator->consumer->module->scratch, propagator->sent, input);
     return SPVLTO_REASON_UNREAD;
 }
 
@@ -124,6 +135,7 @@ bool propagate_varyings(struct stage *producer, struct stage *consumer, bool may
     struct ir_module *module = consumer->shader.module;
     struct propagator propagator = {&producer->shader, &consumer->shader,
                                     .values = find_output_values(&producer->shader)};
+    propagator.sent = IR_TABLE(producer->shader.module, const struct sent_input *);
     struct ir_uses uses = ir_find_uses(module);
     if (may_move_code)
         propagator.uniforms = survey_uniforms(consumer, producer);

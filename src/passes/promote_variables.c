@@ -149,11 +149,23 @@ static bool allows_phi(const struct ir_inst *type)
                                              type->literals[0] == SpvStorageClassWorkgroup));
 }
 
+/* Outside what this block strictly dominates, the variable is written before it is read again. */
+static const struct ir_block *scope_of(const struct promoter *promoter, const struct local *local)
+{
+    const ir_inst_array *accesses = &local->uses->accesses;
+    const struct ir_inst *first = accesses->at[0];
+    bool is_scoped = overwrites(first, local->variable);
+    for (uint32_t i = 1; is_scoped && i < accesses->count; i++)
+        is_scoped = ir_dominates(first->block, accesses->at[i]->block);
+    return is_scoped ? first->block : promoter->function->entry;
+}
+
 /* Returns false, having placed none, if the variable needs a phi that it cannot have. */
 static bool place_phis(struct promoter *promoter, struct local *local)
 {
     if (!promoter->has_frontiers)
         find_frontiers(promoter);
+    const struct ir_block *scope = scope_of(promoter, local);
     promoter->queue.count = 0;
     for (uint32_t i = 0; i < local->uses->accesses.count; i++)
         if (local->uses->accesses.at[i]->op == SpvOpStore)
@@ -161,6 +173,8 @@ static bool place_phis(struct promoter *promoter, struct local *local)
     for (uint32_t i = 0; i < promoter->queue.count; i++) {
         const ir_block_array *frontier = &promoter->blocks[promoter->queue.at[i]->index].frontier;
         for (uint32_t j = 0; j < frontier->count; j++) {
+            if (frontier->at[j] == scope || !ir_dominates(scope, frontier->at[j]))
+                continue;
             if (!allows_phi(ir_pointee(local->variable)))
                 return false;
             if (promoter->blocks[frontier->at[j]->index].has_phi_for != local)

@@ -3,9 +3,15 @@
 #include "ir/build.h"
 #include "ir/structure.h"
 
+/* Of the pointers and handles that are computed again for one operand. It bounds the recursion. */
+enum {
+    MAX_RECOMPUTED = 256
+};
+
 struct repair {
     struct ir_function *function;
     struct ir_inst **homes; /* by value id: the variable that carries it */
+    uint32_t recomputed;
 };
 
 static bool reaches(const struct ir_inst *value, const struct ir_block *user)
@@ -26,6 +32,10 @@ static struct ir_inst *fetch(struct repair *repair, struct ir_inst *value, struc
     if (reaches(value, before->block))
         return value;
     if (is_recomputed(module, value)) {
+        if (++repair->recomputed > MAX_RECOMPUTED)
+            ir_fail(module->context, SPVLTO_NO_WORD,
+                    "a pointer or handle is derived in more steps than the limit of %d",
+                    MAX_RECOMPUTED);
         struct ir_inst *copy = ir_clone_inst(module, value);
         for (uint32_t i = 0; i < copy->arg_count; i++)
             copy->args[i] = fetch(repair, copy->args[i], before);
@@ -51,13 +61,14 @@ static void repair_operands(struct repair *repair, struct ir_inst *inst)
             return;
         }
         struct ir_inst *use = inst->op == SpvOpPhi ? inst->block->preds.at[i]->last : inst;
+        repair->recomputed = 0;
         inst->args[i] = fetch(repair, ir_arg(inst, i), use);
     }
 }
 
 void repair_dominance(struct ir_function *function)
 {
-    struct repair repair = {function, IR_TABLE(function->module, struct ir_inst *)};
+    struct repair repair = {function, .homes = IR_TABLE(function->module, struct ir_inst *)};
     IR_EACH_BLOCK (block, function)
         IR_EACH_INST (inst, block)
             repair_operands(&repair, inst);

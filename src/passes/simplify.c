@@ -20,14 +20,19 @@ struct simplifier {
     struct epochs *at_exit; /* by block index */
     uint32_t stretch;       /* of code with no label and no side effect in it */
     uint32_t clock;
-    uint32_t loop_end; /* the index of the first block after the loops that the sweep is in */
+    uint32_t loop_end;      /* the index of the first block after the loops that the sweep is in */
+    uint32_t next_write[2]; /* for find_write() */
     enum progress progress;
 };
 
+static bool is_private_store(const struct simplifier *simplifier, const struct ir_inst *inst)
+{
+    return inst->op == SpvOpStore && ir_memory_of(simplifier->module, inst) == IR_MEMORY_PRIVATE;
+}
+
 static void note_write(struct simplifier *simplifier, struct ir_inst *inst)
 {
-    bool is_store = inst->op == SpvOpStore;
-    bool is_private = is_store && ir_memory_of(simplifier->module, inst) == IR_MEMORY_PRIVATE;
+    bool is_private = is_private_store(simplifier, inst);
     simplifier->clock++;
     if (!is_private) {
         simplifier->now.shared_memory = simplifier->clock;
@@ -37,17 +42,25 @@ static void note_write(struct simplifier *simplifier, struct ir_inst *inst)
     simplifier->now.last_store = is_private ? inst : NULL;
 }
 
+/* Loops are met in order, so the search goes on from where that of the loop around stopped. */
+static struct ir_inst *find_write(struct simplifier *simplifier, const struct ir_block *loop,
+                                  bool only_shared)
+{
+    uint32_t *at = &simplifier->next_write[only_shared];
+    for (*at = *at > loop->index ? *at : loop->index; *at < loop->merge->index; ++*at)
+        IR_EACH_INST (inst, loop->function->blocks.at[*at])
+            if (inst->effect == IR_WRITES && !(only_shared && is_private_store(simplifier, inst)))
+                return inst;
+    return NULL;
+}
+
 /* What a loop writes, its next trip sees. */
 static void note_loop_writes(struct simplifier *simplifier, const struct ir_block *header)
 {
-    uint32_t before = simplifier->now.shared_memory;
-    for (uint32_t i = header->index; i < header->merge->index; i++) {
-        IR_EACH_INST (inst, header->function->blocks.at[i])
-            if (inst->effect == IR_WRITES)
-                note_write(simplifier, inst);
-        if (simplifier->now.shared_memory != before)
-            break;
-    }
+    struct ir_inst *write = find_write(simplifier, header, false);
+    struct ir_inst *shared_write = write ? find_write(simplifier, header, true) : NULL;
+    if (write)
+        note_write(simplifier, shared_write ? shared_write : write);
     simplifier->now.last_store = NULL;
 }
 
@@ -167,7 +180,7 @@ enum progress simplify(struct folder *folder)
     struct simplifier simplifier = {folder, module, .values = value_table_new(module)};
     for (uint32_t i = 0; i < module->functions.count; i++) {
         const struct ir_function *function = module->functions.at[i];
-        simplifier.loop_end = 0;
+        simplifier.loop_end = simplifier.next_write[false] = simplifier.next_write[true] = 0;
         simplifier.at_exit = IR_NEW(module->scratch, struct epochs, function->blocks.count);
         IR_EACH_BLOCK (block, function) {
             if (!block->reachable)

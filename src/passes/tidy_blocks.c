@@ -34,7 +34,7 @@ static bool bypass_empty_arms(struct ir_block *block)
             continue;
         const struct ir_block *target = arm->targets[0];
         bool allowed = block->last->op == SpvOpSwitch ? target == block->merge : has_role(target);
-        if (allowed && target->index > arm->index && ir_pred_index(target, block) == IR_NONE) {
+        if (allowed && target->index > arm->index && !ir_branches_to(block, target)) {
             ir_bypass(arm);
             changed = true;
         }
@@ -64,18 +64,23 @@ static bool dissolve_single_trip(struct ir_block *loop)
     return true;
 }
 
+static bool can_take_over_role(const struct ir_block *block, const struct ir_block *next)
+{
+    const struct ir_block *header = block->header;
+    if (!header || block->merge || has_role(block) || (next->merge_of && next->continue_of))
+        return false;
+    return (next->merge_of == header && is_if(header)) || next->continue_of == header;
+}
+
 /* Lets `block` be the merge or continue block that its only successor was. */
 static bool take_over_role(struct ir_block *block, const struct ir_block *next)
 {
-    struct ir_block *header = block->header;
-    if (!header || block->merge || has_role(block) || (next->merge_of && next->continue_of))
+    if (!can_take_over_role(block, next))
         return false;
-    if (next->merge_of == header && is_if(header))
-        ir_set_merge(header, block, NULL);
-    else if (next->continue_of == header)
-        ir_set_merge(header, header->merge, block);
+    if (next->merge_of)
+        ir_set_merge(block->header, block, NULL);
     else
-        return false;
+        ir_set_merge(block->header, block->header->merge, block);
     return true;
 }
 
@@ -94,6 +99,19 @@ static bool join_successor(struct ir_block *block, bool may_restructure)
     return true;
 }
 
+/* Plain joins are left to the head of a chain of blocks, so that each instruction moves once. */
+static bool should_wait(const struct ir_block *block)
+{
+    if (block->last->op != SpvOpBranch || has_role(block->targets[0]))
+        return false;
+    const struct ir_block *next = block->targets[0];
+    if (next->last->op == SpvOpBranch && next->targets[0]->preds.count == 1 &&
+        can_take_over_role(block, next->targets[0]))
+        return false;
+    const struct ir_block *pred = block->preds.count == 1 ? block->preds.at[0] : NULL;
+    return block->merge_of || (pred && pred->last->op == SpvOpBranch && !pred->continue_target);
+}
+
 static bool tidy_block(struct ir_block *block, bool may_restructure)
 {
     bool changed = false;
@@ -103,7 +121,7 @@ static bool tidy_block(struct ir_block *block, bool may_restructure)
         changed |= drop_needless_merge(block);
         changed |= dissolve_single_trip(block);
     }
-    while (join_successor(block, may_restructure))
+    while (!should_wait(block) && join_successor(block, may_restructure))
         changed = true;
     return changed;
 }
@@ -117,6 +135,9 @@ bool tidy_blocks(struct ir_module *module)
         for (uint32_t j = function->blocks.count; j-- > 0;)
             if (function->blocks.at[j]->reachable)
                 changed |= tidy_block(function->blocks.at[j], !module->reconverges_maximally);
+        IR_EACH_BLOCK (block, function)
+            while (block->reachable && block->last && join_successor(block, false))
+                changed = true;
         ir_analyze(function);
         if (!module->reconverges_maximally)
             changed |= nest_guard_clauses(function);

@@ -93,12 +93,13 @@ static bool unroll_in_function(struct shader *shader, struct ir_function *functi
 {
     struct ir_module *module = shader->module;
     IR_ARRAY(struct counted_loop) chosen = {0};
+    struct unroll_tables tables = {0};
     uint32_t first_chosen = UINT32_MAX;
     for (uint32_t i = function->blocks.count; i-- > 0;) {
         struct ir_block *header = function->blocks.at[i];
         struct counted_loop loop;
         if (!header->continue_target || header->merge->index >= first_chosen ||
-            !count_trips(header, &loop) || !is_worth_unrolling(shader, &loop, budget))
+            !count_trips(header, &loop) || !is_worth_unrolling(shader, &loop, &tables, budget))
             continue;
         IR_PUSH(module->scratch, chosen, loop);
         first_chosen = i;

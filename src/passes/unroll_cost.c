@@ -3,7 +3,6 @@
 #include "ir/constants.h"
 #include "ir/pointers.h"
 #include "ir/structure.h"
-#include "ir/uses.h"
 
 enum {
     MAX_REPEATS = 32,
@@ -81,8 +80,8 @@ enum fate {
 struct estimate {
     const struct shader *shader;
     const struct counted_loop *loop;
-    uint8_t *fates;      /* by id */
-    struct ir_uses uses; /* found on demand */
+    uint8_t *fates; /* by id */
+    struct ir_uses *uses;
     uint32_t before, after;
     bool frees_varying;
 };
@@ -170,9 +169,9 @@ static bool is_lifted(struct estimate *estimate, struct ir_inst *inst)
     const struct ir_inst *root = ir_pointer_root(is_access ? ir_arg(inst, 0) : inst);
     if (root->op != SpvOpVariable || ir_storage_of(root) != SpvStorageClassFunction)
         return false;
-    if (!estimate->uses.by_id)
-        estimate->uses = ir_find_uses(estimate->shader->module);
-    const struct ir_variable_uses *uses = ir_uses_of(&estimate->uses, root);
+    if (!estimate->uses->by_id)
+        *estimate->uses = ir_find_uses(estimate->shader->module);
+    const struct ir_variable_uses *uses = ir_uses_of(estimate->uses, root);
     for (uint32_t i = 0; i < uses->accesses.count; i++)
         if (!has_known_indices(estimate, ir_arg(uses->accesses.at[i], 0)))
             return false;
@@ -203,14 +202,19 @@ static void estimate_block(struct estimate *estimate, const struct ir_block *blo
 }
 
 bool is_worth_unrolling(const struct shader *shader, const struct counted_loop *loop,
-                        uint32_t *budget)
+                        struct unroll_tables *tables, uint32_t *budget)
 {
-    struct estimate estimate = {shader, loop, .fates = IR_TABLE(shader->module, uint8_t)};
+    if (!tables->fates)
+        tables->fates = IR_TABLE(shader->module, uint8_t);
+    struct estimate estimate = {shader, loop, tables->fates, .uses = &tables->uses};
     for (uint32_t i = 0; i < loop->block_count; i++)
         IR_EACH_INST (inst, loop_block(loop, i))
             estimate.fates[inst->id] = (uint8_t)fate_of(&estimate, inst);
     for (uint32_t i = 0; i < loop->block_count; i++)
         estimate_block(&estimate, loop_block(loop, i));
+    for (uint32_t i = 0; i < loop->block_count; i++)
+        IR_EACH_INST (inst, loop_block(loop, i))
+            estimate.fates[inst->id] = SHARED;
     uint64_t copies = (uint64_t)estimate.before * loop->repeats;
     if (copies > *budget || (estimate.after > estimate.before &&
                              !(estimate.frees_varying && estimate.after <= MAX_SIZE_FOR_VARYINGS)))

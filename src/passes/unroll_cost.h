@@ -4,6 +4,7 @@
 #ifndef SPVLTO_PASSES_UNROLL_COST_H
 #define SPVLTO_PASSES_UNROLL_COST_H
 
+#include "ir/uses.h"
 #include "liveness/liveness.h"
 #include "passes/predict.h"
 
@@ -16,6 +17,12 @@ struct counted_loop {
     struct predictor counters; /* the phis that are a known constant on every trip */
 };
 
+/* Made on demand, and shared by the estimates of all loops until the code changes. */
+struct unroll_tables {
+    uint8_t *fates;
+    struct ir_uses uses;
+};
+
 static inline struct ir_block *loop_block(const struct counted_loop *loop, uint32_t i)
 {
     return loop->header->function->blocks.at[loop->header->index + i];
@@ -26,6 +33,6 @@ bool count_trips(struct ir_block *header, struct counted_loop *loop);
 
 /* If so, takes the copies from `budget`. */
 bool is_worth_unrolling(const struct shader *shader, const struct counted_loop *loop,
-                        uint32_t *budget);
+                        struct unroll_tables *tables, uint32_t *budget);
 
 #endif
