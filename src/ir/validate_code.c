@@ -50,6 +50,12 @@ static bool is_declaration(const struct ir_inst *inst)
     return inst->op < SpvOpFunction && inst->op != SpvOpExtInst;
 }
 
+/* Or strings. Of what passes look into, only an untyped pointer is made with a type. */
+static bool takes_types(const struct ir_inst *inst)
+{
+    return inst->effect >= IR_PLACED || (inst->type->flags & IR_OPAQUE);
+}
+
 static void validate_inst(const struct ir_module *module, const struct ir_inst *inst)
 {
     const struct ir_block *block = inst->block;
@@ -60,8 +66,8 @@ static void validate_inst(const struct ir_module *module, const struct ir_inst *
             is_valid &= ir_is_debug(inst) || (inst->op == SpvOpFunctionCall && i == 0);
             continue;
         }
-        if (value->type && !ir_is_object_type(value->type))
-            is_valid &= ir_is_debug(inst);
+        if (!ir_is_object_type(value->type))
+            is_valid &= value->type ? ir_is_debug(inst) : !value->block && takes_types(inst);
         /* Within a block, the reader has seen to the order. */
         const struct ir_block *user = inst->op == SpvOpPhi ? block->preds.at[i] : block;
         if (value->block && (!ir_dominates(value->block, user) || (value->flags & IR_REMOVED)))

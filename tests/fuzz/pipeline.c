@@ -103,6 +103,21 @@ static spvlto_pipeline *find_needs(spvlto_stage *stages, size_t count,
     return liveness;
 }
 
+/* The top bits of the first module's settings ask why an output of some stage is live or dead. */
+static void explain(const spvlto_stage *stages, size_t count, const spvlto_options *options)
+{
+    uint32_t choice = count ? stages[0].words[SETTINGS_WORD] : 0;
+    if (choice >> 30 != 3)
+        return;
+    static const spvlto_output outputs[] = {{.location = 0}, {.location = 1}, {.name = "Position"}};
+    spvlto_stage_kind kind = choice % 2 ? SPVLTO_STAGE_VERTEX : (spvlto_stage_kind)(choice % 7 + 1);
+    spvlto_error error = {0};
+    spvlto_pipeline *explained =
+        spvlto_explain(stages, count, options, kind, &outputs[choice % 3], &error);
+    check_outcome(explained, &error);
+    spvlto_pipeline_free(explained);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     uint32_t *words = copy_of(data, size, 0);
@@ -120,6 +135,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
 
     spvlto_pipeline *liveness = find_needs(stages, modules.count, &choices.options);
+    explain(stages, modules.count, &choices.options);
     spvlto_error error = {0};
     spvlto_pipeline *pipeline = spvlto_optimize(stages, modules.count, &choices.options, &error);
     check_outcome(pipeline, &error);
