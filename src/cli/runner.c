@@ -1,6 +1,7 @@
 #include "cli/runner.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "cli/block_cache.h"
@@ -23,6 +24,7 @@ struct runner {
     struct block_cache *blocks; /* one for each worker */
     struct parse_cache parses;
     atomic_size_t done;
+    atomic_bool lacked_memory; /* in a run whose errors are not shown */
     long long next_frame;
     bool shows_progress;
 };
@@ -155,6 +157,10 @@ static void run_job(void *context, size_t task, size_t worker)
         run->receive(run->context, job, result);
     }
     spvlto_pipeline_free(result);
+    /* The final run will meet any other error again, but it might get past this one. */
+    if (unheard.text.out_of_memory ||
+        (unheard.text.bytes && strstr(unheard.text.bytes, ": out of memory\n")))
+        runner->lacked_memory = true;
     text_free(&unheard.text);
     count_progress(runner, worker);
 }
@@ -174,5 +180,5 @@ bool run_jobs(const struct run *run, struct job *const *jobs, size_t count)
     for (size_t i = 0; i < thread_count; i++)
         block_cache_free(&runner.blocks[i]);
     free(runner.blocks);
-    return true;
+    return !runner.lacked_memory;
 }

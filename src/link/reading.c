@@ -10,7 +10,7 @@ enum {
 static const char *describe_entry_points(struct ir_arena *arena,
                                          const ir_entry_point_array *entries)
 {
-    const char *text = entries->count ? "" : "none";
+    const char *text = entries->count ? "" : "none; is the file truncated?";
     for (uint32_t i = 0; i < entries->count && i < MAX_LISTED_ENTRY_POINTS; i++) {
         const struct ir_entry_point *entry = &entries->at[i];
         const char *stage = spvlto_stage_name(entry->stage);
