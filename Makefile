@@ -53,7 +53,7 @@ unit_objects := $(call objects_in,tests/unit)
 verify_objects := $(call objects_in,src/verify)
 gpu_objects := $(call objects_in,bench/gpu-listing)
 objects := $(library_objects) $(cli_objects) $(unit_objects) $(verify_objects) $(gpu_objects) \
-           $(BUILD)/tools/generate_grammar.o
+           $(BUILD)/tools/generate_grammar.o $(BUILD)/bench/library/main.o
 
 # The part of src/cli that the verifier shares. None of it calls the optimizer.
 manifest_objects := $(patsubst %,$(BUILD)/src/cli/%.o,manifest manifest_stages manifest_state \
@@ -86,6 +86,9 @@ $(BUILD)/spvlto-verify $(BUILD)/installable/spvlto-verify: $(verify_objects) $(m
 $(BUILD)/unit-tests: $(unit_objects) $(library_objects)
 	$(link) -o $@ $^ $(check_libs) -pthread -lm
 
+$(BUILD)/spvlto-failing: $(BUILD)/tests/faults/failing_malloc.o $(cli_objects) $(library_objects)
+	$(link) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup -o $@ $^ -ljansson -pthread -lm
+
 $(BUILD)/generate_grammar: $(BUILD)/tools/generate_grammar.o
 	$(link) -o $@ $^ -ljansson
 
@@ -95,7 +98,7 @@ $(BUILD)/grammar_tables.c: $(BUILD)/generate_grammar $(wildcard $(SPIRV_HEADERS)
 $(BUILD)/grammar_tables.o: $(BUILD)/grammar_tables.c
 	$(CC) $(c_flags) -MD -MP -c -o $@ $<
 
-$(cli_objects) $(unit_objects): private c_flags += $(posix) -pthread
+$(cli_objects) $(unit_objects) $(BUILD)/bench/library/main.o: private c_flags += $(posix) -pthread
 $(verify_objects) $(gpu_objects): private c_flags += $(posix) $(anonymous_mmap)
 
 $(BUILD)/%.o: %.c $(BUILD)/configuration
@@ -132,9 +135,10 @@ test: needs := build shaders test verify driver cross systems browser
 soak: needs := build shaders test verify driver
 bench: needs := build bench $(if $(SETS),,shaders engines)
 bench-gpu: needs := build bench verify radv $(if $(SETS),,shaders engines)
+scaling: needs := build shaders bench scaling
 lint format: needs := build test verify lint
 
-demo test soak bench bench-gpu lint format:
+demo test soak bench bench-gpu scaling lint format:
 	@$(dependencies) install $(needs)
 	@$(MAKE) --no-print-directory run-$@ $(if $(filter test soak,$@),MODE=test BUILD=$(BUILD)/$@)
 
@@ -146,11 +150,14 @@ test_environment = SPVLTO=$(abspath $(BUILD)/spvlto) SPVLTO_VERIFY=$(abspath $(B
                    VK_DRIVER_FILES=$(lavapipe) VK_LAYER_PATH=$(dir $(validation_layer)) \
                    SPVLTO_DEPS='$(deps)' CC='$(CC)' CXX='$(CXX)' CFLAGS='$(CFLAGS)'
 
-run-test: $(programs) $(replay_programs) $(BUILD)/unit-tests
+run-test: $(programs) $(BUILD)/spvlto-failing $(replay_programs) $(BUILD)/unit-tests
 	$(BUILD)/unit-tests
 	@rm -rf $(BUILD)/prefix
 	@$(MAKE) --silent install PREFIX=$(abspath $(BUILD)/prefix) DESTDIR= LIBDIR=lib
 	$(test_environment) $(PYTHON) tests/run.py $(TESTS)
+
+run-thread-test: $(BUILD)/spvlto
+	$(test_environment) $(PYTHON) tests/run.py faults.test_threads
 
 run-soak: $(programs)
 	$(test_environment) $(PYTHON) tests/generated/soak.py $(SOAK)
@@ -160,8 +167,12 @@ run-soak: $(programs)
 engine_sets := $(BUILD)/sets/three $(BUILD)/sets/babylon
 bench_sets := $(or $(SETS),$(engine_sets))
 
-run-bench: $(BUILD)/spvlto $(BUILD)/peer $(bench_sets)
-	$(PYTHON) bench/compare.py --spvlto $< --peer $(BUILD)/peer --flags='$(FLAGS)' $(bench_sets)
+run-bench: $(BUILD)/spvlto $(BUILD)/peer $(BUILD)/library-bench $(bench_sets)
+	$(PYTHON) bench/compare.py --spvlto $< --peer $(BUILD)/peer --library $(BUILD)/library-bench \
+	    --flags='$(FLAGS)' $(bench_sets)
+
+run-scaling: $(BUILD)/spvlto
+	$(PYTHON) bench/scaling.py --spvlto $< $(SHAPES)
 
 run-bench-gpu: $(BUILD)/spvlto $(BUILD)/peer $(BUILD)/gpu-listing $(bench_sets)
 	$(PYTHON) bench/gpu.py --spvlto $< --peer $(BUILD)/peer --listing $(BUILD)/gpu-listing \
@@ -170,6 +181,10 @@ run-bench-gpu: $(BUILD)/spvlto $(BUILD)/peer $(BUILD)/gpu-listing $(bench_sets)
 $(BUILD)/peer: bench/peer.cpp
 	@mkdir -p $(@D)
 	$(CXX) -O2 -std=c++17 $(deps_cflags) $(deps_ldflags) -o $@ $< -lSPIRV-Tools-opt -lSPIRV-Tools
+
+$(BUILD)/library-bench: $(BUILD)/bench/library/main.o $(filter-out %/main.o,$(cli_objects)) \
+                        $(library_objects)
+	$(link) -o $@ $^ -ljansson -pthread -lm
 
 $(BUILD)/gpu-listing: $(gpu_objects) $(filter-out %/main.o,$(verify_objects)) $(manifest_objects)
 	$(link) -o $@ $^ -lvulkan -lpng -ljansson -lm
@@ -211,6 +226,7 @@ clean:
 	rm -rf $(filter-out $(DEPS),$(wildcard $(BUILD)/*))
 
 .PHONY: all demo test soak bench bench-gpu lint format clean FORCE $(tidy_targets)
+.PHONY: run-thread-test run-scaling scaling
 .PHONY: run-demo run-test run-soak run-bench run-bench-gpu run-lint run-format
 .DELETE_ON_ERROR:
 .SUFFIXES:

@@ -6,22 +6,23 @@ folder. docs/benchmarks.md describes the method.
 """
 
 import argparse
+import os
 import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 from measure import measure_pipeline
+from usage import RAM_DISK, Usage, run
 
 MISCOMPILED = frozenset((Path(__file__).parent / "peer-miscompiles.txt").read_text().split())
-RAM_DISK = Path("/dev/shm")
 COLUMNS = ("locations", "instructions", "bytes")
 SPVLTO_RUNS = 5
+THREADS = max(2, os.cpu_count() or 1)
 
 Table = list[list[str]]
 
@@ -36,22 +37,23 @@ class Sizes(NamedTuple):
     moved: Counter[str]  # spvlto's with --move-code
 
 
+class LibraryTime(NamedTuple):
+    """What bench/library prints. Times are in nanoseconds."""
+
+    instructions: int
+    copying: int
+    optimizing: int
+
+
 class Result(NamedTuple):
     """One set's figures."""
 
     name: str
     sizes: list[Sizes]
-    peer_seconds: float
-    spvlto_seconds: float
-
-
-def timed(*command: str | Path) -> float:
-    start = time.perf_counter()
-    result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-    seconds = time.perf_counter() - start
-    if result.returncode != 0:
-        sys.exit(f"{result.stderr}error: {command[0]} exited with {result.returncode}")
-    return seconds
+    peer: Usage
+    spvlto: Usage
+    threaded: Usage
+    library: LibraryTime
 
 
 def contents(folder: Path) -> dict[Path, bytes]:
@@ -65,41 +67,51 @@ def manifests_in(folder: Path) -> list[Path]:
     return manifests
 
 
-def run_set(folder: Path, spvlto: list[str], peer: Path, scratch: Path) -> Result:
+def run_set(folder: Path, spvlto: list[str], peer: Path, library: Path, scratch: Path) -> Result:
     manifests = manifests_in(folder)
     pipelines = [manifest.parent for manifest in manifests]
     # Measuring first also puts the inputs in the page cache, for both programs.
     originals = {pipeline.name: measure_pipeline(pipeline) for pipeline in pipelines}
 
-    def run_spvlto(out: Path, threads: int, *options: str) -> float:
-        return timed(*spvlto, *options, "-q", "-j", str(threads), "-o", out, *manifests)
+    def run_spvlto(out: Path, threads: int, *options: str) -> Usage:
+        return run(*spvlto, *options, "-q", "-j", str(threads), "-o", out, *manifests)
 
-    peer_out, threaded_out, moved_out = scratch / "peer", scratch / "threaded", scratch / "moved"
-    outs = [scratch / f"run{index}" for index in range(SPVLTO_RUNS)]
-    spvlto_seconds = statistics.median(run_spvlto(out, 1) for out in outs)
-    run_spvlto(threaded_out, 2)
-    if contents(outs[0]) != contents(threaded_out):
-        sys.exit(f"error: {folder}: -j 1 and -j 2 wrote different bytes")
-    run_spvlto(moved_out, 2, "--move-code")
-    peer_seconds = timed(peer, "lto", peer_out, *pipelines)
+    def median_run(threads: int) -> Usage:
+        outs = (scratch / f"j{threads}-{index}" for index in range(SPVLTO_RUNS))
+        return statistics.median_low(run_spvlto(out, threads) for out in outs)
+
+    peer_out, spvlto_out, moved_out = scratch / "peer", scratch / "j1-0", scratch / "moved"
+    single, threaded = median_run(1), median_run(THREADS)
+    if contents(spvlto_out) != contents(scratch / f"j{THREADS}-0"):
+        sys.exit(f"error: {folder}: -j 1 and -j {THREADS} wrote different bytes")
+    run_spvlto(moved_out, THREADS, "--move-code")
+    peer_usage = run(peer, "lto", peer_out, *pipelines)
+    library_time = LibraryTime(*map(int, subprocess.check_output([library, *pipelines]).split()))
 
     sizes = [
         Sizes(
             name,
             original,
-            *(measure_pipeline(out / name) for out in (peer_out, outs[0], moved_out)),
+            *(measure_pipeline(out / name) for out in (peer_out, spvlto_out, moved_out)),
         )
         for name, original in originals.items()
     ]
-    return Result(folder.resolve().name, sizes, peer_seconds, spvlto_seconds)
+    return Result(folder.resolve().name, sizes, peer_usage, single, threaded, library_time)
+
+
+def in_turn(runs: list[Usage]) -> Usage:
+    seconds, cpu_seconds, peaks = zip(*runs, strict=True)
+    return Usage(sum(seconds), sum(cpu_seconds), max(peaks))
 
 
 def combined(results: list[Result]) -> Result:
     return Result(
         "all",
         [sizes for result in results for sizes in result.sizes],
-        sum(result.peer_seconds for result in results),
-        sum(result.spvlto_seconds for result in results),
+        in_turn([result.peer for result in results]),
+        in_turn([result.spvlto for result in results]),
+        in_turn([result.threaded for result in results]),
+        LibraryTime(*map(sum, zip(*(result.library for result in results), strict=True))),
     )
 
 
@@ -116,11 +128,37 @@ def size_table(
     return table
 
 
+def compared(slower: Usage, faster: Usage, digits: int) -> list[str]:
+    ratio = slower.seconds / faster.seconds
+    return [f"{slower.seconds:.3f} s", f"{faster.seconds:.3f} s", f"{ratio:.{digits}f}"]
+
+
 def time_table(results: list[Result]) -> Table:
     return [["Set", "Peer", "spvlto", "Ratio"]] + [
-        [name, f"{peer:.3f} s", f"{spvlto:.3f} s", f"{peer / spvlto:.1f}"]
-        for name, _, peer, spvlto in results
+        [result.name, *compared(result.peer, result.spvlto, 1)] for result in results
     ]
+
+
+def thread_table(results: list[Result]) -> Table:
+    return [["Set", "-j 1", f"-j {THREADS}", "Ratio"]] + [
+        [result.name, *compared(result.spvlto, result.threaded, 2)] for result in results
+    ]
+
+
+def memory_table(results: list[Result]) -> Table:
+    return [["Set", "Peer", "-j 1", f"-j {THREADS}"]] + [
+        [name, *(f"{usage.peak_bytes / 2**20:.1f} MiB" for usage in (peer, spvlto, threaded))]
+        for name, _, peer, spvlto, threaded, _ in results
+    ]
+
+
+def library_table(results: list[Result]) -> Table:
+    table = [["Set", "Instructions", "Read and write", "Optimize", "Ratio"]]
+    for result in results:
+        count, copying, optimizing = result.library
+        times = (f"{time / count:.0f} ns" for time in (copying, optimizing))
+        table.append([result.name, f"{count:,}", *times, f"{optimizing / copying:.1f}"])
+    return table
 
 
 def print_markdown(title: str, table: Table) -> None:
@@ -137,14 +175,17 @@ def main() -> None:
     parser.add_argument("sets", type=Path, nargs="+", metavar="SET")
     parser.add_argument("--spvlto", type=Path, required=True)
     parser.add_argument("--peer", type=Path, required=True)
+    parser.add_argument("--library", type=Path, required=True, help="bench/library, built")
     parser.add_argument("--flags", type=shlex.split, default=[], help="more options for spvlto")
     args = parser.parse_args()
 
     results = []
     for folder in args.sets:
         print(f"Measuring {folder}", file=sys.stderr)
-        with tempfile.TemporaryDirectory(dir=RAM_DISK if RAM_DISK.is_dir() else None) as scratch:
-            results.append(run_set(folder, [args.spvlto, *args.flags], args.peer, Path(scratch)))
+        with tempfile.TemporaryDirectory(dir=RAM_DISK) as scratch:
+            results.append(
+                run_set(folder, [args.spvlto, *args.flags], args.peer, args.library, Path(scratch))
+            )
     everything = combined(results)
     if len(results) > 1:
         results.append(everything)
@@ -157,7 +198,10 @@ def main() -> None:
         )
     print_markdown("spvlto without / with --move-code", size_table(results, ("spvlto", "moved")))
     print_markdown("Time on one thread", time_table(results))
-    print("\nspvlto wrote the same bytes with -j 1 and -j 2.")
+    print_markdown("The library alone, per input instruction", library_table(results))
+    print_markdown("One thread against all cores", thread_table(results))
+    print_markdown("Peak memory", memory_table(results))
+    print(f"\nspvlto wrote the same bytes with -j 1 and -j {THREADS}.")
 
 
 if __name__ == "__main__":

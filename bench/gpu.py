@@ -15,8 +15,9 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import NamedTuple
 
-from compare import MISCOMPILED, Table, manifests_in, print_markdown, timed
+from compare import MISCOMPILED, Table, manifests_in, print_markdown
 from machine_code import FIGURES, MODES, Compiled, Compiler
+from usage import run
 
 SIDES = ("the input", "the peer's output", "spvlto's output")
 
@@ -133,8 +134,8 @@ def main() -> None:
             manifests = manifests_in(folder)
             with tempfile.TemporaryDirectory() as scratch:
                 outputs = [Path(scratch, "peer"), Path(scratch, "spvlto")]
-                timed(args.peer, "lto", outputs[0], *(path.parent for path in manifests))
-                timed(args.spvlto, *args.flags, "-q", "-o", outputs[1], *manifests)
+                run(args.peer, "lto", outputs[0], *(path.parent for path in manifests))
+                run(args.spvlto, *args.flags, "-q", "-o", outputs[1], *manifests)
                 sets[folder.resolve().name] = compile_set(manifests, outputs, idle)
     print_results(sets, args.worse)
 

@@ -38,6 +38,8 @@ fuzz     -                         llvm                     llvm-cov --version
 radv     -                         mesa-vulkan-drivers      has_radv
 bench    python                    python3                  has_python
 bench    spirv-tools               spirv-tools              has_optimizer_library
+bench    -                         time                     env time --format=%M true
+scaling  valgrind                  valgrind                 valgrind --version
 engines  nodejs                    npm                      npm --version
 lint     clang-format              clang-format             clang-format --version
 lint     clang-tools               clang-tidy               clang-tidy --version
