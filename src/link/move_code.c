@@ -187,6 +187,9 @@ static struct ir_inst *compute(struct mover *mover, struct ir_cursor at, struct 
     if (!inst->block)
         return ir_import(at.module, inst);
     const struct io_slot *input = mover->movables.by_id[inst->id].input;
+    /* An operand of which no lane matters may be made of other groups, which have moved already. */
+    if (input && !mover->movables.by_id[inst->id].moved)
+        return ir_undef(at.module, ir_import(at.module, inst->type));
     struct copy *copy = &mover->copies[inst->id];
     if (copy->round == mover->round)
         return copy->value;
@@ -279,7 +282,9 @@ static void rewrite_consumer(const struct mover *mover, const struct strand *gro
 
 static bool has_default_float_modes(const struct ir_module *module)
 {
-    return !module->keeps_special_floats && !module->has_rounding_modes;
+    return !module->keeps_special_floats && !module->has_rounding_modes &&
+           !ir_find_mode(module, SpvExecutionModeDenormPreserve) &&
+           !ir_find_mode(module, SpvExecutionModeRoundingModeRTE);
 }
 
 bool move_code_upstream(struct stage *producer, struct stage *consumer)

@@ -99,6 +99,12 @@ static bool same_layout(const struct ir_inst *a, const struct ir_inst *b)
     return true;
 }
 
+static bool is_relaxed(const struct ir_inst *type, uint32_t member)
+{
+    return ir_decoration(type, member, SpvDecorationRelaxedPrecision) != IR_NONE;
+}
+
+/* The first may be the more precise. */
 static bool same_member(const struct ir_inst *a, uint32_t i, const struct ir_inst *b, uint32_t j)
 {
     static const uint32_t placing[] = {SpvDecorationOffset, SpvDecorationMatrixStride,
@@ -106,7 +112,7 @@ static bool same_member(const struct ir_inst *a, uint32_t i, const struct ir_ins
     for (size_t k = 0; k < sizeof placing / sizeof *placing; k++)
         if (ir_decoration(a, i, placing[k]) != ir_decoration(b, j, placing[k]))
             return false;
-    return same_layout(a->args[i], b->args[j]);
+    return (!is_relaxed(a, i) || is_relaxed(b, j)) && same_layout(a->args[i], b->args[j]);
 }
 
 /* A copy that no code ends up using is not written. */

@@ -106,16 +106,31 @@ class Interpolated(MotionTest):
         extra = {"vert": {"keep": ["u", "v"]}}
         self.check_stays(TWO, "u = a; v = b;", "u + v", extra=extra)
 
-    def test_stage_that_preserves_infinities_stays(self):
+    def test_stage_with_a_floating_point_mode_stays(self):
         stages = pair(TWO, "u = a; v = b;", "u + v")
-        mode = "SignedZeroInfNanPreserve"
-        stages["frag"] = (
-            self.assembly("frag", stages["frag"])
-            .replace("OpCapability Shader", f"OpCapability Shader\nOpCapability {mode}")
-            .replace("OriginUpperLeft", f"OriginUpperLeft\nOpExecutionMode %main {mode} 32")
-        )
-        self.build(*MOVE, **stages)
-        self.assert_outputs("vert", *BOTH)
+        plain = self.assembly("frag", stages["frag"])
+        for mode in (
+            "SignedZeroInfNanPreserve",
+            "DenormPreserve",
+            "DenormFlushToZero",
+            "RoundingModeRTE",
+            "RoundingModeRTZ",
+        ):
+            with self.subTest(mode):
+                stages["frag"] = plain.replace(
+                    "OpCapability Shader", f"OpCapability Shader\nOpCapability {mode}"
+                ).replace("OriginUpperLeft", f"OriginUpperLeft\nOpExecutionMode %main {mode} 32")
+                self.build(*MOVE, **stages)
+                self.assert_outputs("vert", *BOTH)
+
+    def test_unneeded_operand_may_be_made_of_what_has_moved(self):
+        declaration = """vec4 shade() {
+            float sum = u.x + u.y;
+            vec4 column = sum * vec4(1, 2, 3, 4) + w.x * vec4(4, 3, 2, 1);
+            return LIVE(column) * sum + LIVE((vec4(1, 2, 3, 4) * mat2x4(v, column)).x);
+        }"""
+        stages = pair(TWO + "IO(2) vec4 w;", "u = a; v = b; w = a * b;", "shade()", declaration)
+        self.check_moved(stages, "0 v3float")
 
     def test_survivor_keeps_its_location_without_packing(self):
         stages = pair("IO(2) vec4 u; IO(5) vec4 v;", "u = a; v = b;", "u - v")
@@ -251,7 +266,7 @@ class Uniforms(MotionTest):
         self.assertEqual(self.text("frag").count(" PushConstant\n"), 1)
 
     def test_own_block_without_the_member_keeps_the_varying(self):
-        for members in ("vec4 own;", "vec4 own; ivec4 second;"):
+        for members in ("vec4 own;", "vec4 own; ivec4 second;", "vec4 own; mediump vec4 second;"):
             with self.subTest(members):
                 stages = self.with_own_push_block(members)
                 self.check_moved(stages, *BOTH, extra=may_read("frag", "push_constants"))
