@@ -2,6 +2,7 @@
 """Writes the first inputs of each fuzz target, from the project's own shaders and documents."""
 
 import argparse
+import re
 import shutil
 import sys
 import tempfile
@@ -15,6 +16,7 @@ from generated.inputs import write_all
 from generated.pipelines import generate
 
 GENERATED = 60
+JSON_BLOCK = re.compile(r"^```json.*?\n(.*?)^```", re.M | re.S)
 
 
 def compile_pipelines(work):
@@ -42,6 +44,9 @@ def write_seeds(work, corpora):
     for pattern in ("tests/cases/*/pipeline.json", "pipelines/*.json", "examples/**/*.json"):
         for path in harness.ROOT.glob(pattern):
             shutil.copy(path, documents / f"{path.parent.name}-{path.name}")
+    for page in harness.ROOT.glob("docs/*.md"):
+        for number, block in enumerate(JSON_BLOCK.findall(page.read_text())):
+            (documents / f"{page.stem}-{number}.json").write_text(block)
     (documents / "arguments").write_text("-o 'an output' \"sky.json\" a\\ b\r\n")
     modules = sorted((work / "sky").glob("*.spv"))
     harness.tool(
