@@ -28,7 +28,9 @@ void pin_declarations(const struct linker *linker, struct stage *stage)
 {
     const struct ir_module *module = stage->shader.module;
     const struct io_interface *inputs = &stage->shader.inputs;
-    for (uint32_t i = 0; i < module->globals.count; i++)
+    /* Later, there may be descriptors that are only copies of another stage's. */
+    bool is_first_time = !stage->written_builtins;
+    for (uint32_t i = 0; i < module->globals.count && is_first_time; i++)
         if (is_preserved(&linker->options, module->globals.at[i]))
             module->globals.at[i]->flags |= IR_PINNED;
     bool is_frozen =

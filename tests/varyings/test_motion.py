@@ -277,6 +277,15 @@ class Uniforms(MotionTest):
         self.check_moved(stages, "0 v4float", extra=may_read("vert", THE_BUFFER))
         self.assert_lacks("frag", "Binding")
 
+    def test_preserving_bindings_adds_none_that_the_stage_does_not_use(self):
+        stages = pair(
+            TWO + "IO(2) vec4 w;", "u = a; v = b; w = a * b;", "(u + v) * w * tint", BUFFER
+        )
+        options = (*MOVE, "--preserve-bindings")
+        extra = may_read("vert", THE_BUFFER)
+        self.check_outputs(stages, "0 v4float", "2 v4float", options=options, extra=extra)
+        self.assert_lacks("vert", "Binding")
+
     def test_a_uniform_that_may_give_an_infinity_stays(self):
         extra = may_read("vert", THE_BUFFER)
         for color in ("v / tint", "v * (1 / tint.x)", "v + log(tint)", "v / vec4(1, 2, 0, 4)"):
