@@ -41,7 +41,12 @@ def write_seeds(work, corpora):
             shutil.copy(module, corpora / "module" / f"{folder.name}-{module.name}")
 
     documents = corpora / "documents"
-    for pattern in ("tests/cases/*/pipeline.json", "pipelines/*.json", "examples/**/*.json"):
+    for pattern in (
+        "tests/cases/*/pipeline.json",
+        "tests/fuzz/*.json",
+        "pipelines/*.json",
+        "examples/**/*.json",
+    ):
         for path in harness.ROOT.glob(pattern):
             shutil.copy(path, documents / f"{path.parent.name}-{path.name}")
     for page in harness.ROOT.glob("docs/*.md"):
