@@ -142,6 +142,9 @@ static bool is_integer_division(const struct ir_inst *inst)
 /* The producer will run it for every vertex, with the capabilities and version that it has. */
 static bool producer_can_run(const struct finder *finder, const struct ir_inst *inst)
 {
+    /* What follows might end up in a float varying, which need not keep an integer's bits. */
+    if (inst->op == SpvOpBitcast && ir_scalar_type(inst->type)->op == SpvOpTypeFloat)
+        return false;
     if (inst->op == SpvOpSelect && ir_arg(inst, 0)->type->scalars != inst->type->scalars)
         return finder->producer->module->version >= IR_VERSION_1_4;
     return (inst->op <= SpvOpBitCount || inst->op >= IR_FIRST_GLSL) &&

@@ -117,14 +117,17 @@ static bool is_stored_together(const struct mover *mover, const struct strand *g
     return true;
 }
 
-/* An integer carries any bits unchanged. A float may lose those of a NaN, and so carries no
- * integer. */
+/*
+ * An integer carries any bits unchanged. A float may lose those of a NaN, and so carries no
+ * integer. At low precision, a result that is in range at every pixel may still overflow at a
+ * vertex.
+ */
 static bool can_carry(const struct io_slot *input, struct ir_inst *result, bool may_cast)
 {
     const struct ir_inst *type = ir_scalar_type(input->type);
     bool is_relaxed = (input->qualifiers | input->source->qualifiers) & IO_RELAXED;
     if (type == ir_scalar_type(result->type))
-        return !is_relaxed || (result->flags & IR_RELAXED);
+        return !is_relaxed || ((result->flags & IR_RELAXED) && (input->qualifiers & IO_FLAT));
     return may_cast && type->op == SpvOpTypeInt && !is_relaxed;
 }
 

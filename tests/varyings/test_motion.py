@@ -67,6 +67,9 @@ class Interpolated(MotionTest):
                 varyings = f"IO(0) vec4 u; IO(1) {qualifier} vec4 v;"
                 self.check_stays(varyings, "u = a; v = b;", "u + v")
 
+    def test_low_precision_sum_stays(self):
+        self.check_stays("IO(0) mediump vec4 u; IO(1) mediump vec4 v;", "u = a; v = b;", "u + v")
+
     def test_flat_coefficient_stays(self):
         self.check_stays("IO(0) vec4 u; IO(1) flat float k;", "u = a; k = b.x;", "u * k")
 
@@ -153,6 +156,12 @@ class Flat(MotionTest):
         color = "vec4(int(v * 8) << int(gl_FragCoord.x) % 4)"
         self.check_moved(pair("IO(0) flat float v;", "v = b.x;", color), "0 float")
         self.assert_has("frag", "OpConvertFToS")
+
+    def test_float_carries_no_bits_of_an_integer(self):
+        varyings = "IO(0) flat uint n; IO(1) flat float v;"
+        chosen = "(v > 0 ? uintBitsToFloat(n) : v)"
+        color = f"vec4(floatBitsToUint(gl_FragCoord.x > 8 ? {chosen} : 0) % 7)"
+        self.check_stays(varyings, "n = ~0u - gl_VertexIndex; v = b.x;", color)
 
     def test_division_by_an_input_stays_under_its_guard(self):
         color = "n != 0 ? vec4(12 / n) : gl_FragCoord"
