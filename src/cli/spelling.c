@@ -1,14 +1,15 @@
 /* Nearness is Levenshtein distance, ignoring case, computed one row at a time. */
 #include "cli/spelling.h"
 
-#include <assert.h>
 #include <ctype.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
+/* The rest of a longer known word, such as a pipeline's name, is not looked at. */
 enum {
-    LONGEST_KNOWN_WORD = 31
+    MOST_LETTERS = 255
 };
 
 static size_t smaller(size_t left, size_t right)
@@ -18,17 +19,17 @@ static size_t smaller(size_t left, size_t right)
 
 static size_t edit_distance(const char *word, const char *known)
 {
-    size_t length = strlen(known);
-    assert(length <= LONGEST_KNOWN_WORD);
+    size_t length = smaller(strlen(known), MOST_LETTERS);
 
     /* row[i] is the distance from the part of `word` seen so far to i letters of `known`. */
-    size_t row[LONGEST_KNOWN_WORD + 1] = {0};
+    size_t row[MOST_LETTERS + 1] = {0};
     for (size_t i = 0; i <= length; i++)
         row[i] = i;
     for (; *word; word++) {
         size_t diagonal = row[0]++;
         for (size_t i = 1; i <= length; i++) {
-            size_t replaced = diagonal + (tolower((unsigned char)*word) != known[i - 1]);
+            bool differs = tolower((unsigned char)*word) != tolower((unsigned char)known[i - 1]);
+            size_t replaced = diagonal + differs;
             diagonal = row[i];
             row[i] = smaller(replaced, smaller(row[i], row[i - 1]) + 1);
         }

@@ -108,6 +108,13 @@ class Budget(GateTest):
                 {"a": 3, "ab": 4, "abab": 2, "abc": 3, "b": 1},
             )
 
+    def test_the_nearest_name_may_be_long_or_in_capitals(self):
+        names = ["SKY", "sea", "forest-" * 10, "x" * 1000]
+        manifest = {"pipelines": [SKY | {"name": name} for name in names]}
+        for name in names:
+            errors = self.check({"pipelines": {name[:-1] + "?": {}}}, manifest, status=1)
+            self.assertIn(f'did you mean "{name}"?', errors)
+
     def test_a_bad_one_writes_nothing(self):
         for content, message in (
             ('{"version": 1,\n "all": {"location": 1}}', '2:10: error: unknown key "location"; d'),
