@@ -52,6 +52,10 @@ static const char *split(struct text *words, const struct file_contents *content
 
 static bool append_file(struct text *words, const char *path, struct diagnostics *diagnostics)
 {
+    if (path[0] == '\0') {
+        diagnose_error(diagnostics, place_of_program(), "@ needs a file, with no space before it");
+        return false;
+    }
     struct file_contents contents = {0};
     const char *failure = file_read(path, &contents);
     if (!failure)

@@ -251,6 +251,33 @@ static void apply_option(struct options *options, int code, char **argv,
     }
 }
 
+static bool are_one_path(const char *path, const char *other)
+{
+    return path && other && strcmp(path, other) == 0;
+}
+
+/* The depfile and the stamp are written last, and would replace the other file without a word. */
+static void check_own_file(const struct options *options, const char *option, const char *path,
+                           struct diagnostics *diagnostics)
+{
+    bool is_taken = are_one_path(path, options->baseline_path);
+    for (size_t i = 0; i < options->report_count; i++)
+        is_taken |= are_one_path(path, options->report_paths[i]);
+    if (is_taken)
+        diagnose_error(diagnostics, place_of_program(),
+                       "%s would overwrite the report %s; name another file", option, path);
+}
+
+static void check_build_files(const struct options *options, struct diagnostics *diagnostics)
+{
+    check_own_file(options, "--depfile", options->depfile_path, diagnostics);
+    check_own_file(options, "--stamp", options->stamp_path, diagnostics);
+    if (are_one_path(options->stamp_path, options->depfile_path))
+        diagnose_error(diagnostics, place_of_program(),
+                       "--stamp would overwrite the depfile %s; name another file",
+                       options->depfile_path);
+}
+
 static void check_complete(const struct options *options, struct diagnostics *diagnostics)
 {
     struct place place = place_of_program();
@@ -259,6 +286,7 @@ static void check_complete(const struct options *options, struct diagnostics *di
                        "no input; give manifests, or the SPIR-V modules of one pipeline");
     else if (!options->output_folder && (!options->dry_run || options->list_outputs))
         diagnose_error(diagnostics, place, "no output folder; add -o DIR");
+    check_build_files(options, diagnostics);
 }
 
 bool options_parse(struct options *options, int argc, char **argv, struct diagnostics *diagnostics)

@@ -33,6 +33,10 @@ class Usage(fixtures.TestCase):
             ("--max-variants 0", "--max-variants takes a number"),
             ("--emit rust", '--emit takes "c"'),
             ("@missing.txt", "missing.txt: error: cannot read arguments"),
+            ("@ arguments.txt", "spvlto: error: @ needs a file"),
+            ("--report a --report b --stamp b", "--stamp would overwrite the report b"),
+            ("--baseline a --depfile a", "--depfile would overwrite the report a"),
+            ("--depfile a --stamp a", "--stamp would overwrite the depfile a"),
         ):
             with self.subTest(arguments):
                 result = self.spvlto(*STAGES, "-o", "out", *arguments.split(), status=2)
