@@ -114,7 +114,7 @@ class BareModules(fixtures.TestCase):
         self.write("source.frag", fixtures.FRAGMENT)
         for name, message in (
             ("empty.spv", "the file is empty"),
-            ("source.frag", "compile a shader to binary SPIR-V"),
+            ("source.frag", "this is GLSL source"),
             ("missing.spv", "No such file"),
             (".", "it is a folder"),
         ):
