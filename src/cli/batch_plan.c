@@ -134,6 +134,15 @@ static bool protect(struct batch *batch, const char *path, struct diagnostics *d
     return !failure;
 }
 
+static bool protect_known(struct batch *batch, struct file_identity identity,
+                          struct diagnostics *diagnostics)
+{
+    const char *failure = file_set_add_known(&batch->input_files, identity);
+    if (failure)
+        diagnose_out_of_memory(diagnostics, place_of_program());
+    return !failure;
+}
+
 static bool protect_inputs(struct batch *batch, const struct inputs *inputs,
                            const struct options *options, struct diagnostics *diagnostics)
 {
@@ -142,7 +151,7 @@ static bool protect_inputs(struct batch *batch, const struct inputs *inputs,
         are_safe &= protect(batch, options->arguments.files[i], diagnostics);
     for (size_t i = 0; i < inputs->count; i++)
         if (inputs->files[i].was_read)
-            are_safe &= protect(batch, inputs->files[i].path, diagnostics);
+            are_safe &= protect_known(batch, inputs->files[i].identity, diagnostics);
     for (size_t i = 0; i < inputs->count; i++)
         for (const struct mention *at = inputs->files[i].mentions; at; at = at->next)
             (void)file_set_add(&batch->input_files, at->path); /* most are not files */
@@ -150,7 +159,8 @@ static bool protect_inputs(struct batch *batch, const struct inputs *inputs,
         are_safe &= protect(batch, options->budget_path, diagnostics);
     for (size_t i = 0; i < batch->sources.count; i++)
         if (batch->sources.files[i].is_sound)
-            are_safe &= protect(batch, batch->sources.files[i].path, diagnostics);
+            are_safe &=
+                protect_known(batch, batch->sources.files[i].contents.identity, diagnostics);
 
     for (struct slot *slot = batch->slots; slot != batch->slots + batch->slot_count; slot++) {
         const char *path = slot->stage->module;

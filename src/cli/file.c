@@ -6,7 +6,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/path.h"
@@ -40,27 +39,28 @@ static const char *read_exactly(int descriptor, char *bytes, size_t size)
 
 static const char *read_open_file(int descriptor, bool is_input, struct file_contents *contents)
 {
-    struct stat status;
-    if (fstat(descriptor, &status) != 0)
-        return strerror(errno);
-    if (S_ISDIR(status.st_mode))
+    struct file_status status;
+    const char *failure = platform_inspect_open(descriptor, &status);
+    if (failure)
+        return failure;
+    if (status.is_folder)
         return IS_A_FOLDER;
-    if (!S_ISREG(status.st_mode))
+    if (!status.is_regular)
         return "it is not a regular file";
-    if (is_input && status.st_size > MAX_INPUT_BYTES)
+    if (is_input && status.size > MAX_INPUT_BYTES)
         return "it is larger than the limit of 256 MiB";
 
-    size_t size = (size_t)status.st_size;
+    size_t size = (size_t)status.size;
     char *bytes = malloc(size + 1);
     if (!bytes)
         return "out of memory";
-    const char *failure = read_exactly(descriptor, bytes, size);
+    failure = read_exactly(descriptor, bytes, size);
     if (failure) {
         free(bytes);
         return failure;
     }
     bytes[size] = '\0';
-    *contents = (struct file_contents){.bytes = bytes, .size = size};
+    *contents = (struct file_contents){bytes, size, status.identity};
     return NULL;
 }
 

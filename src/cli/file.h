@@ -5,9 +5,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "cli/platform.h"
+
 struct file_contents {
     void *bytes; /* from malloc, and followed by a NUL that `size` does not count */
     size_t size;
+    struct file_identity identity;
 };
 
 /* Reads a regular file. On failure there is nothing to free. */

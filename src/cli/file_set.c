@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-#include "cli/platform.h"
-
 static int compare_identities(const void *left_pointer, const void *right_pointer)
 {
     const struct file_identity *left = left_pointer;
@@ -16,7 +14,7 @@ static int compare_identities(const void *left_pointer, const void *right_pointe
     return 0;
 }
 
-const char *file_set_add(struct file_set *set, const char *path)
+const char *file_set_add_known(struct file_set *set, struct file_identity identity)
 {
     if (set->count == set->capacity) {
         size_t capacity = set->capacity ? 2 * set->capacity : 16;
@@ -26,11 +24,15 @@ const char *file_set_add(struct file_set *set, const char *path)
         set->files = files;
         set->capacity = capacity;
     }
+    set->files[set->count++] = identity;
+    return NULL;
+}
+
+const char *file_set_add(struct file_set *set, const char *path)
+{
     struct file_status status;
     const char *failure = platform_inspect(path, &status);
-    if (!failure)
-        set->files[set->count++] = status.identity;
-    return failure;
+    return failure ? failure : file_set_add_known(set, status.identity);
 }
 
 void file_set_seal(struct file_set *set)

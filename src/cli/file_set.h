@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "cli/platform.h"
+
 /* Zero is the empty set. Add the files, seal the set, and then any thread may query it. */
 struct file_set {
     struct file_identity *files;
@@ -12,8 +14,10 @@ struct file_set {
     size_t capacity;
 };
 
-/* Returns NULL on success, and else the cause as text. */
+/* These return NULL on success, and else the cause as text. */
 const char *file_set_add(struct file_set *set, const char *path);
+const char *file_set_add_known(struct file_set *set, struct file_identity identity);
+
 void file_set_seal(struct file_set *set);
 bool file_set_contains(const struct file_set *set, const char *path);
 void file_set_free(struct file_set *set);

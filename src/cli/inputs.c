@@ -54,6 +54,7 @@ static void load_file(void *context, size_t task, size_t worker)
         return;
     }
     input->was_read = true;
+    input->identity = contents.identity;
     input->is_module = module_file_has_magic(&contents);
     if (!input->is_module)
         read_manifest(input, &contents);

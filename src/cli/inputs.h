@@ -17,6 +17,7 @@ struct mention {
 struct input {
     const char *path;
     bool was_read;
+    struct file_identity identity; /* if it was */
     bool is_module;
     struct manifest manifest; /* of modules, the first holds the pipeline that they all form */
     const struct mention *mentions; /* what a manifest with a mistake may have meant as modules */

@@ -51,6 +51,7 @@ int platform_create_folder(const char *path);
 
 /* Follows links. */
 const char *platform_inspect(const char *path, struct file_status *status);
+const char *platform_inspect_open(int descriptor, struct file_status *status);
 
 bool platform_is_link(const char *path);
 

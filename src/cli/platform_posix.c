@@ -48,18 +48,30 @@ int platform_create_folder(const char *path)
     return mkdir(path, 0777);
 }
 
+/* `outcome` is that of the call that filled `found`. */
+static const char *translate(int outcome, const struct stat *found, struct file_status *status)
+{
+    if (outcome != 0)
+        return strerror(errno);
+    *status = (struct file_status){
+        .is_regular = S_ISREG(found->st_mode),
+        .is_folder = S_ISDIR(found->st_mode),
+        .size = (uint64_t)found->st_size,
+        .identity = {(uint64_t)found->st_dev, (uint64_t)found->st_ino},
+    };
+    return NULL;
+}
+
 const char *platform_inspect(const char *path, struct file_status *status)
 {
     struct stat found;
-    if (stat(path, &found) != 0)
-        return strerror(errno);
-    *status = (struct file_status){
-        .is_regular = S_ISREG(found.st_mode),
-        .is_folder = S_ISDIR(found.st_mode),
-        .size = (uint64_t)found.st_size,
-        .identity = {(uint64_t)found.st_dev, (uint64_t)found.st_ino},
-    };
-    return NULL;
+    return translate(stat(path, &found), &found, status);
+}
+
+const char *platform_inspect_open(int descriptor, struct file_status *status)
+{
+    struct stat found;
+    return translate(fstat(descriptor, &found), &found, status);
 }
 
 char *platform_full_path(const char *path)

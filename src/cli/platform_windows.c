@@ -101,18 +101,12 @@ static uint64_t join_halves(DWORD high, DWORD low)
     return (uint64_t)high << 32 | low;
 }
 
-/* stat() gives every file the number 0, and does not find a folder whose path ends in a slash. */
-const char *platform_inspect(const char *path, struct file_status *status)
+static const char *inspect_handle(HANDLE file, struct file_status *status)
 {
-    HANDLE file = CreateFileA(path, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
-                              OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
-    if (file == INVALID_HANDLE_VALUE)
-        return last_failure();
     BY_HANDLE_FILE_INFORMATION found = {0};
     bool is_on_disk = GetFileType(file) == FILE_TYPE_DISK;
     const char *failure =
         is_on_disk && !GetFileInformationByHandle(file, &found) ? last_failure() : NULL;
-    CloseHandle(file);
     bool is_folder = found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
     *status = (struct file_status){
         .is_regular = is_on_disk && !is_folder,
@@ -122,6 +116,23 @@ const char *platform_inspect(const char *path, struct file_status *status)
                      join_halves(found.nFileIndexHigh, found.nFileIndexLow)},
     };
     return failure;
+}
+
+/* stat() gives every file the number 0, and does not find a folder whose path ends in a slash. */
+const char *platform_inspect(const char *path, struct file_status *status)
+{
+    HANDLE file = CreateFileA(path, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                              OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return last_failure();
+    const char *failure = inspect_handle(file, status);
+    CloseHandle(file);
+    return failure;
+}
+
+const char *platform_inspect_open(int descriptor, struct file_status *status)
+{
+    return inspect_handle((HANDLE)_get_osfhandle(descriptor), status);
 }
 
 char *platform_full_path(const char *path)

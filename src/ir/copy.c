@@ -7,7 +7,7 @@ struct copier {
     struct ir_module *module;
     void **copies;                  /* of instructions and blocks, by id */
     struct ir_function **functions; /* by the id of their definition */
-    struct ir_inst **untranslated_insts;
+    struct ir_inst **insts;         /* the copies, in the order in which they are translated */
     uint32_t inst_count;
     ir_block_array untranslated_blocks;
 };
@@ -21,13 +21,13 @@ static void *duplicate(const struct copier *copier, const void *bytes, size_t si
     ((array).at = duplicate(copier, (array).at, (array).count * sizeof *(array).at),               \
      (array).capacity = (array).count)
 
-static struct ir_inst *inst_copy(struct copier *copier, const struct ir_inst *inst)
+static inline struct ir_inst *inst_copy(struct copier *copier, const struct ir_inst *inst)
 {
     if (!inst)
         return NULL;
     if (!copier->copies[inst->id]) {
         copier->copies[inst->id] = duplicate(copier, inst, sizeof *inst);
-        copier->untranslated_insts[copier->inst_count++] = copier->copies[inst->id];
+        copier->insts[copier->inst_count++] = copier->copies[inst->id];
     }
     return copier->copies[inst->id];
 }
@@ -57,6 +57,14 @@ static void translate_blocks(struct copier *copier, ir_block_array *array)
         array->at[i] = block_copy(copier, array->at[i]);
 }
 
+/* Passes walk the code in order, and find it faster where it lies in that order. */
+static void copy_in_order(struct copier *copier, const struct ir_function *function)
+{
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_INST (inst, block)
+            inst_copy(copier, inst);
+}
+
 static struct ir_function *function_copy(struct copier *copier, const struct ir_function *original)
 {
     struct ir_function **known = &copier->functions[original->definition->id];
@@ -64,6 +72,7 @@ static struct ir_function *function_copy(struct copier *copier, const struct ir_
         return *known;
     struct ir_function *function = *known = duplicate(copier, original, sizeof *original);
     function->module = copier->module;
+    copy_in_order(copier, original);
     function->definition = inst_copy(copier, function->definition);
     function->locals = block_copy(copier, function->locals);
     function->entry = block_copy(copier, function->entry);
@@ -160,12 +169,12 @@ struct ir_module *ir_copy_module(struct ir_context *context, const struct ir_mod
 
     struct copier copier = {module, IR_TABLE(module, void *),
                             IR_TABLE(module, struct ir_function *),
-                            .untranslated_insts = IR_TABLE(module, struct ir_inst *)};
+                            .insts = IR_TABLE(module, struct ir_inst *)};
     ir_block_array *blocks = &copier.untranslated_blocks;
     translate_module(&copier, module);
-    while (copier.inst_count || blocks->count) {
-        if (copier.inst_count)
-            translate_inst(&copier, copier.untranslated_insts[--copier.inst_count]);
+    for (uint32_t next = 0; next < copier.inst_count || blocks->count;) {
+        if (next < copier.inst_count)
+            translate_inst(&copier, copier.insts[next++]);
         else
             translate_block(&copier, blocks->at[--blocks->count]);
     }
