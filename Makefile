@@ -57,8 +57,8 @@ objects := $(library_objects) $(cli_objects) $(unit_objects) $(verify_objects) $
 
 # The part of src/cli that the verifier shares. None of it calls the optimizer.
 manifest_objects := $(patsubst %,$(BUILD)/src/cli/%.o,manifest manifest_stages manifest_state \
-    reader document node spelling pipeline module_file lookalike file path storage diagnostics escape text \
-    progress platform_posix)
+    reader document node nearest_word pipeline pipeline_name module_file lookalike file path \
+    storage diagnostics escape text progress usage platform_posix)
 
 all: $(BUILD)/spvlto $(BUILD)/installable/spvlto libraries
 	@if $(dependencies) check verify 2>/dev/null; then \

@@ -7,8 +7,6 @@
 
 #include "cli/file.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 static bool is_space(char letter)
 {
     return isspace((unsigned char)letter);
@@ -43,8 +41,7 @@ static const char *split(struct text *words, const struct file_contents *content
     const char *at = contents->bytes;
     if (strlen(at) != contents->size)
         return "it is not UTF-8 text; if it is UTF-16, save it as UTF-8";
-    if (strncmp(at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        at += strlen(BYTE_ORDER_MARK);
+    at = file_text(contents);
     while (at && *at)
         at = is_space(*at) ? at + 1 : split_off(words, at);
     return at ? NULL : "a quote is not closed; put a path with an apostrophe in double quotes";

@@ -7,6 +7,7 @@
 
 #include "cli/c_header.h"
 #include "cli/identity.h"
+#include "cli/keyed.h"
 
 static bool create_jobs(struct batch *batch, const struct inputs *inputs)
 {

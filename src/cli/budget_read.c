@@ -5,7 +5,7 @@
 
 #include "cli/document.h"
 #include "cli/gates.h"
-#include "cli/spelling.h"
+#include "cli/nearest_word.h"
 
 const char *const budget_figure_words[] = {"locations", "instructions", "bytes", NULL};
 
@@ -105,7 +105,7 @@ static const char *nearest_name(const char *name, const struct job_index *jobs,
         return NULL;
     for (size_t i = 0; i < jobs->count; i++)
         names[i] = ((const struct job *)jobs->entries[i].item)->pipeline->name;
-    return spelling_nearest(name, names);
+    return nearest_word(name, names);
 }
 
 static void refuse_name(struct reader *reader, const struct node *member,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/keyed.h"
 #include "cli/publish.h"
 
 struct path_list {

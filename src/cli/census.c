@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/batch.h"
+#include "cli/keyed.h"
 
 static struct census count_distinct(const struct batch *batch, struct keyed *list, bool of_outputs)
 {

@@ -1,6 +1,5 @@
 #include "cli/digest.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* One to one, so a difference never vanishes by itself; three steps spread it over both halves. */
@@ -68,25 +67,4 @@ int digest_compare(struct digest a, struct digest b)
     if (a.high != b.high)
         return a.high < b.high ? -1 : 1;
     return (a.low > b.low) - (a.low < b.low);
-}
-
-static int compare_keyed(const void *left_pointer, const void *right_pointer)
-{
-    const struct keyed *left = left_pointer;
-    const struct keyed *right = right_pointer;
-    int order = digest_compare(left->key, right->key);
-    return order != 0 ? order : (left->item > right->item) - (left->item < right->item);
-}
-
-void keyed_sort(struct keyed *list, size_t count)
-{
-    qsort(list, count, sizeof *list, compare_keyed);
-}
-
-size_t keyed_run_end(const struct keyed *list, size_t count, size_t first)
-{
-    size_t end = first + 1;
-    while (end < count && digest_compare(list[end].key, list[first].key) == 0)
-        end++;
-    return end;
 }

@@ -23,16 +23,4 @@ struct digest digest_of(const void *bytes, size_t size);
 
 int digest_compare(struct digest a, struct digest b);
 
-/* Something that is to be grouped with the others of its digest. */
-struct keyed {
-    struct digest key;
-    void *item;
-};
-
-/* By key, and then by the items' addresses. */
-void keyed_sort(struct keyed *list, size_t count);
-
-/* The end of the run of equal keys that starts at `first`. */
-size_t keyed_run_end(const struct keyed *list, size_t count, size_t first);
-
 #endif

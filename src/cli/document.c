@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 /* When an allocation fails, jansson's lexer may drop a character and go on. So we watch for that.
  */
 static _Thread_local bool allocation_failed;
@@ -95,10 +93,8 @@ static void skip_space(struct document *document)
 bool document_open(struct document *document, const struct document_kind *kind, const char *path,
                    const struct file_contents *contents, struct diagnostics *diagnostics)
 {
-    const char *text = contents->bytes;
-    const char *end = text + contents->size;
-    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        text += strlen(BYTE_ORDER_MARK);
+    const char *text = file_text(contents);
+    const char *end = (const char *)contents->bytes + contents->size;
     *document = (struct document){kind, cursor_at_start(path, text), end, diagnostics};
     struct place start = document->cursor.place;
     skip_space(document);

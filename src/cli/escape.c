@@ -100,21 +100,24 @@ void escape_as_json(struct text *text, const char *name)
     text_append(text, "\"", 1);
 }
 
-json_t *escape_for_json(const char *name)
+void escape_as_utf8(struct text *text, const char *name)
 {
-    struct text text = {0};
-    text_append_string(&text, "");
+    text_append_string(text, "");
     while (*name) {
         size_t length = character_length(name);
         if (length == 0) {
-            text_append_string(&text, "\xEF\xBF\xBD");
+            text_append_string(text, "\xEF\xBF\xBD");
             name++;
         } else {
-            text_append(&text, name, length);
+            text_append(text, name, length);
             name += length;
         }
     }
-    json_t *string = text.out_of_memory ? NULL : json_stringn(text.bytes, text.length);
-    text_free(&text);
-    return string;
+}
+
+bool is_utf8(const char *name)
+{
+    while (*name && character_length(name) > 0)
+        name += character_length(name);
+    return *name == '\0';
 }

@@ -2,7 +2,8 @@
 #ifndef SPVLTO_CLI_ESCAPE_H
 #define SPVLTO_CLI_ESCAPE_H
 
-#include <jansson.h>
+#include <stdbool.h>
+#include <stddef.h>
 
 #include "cli/text.h"
 
@@ -16,7 +17,9 @@ void escape_padded(struct text *text, const char *name, size_t width);
  * so can stand inside a page's script element. */
 void escape_as_json(struct text *text, const char *name);
 
-/* A JSON string, with U+FFFD for each byte that is not UTF-8. NULL if memory runs out. */
-json_t *escape_for_json(const char *name);
+/* Appends `name` as a reader of that JSON gets it back, with U+FFFD in the same places. */
+void escape_as_utf8(struct text *text, const char *name);
+
+bool is_utf8(const char *name);
 
 #endif

@@ -91,6 +91,13 @@ const char *file_read_input(const char *path, struct file_contents *contents)
     return read_file(path, true, contents);
 }
 
+const char *file_text(const struct file_contents *contents)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    const char *text = contents->bytes;
+    return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
+}
+
 static const char *write_exactly(int descriptor, const char *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {

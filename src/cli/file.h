@@ -1,4 +1,4 @@
-/* Whole files in and out. Each function returns NULL on success, and else the cause as text. */
+/* Whole files in and out. A function that can fail returns NULL, or else the cause as text. */
 #ifndef SPVLTO_CLI_FILE_H
 #define SPVLTO_CLI_FILE_H
 
@@ -18,6 +18,9 @@ const char *file_read(const char *path, struct file_contents *contents);
 
 /* The same for a module or a manifest, whose size has a limit. */
 const char *file_read_input(const char *path, struct file_contents *contents);
+
+/* Where the text starts: after the byte-order mark of UTF-8, if there is one. */
+const char *file_text(const struct file_contents *contents);
 
 /* Whether there is a regular file with just these bytes. */
 bool file_holds(const char *path, const void *bytes, size_t size);

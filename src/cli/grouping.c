@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "cli/keyed.h"
+
 static size_t count_extra_needs(const struct needs *own, const struct needs *other)
 {
     size_t extra = 0;

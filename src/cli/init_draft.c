@@ -4,12 +4,11 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "cli/encode.h"
-#include "cli/escape.h"
+#include "cli/json_tree.h"
 #include "cli/path.h"
 #include "cli/pipeline.h"
+#include "cli/pipeline_name.h"
 
 enum {
     LONGEST_NAME = 200 /* in bytes; file systems allow 255, which leaves room for a number */
@@ -38,17 +37,6 @@ static const char *make_safe(char *name)
     return length > 0 ? name : "pipeline";
 }
 
-/* Windows takes "aux" and "com1.sky" for devices. */
-static bool may_name_a_device(const char *name)
-{
-    static const char *const devices[] = {"con", "prn", "aux", "nul", "com", "lpt", NULL};
-    for (const char *const *device = devices; *device; device++)
-        if (strncasecmp(name, *device, strlen(*device)) == 0 &&
-            strcspn(name, "0123456789. ") == strlen(*device))
-            return true;
-    return false;
-}
-
 static const char *natural_name(const struct init_pipeline *pipeline, struct storage *storage)
 {
     const struct init_module *module = pipeline->stages.at[0].module;
@@ -56,7 +44,7 @@ static const char *natural_name(const struct init_pipeline *pipeline, struct sto
     char *name = storage_array(storage, 1, 1);
     for (size_t i = 0; name && i < sizeof parts / sizeof *parts; i++)
         name = storage_printf(storage, "%s%s%s", name, name[0] && parts[i][0] ? "-" : "", parts[i]);
-    if (name && may_name_a_device(name))
+    if (name && pipeline_name_is_device(name))
         name = storage_printf(storage, "pipeline-%s", name);
     return name ? make_safe(name) : NULL;
 }
@@ -72,7 +60,7 @@ static const char *unique_name(const char *name, json_t **taken, struct storage 
         for (char *character = key; *character; character++)
             *character = (char)tolower((unsigned char)*character);
         if (!json_object_get(*taken, key)) {
-            encode_set(taken, key, json_null());
+            json_tree_set(taken, key, json_null());
             return *taken ? candidate : NULL;
         }
         candidate = storage_printf(storage, "%s-%zu", name, number);
@@ -110,10 +98,10 @@ static json_t *encode_shader(const struct init_shader *shader, const char *route
     const struct init_module *module = shader->module;
     const char *path = path_join(storage, module->subfolder, module->name);
     json_t *object = json_object();
-    encode_set(&object, "stage", json_string(stage_word(shader->kind)));
-    encode_set(&object, "module", path ? json_sprintf("%s%s", route, path) : NULL);
+    json_tree_set(&object, "stage", json_string(stage_word(shader->kind)));
+    json_tree_set(&object, "module", path ? json_sprintf("%s%s", route, path) : NULL);
     if (module->entry_counts[shader->kind] > 1)
-        encode_set(&object, "entry", escape_for_json(shader->entry));
+        json_tree_set(&object, "entry", json_tree_string(shader->entry));
     return object;
 }
 
@@ -122,11 +110,11 @@ static void add_pipeline(struct text *text, const struct named_pipeline *pipelin
                          const char *route, struct storage *storage)
 {
     text_append_string(text, "    {\n      \"name\": ");
-    encode_dump(text, escape_for_json(pipeline->name), JSON_ENCODE_ANY);
+    json_tree_dump(text, json_tree_string(pipeline->name), JSON_ENCODE_ANY);
     text_append_string(text, ",\n      \"stages\": [");
     for (size_t i = 0; i < pipeline->stages.count; i++) {
         text_append_string(text, i > 0 ? ",\n        " : "\n        ");
-        encode_dump(text, encode_shader(&pipeline->stages.at[i], route, storage), 0);
+        json_tree_dump(text, encode_shader(&pipeline->stages.at[i], route, storage), 0);
     }
     text_append_string(text, "\n      ]\n    }");
 }

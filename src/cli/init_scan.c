@@ -81,15 +81,6 @@ static void add_unusable_module(struct scan *scan, const char *cause)
     add_shader(scan, SPVLTO_STAGE_ANY, "");
 }
 
-static bool is_utf8(const char *string, struct storage *storage)
-{
-    json_t *escaped = escape_for_json(string);
-    storage->out_of_memory |= !escaped;
-    bool is_same = !escaped || strcmp(json_string_value(escaped), string) == 0;
-    json_decref(escaped);
-    return is_same;
-}
-
 static void add_module(struct scan *scan, const struct file_contents *contents)
 {
     struct init_module *module = scan->module;
@@ -102,7 +93,7 @@ static void add_module(struct scan *scan, const struct file_contents *contents)
     spvlto_error error;
     if (contents->size % sizeof *words != 0)
         add_unusable_module(scan, "its size is not a multiple of 4, so compile it again");
-    else if (!is_utf8(module->path, scan->storage))
+    else if (!is_utf8(module->path))
         add_unusable_module(scan, "its path is not UTF-8, so a manifest cannot name it");
     else if (strchr(module->subfolder, '\\') || strchr(module->name, '\\'))
         add_unusable_module(scan, "its path has a backslash, which parts folders on Windows");

@@ -8,6 +8,7 @@
 #include "cli/lookalike.h"
 #include "cli/module_file.h"
 #include "cli/path.h"
+#include "cli/pipeline_name.h"
 #include "cli/thread_pool.h"
 
 /* A manifest with a mistake may not even be JSON, so any string in it may be a module's path. */
@@ -94,7 +95,7 @@ static void join_modules(struct inputs *inputs, struct diagnostics *diagnostics)
         .stages = stages,
         .stage_count = inputs->count,
     };
-    if (pipeline_check_name(pipeline, diagnostics)) {
+    if (pipeline_name_check(pipeline, diagnostics)) {
         first->manifest.pipelines = pipeline;
         first->manifest.pipeline_count = 1;
     }

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "cli/keyed.h"
+
 /* The shaders that became several binaries, and two uses that differ of the earliest of them. */
 struct splits {
     size_t count;

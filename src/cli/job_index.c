@@ -11,12 +11,11 @@ struct job_index job_index_of(const struct batch *batch, struct storage *storage
     if (!entries)
         return (struct job_index){0};
     for (size_t i = 0; i < batch->job_count; i++) {
-        json_t *name = escape_for_json(batch->jobs[i].pipeline->name);
-        storage->out_of_memory |= !name;
-        if (name)
-            entries[i].key = digest_of(json_string_value(name), json_string_length(name));
-        entries[i].item = &batch->jobs[i];
-        json_decref(name);
+        struct text name = {0};
+        escape_as_utf8(&name, batch->jobs[i].pipeline->name);
+        storage->out_of_memory |= name.out_of_memory;
+        entries[i] = (struct keyed){digest_of(name.bytes, name.length), &batch->jobs[i]};
+        text_free(&name);
     }
     keyed_sort(entries, batch->job_count);
     return (struct job_index){entries, batch->job_count};

@@ -3,6 +3,7 @@
 #define SPVLTO_CLI_JOB_INDEX_H
 
 #include "cli/batch.h"
+#include "cli/keyed.h"
 
 struct job_index {
     struct keyed *entries; /* each item is a job */

@@ -7,6 +7,7 @@
 #include "cli/manifest_stages.h"
 #include "cli/manifest_state.h"
 #include "cli/path.h"
+#include "cli/pipeline_name.h"
 #include "cli/reader.h"
 
 static const struct document_kind manifest_kind = {
@@ -69,7 +70,7 @@ static void add_pipeline(struct reader *reader, const struct node *object, const
     if (pipeline.stage_count == 0)
         diagnose_error(reader->diagnostics, object->start.place,
                        "this pipeline has no \"stages\"; add the list of its modules");
-    else if (pipeline_check_name(&pipeline, reader->diagnostics))
+    else if (pipeline_name_check(&pipeline, reader->diagnostics))
         manifest->pipelines[manifest->pipeline_count++] = pipeline;
 }
 

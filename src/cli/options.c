@@ -8,6 +8,7 @@
 
 #include "cli/colour.h"
 #include "cli/platform.h"
+#include "cli/usage.h"
 #include "cli/why.h"
 
 const char options_help[] =
@@ -141,28 +142,9 @@ static void set_max_variants(struct options *options, const char *value,
         options->max_variants = (size_t)limit;
 }
 
-static void set_path(const char **path, const char *option, const char *value,
-                     struct diagnostics *diagnostics)
+static void set_path(const char **path, const char *option, struct diagnostics *diagnostics)
 {
-    if (*path)
-        diagnose_error(diagnostics, place_of_program(), "%s is given twice; give it once", option);
-    else if (value[0] == '\0')
-        diagnose_error(diagnostics, place_of_program(), "%s needs a value", option);
-    *path = value;
-}
-
-/* `argument` is the last one that getopt_long() finished with. */
-static void refuse_option(int code, const char *argument, struct diagnostics *diagnostics)
-{
-    struct place place = place_of_program();
-    if (code == ':' && !strchr(argument, '=')) /* MinGW gives ':' for an unwanted value too */
-        diagnose_error(diagnostics, place, "%s needs a value", argument);
-    else if (optopt > UCHAR_MAX)
-        diagnose_error(diagnostics, place, "%s: this option takes no value", argument);
-    else if (optopt != 0)
-        diagnose_error(diagnostics, place, "unknown option -%c", optopt);
-    else
-        diagnose_error(diagnostics, place, "unknown option %s", argument);
+    usage_set_once(path, option, optarg, place_of_program().file, diagnostics);
 }
 
 static void apply_option(struct options *options, int code, char **argv,
@@ -173,7 +155,7 @@ static void apply_option(struct options *options, int code, char **argv,
         options->inputs[options->input_count++] = optarg;
         break;
     case 'o':
-        set_path(&options->output_folder, "-o", optarg, diagnostics);
+        set_path(&options->output_folder, "-o", diagnostics);
         break;
     case 'j':
         set_thread_count(options, optarg, diagnostics);
@@ -188,13 +170,13 @@ static void apply_option(struct options *options, int code, char **argv,
         options->dry_run = true;
         break;
     case OPTION_REPORT:
-        set_path(&options->report_paths[options->report_count++], "--report", optarg, diagnostics);
+        set_path(&options->report_paths[options->report_count++], "--report", diagnostics);
         break;
     case OPTION_BUDGET:
-        set_path(&options->budget_path, "--budget", optarg, diagnostics);
+        set_path(&options->budget_path, "--budget", diagnostics);
         break;
     case OPTION_BASELINE:
-        set_path(&options->baseline_path, "--baseline", optarg, diagnostics);
+        set_path(&options->baseline_path, "--baseline", diagnostics);
         break;
     case OPTION_WHY:
         why_parse(&options->why, optarg, diagnostics);
@@ -230,10 +212,10 @@ static void apply_option(struct options *options, int code, char **argv,
                            optarg);
         break;
     case OPTION_DEPFILE:
-        set_path(&options->depfile_path, "--depfile", optarg, diagnostics);
+        set_path(&options->depfile_path, "--depfile", diagnostics);
         break;
     case OPTION_STAMP:
-        set_path(&options->stamp_path, "--stamp", optarg, diagnostics);
+        set_path(&options->stamp_path, "--stamp", diagnostics);
         break;
     case OPTION_LIST_OUTPUTS:
         options->list_outputs = options->dry_run = true;
@@ -246,7 +228,7 @@ static void apply_option(struct options *options, int code, char **argv,
         options->action = ACTION_VERSION;
         break;
     default:
-        refuse_option(code, argv[optind - 1], diagnostics);
+        usage_refuse_option(code, argv, place_of_program().file, diagnostics);
         break;
     }
 }

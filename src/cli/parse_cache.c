@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/identity.h"
+#include "cli/keyed.h"
 #include "cli/sources.h"
 
 /* A parsed module takes up to about thirty times its file, and at least one block of memory. */

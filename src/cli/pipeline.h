@@ -55,7 +55,4 @@ const char *stage_word(spvlto_stage_kind kind);
 /* Such as "tesc". */
 const char *stage_abbreviation(spvlto_stage_kind kind);
 
-/* Whether the name is that of a single folder that this system can make. If not, says why. */
-bool pipeline_check_name(const struct pipeline *pipeline, struct diagnostics *diagnostics);
-
 #endif

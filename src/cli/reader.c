@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "cli/spelling.h"
+#include "cli/nearest_word.h"
 
 static const char *describe(const json_t *value)
 {
@@ -54,7 +54,7 @@ static int look_up(struct reader *reader, struct place place, const char *what, 
     else
         diagnose_error(reader->diagnostics, place,
                        "unknown %s \"%s\"; did you mean \"%s\"? (known here: %s)", what, word,
-                       spelling_nearest(word, known), list.bytes);
+                       nearest_word(word, known), list.bytes);
     text_free(&list);
     return -1;
 }

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "cli/digest.h"
 #include "cli/escape.h"
+#include "cli/keyed.h"
 #include "cli/pipeline.h"
 #include "cli/summary_fates.h"
 

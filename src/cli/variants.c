@@ -6,6 +6,7 @@
 
 #include "cli/grouping.h"
 #include "cli/identity.h"
+#include "cli/keyed.h"
 #include "cli/runner.h"
 
 /* The users of one shader with one set of baked constants. */

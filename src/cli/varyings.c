@@ -44,18 +44,20 @@ struct varyings varyings_of_stage(const spvlto_result *stage, struct storage *st
     struct varyings varyings = {storage_array(storage, stage->fate_count, sizeof *varyings.at), 0};
     for (size_t i = 0; varyings.at && i < stage->fate_count; i++) {
         const spvlto_fate *fate = spvlto_result_fate(stage, i);
-        json_t *name = fate->name ? escape_for_json(fate->name) : NULL;
-        storage->out_of_memory |= fate->name && !name;
+        struct text name = {0};
+        if (fate->name)
+            escape_as_utf8(&name, fate->name);
+        storage->out_of_memory |= name.out_of_memory;
         uint8_t mask = varying_mask(fate->component, fate->width);
         struct varying part = {
-            .name = json_string_value(name),
+            .name = name.bytes,
             .location = fate->location,
             .patch = fate->patch,
             .sent = fate->has_place ? mask : 0,
             .eliminated = fate->is_live ? 0 : mask,
         };
         varyings_add(&varyings, part, storage);
-        json_decref(name);
+        text_free(&name);
     }
     return varyings;
 }

@@ -1,11 +1,5 @@
 #include "verify/bindings.h"
 
-enum {
-    IMAGE_DIM = 3,
-    IMAGE_DEPTH = 4,
-    IMAGE_SAMPLED = 7
-};
-
 VkShaderStageFlagBits stage_flag(spvlto_stage_kind kind)
 {
     static const VkShaderStageFlagBits flags[] = {

@@ -4,10 +4,7 @@ enum {
     DISTINCT_ELEMENTS = 4, /* a longer array repeats its objects */
     TEXTURE_SIZE = 16,
     TEXTURE_LAYERS = 4,
-    BUFFER_TEXELS = 256,
-    IMAGE_DIM = 3,
-    IMAGE_ARRAYED = 5,
-    IMAGE_MULTISAMPLED = 6,
+    BUFFER_TEXELS = 256
 };
 
 struct descriptor {

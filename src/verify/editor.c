@@ -4,10 +4,6 @@
 
 #include "verify/interface.h"
 
-enum {
-    VERSION_1_4 = 0x10400
-};
-
 static void append(const struct editor *editor, word_list *section, const uint32_t *words,
                    size_t count)
 {

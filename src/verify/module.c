@@ -6,8 +6,7 @@
 extern inline void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType);
 
 enum {
-    MAX_BOUND = 0x400000,
-    VERSION_1_4 = 0x10400
+    MAX_BOUND = 0x400000
 };
 
 _Noreturn void module_reject(const struct module *module, const char *what)

@@ -17,7 +17,19 @@
 enum {
     HEADER_WORDS = 5,
     MAX_STAGES = 5,
-    MAX_TYPE_DEPTH = 64
+    MAX_TYPE_DEPTH = 64,
+    VERSION_1_4 = 0x10400
+};
+
+/* The words of an OpTypeImage. */
+enum {
+    IMAGE_SAMPLED_TYPE = 2,
+    IMAGE_DIM,
+    IMAGE_DEPTH,
+    IMAGE_ARRAYED,
+    IMAGE_MULTISAMPLED,
+    IMAGE_SAMPLED,
+    IMAGE_FORMAT
 };
 
 typedef LIST(const uint32_t *) instruction_list;

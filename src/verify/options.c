@@ -7,8 +7,9 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
-#include <unistd.h>
 
+#include "cli/platform.h"
+#include "cli/usage.h"
 #include "verify/comparison.h"
 
 #define DEFAULT_PICTURE_FOLDER "spvlto-differences"
@@ -75,12 +76,6 @@ void options_print_help(void)
            DEFAULT_SEED, DEFAULT_ROUNDS, DEFAULT_TIMEOUT_SECONDS, DEFAULT_PICTURE_FOLDER);
 }
 
-static size_t core_count(void)
-{
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 0 ? (size_t)count : 1;
-}
-
 static uint64_t read_number(const char *option, uint64_t least, uint64_t most,
                             struct diagnostics *diagnostics)
 {
@@ -94,30 +89,6 @@ static uint64_t read_number(const char *option, uint64_t least, uint64_t most,
     return number;
 }
 
-static void read_string(const char **string, const char *option, struct diagnostics *diagnostics)
-{
-    struct place place = place_of_file(PROGRAM_NAME);
-    if (*string)
-        diagnose_error(diagnostics, place, "%s is given twice; give it once", option);
-    else if (optarg[0] == '\0')
-        diagnose_error(diagnostics, place, "%s needs a value", option);
-    *string = optarg;
-}
-
-/* `argument` is the last one that getopt_long() finished with. */
-static void refuse_option(int code, const char *argument, struct diagnostics *diagnostics)
-{
-    struct place place = place_of_file(PROGRAM_NAME);
-    if (code == ':')
-        diagnose_error(diagnostics, place, "%s needs a value", argument);
-    else if (optopt > UCHAR_MAX)
-        diagnose_error(diagnostics, place, "%s: this option takes no value", argument);
-    else if (optopt != 0)
-        diagnose_error(diagnostics, place, "unknown option -%c", optopt);
-    else
-        diagnose_error(diagnostics, place, "unknown option %s", argument);
-}
-
 static void apply_option(struct options *options, int code, char **argv,
                          struct diagnostics *diagnostics)
 {
@@ -126,13 +97,13 @@ static void apply_option(struct options *options, int code, char **argv,
         options->manifests[options->manifest_count++] = optarg;
         break;
     case OPTION_AGAINST:
-        read_string(&options->optimized_folder, "--against", diagnostics);
+        usage_set_once(&options->optimized_folder, "--against", optarg, PROGRAM_NAME, diagnostics);
         break;
     case OPTION_DEVICE:
-        read_string(&options->device, "--device", diagnostics);
+        usage_set_once(&options->device, "--device", optarg, PROGRAM_NAME, diagnostics);
         break;
     case OPTION_PICTURES:
-        read_string(&options->picture_folder, "--pictures", diagnostics);
+        usage_set_once(&options->picture_folder, "--pictures", optarg, PROGRAM_NAME, diagnostics);
         break;
     case OPTION_SEED:
         options->seed = read_number("--seed", 0, UINT64_MAX, diagnostics);
@@ -160,7 +131,7 @@ static void apply_option(struct options *options, int code, char **argv,
         options->action = ACTION_VERSION;
         break;
     default:
-        refuse_option(code, argv[optind - 1], diagnostics);
+        usage_refuse_option(code, argv, PROGRAM_NAME, diagnostics);
         break;
     }
 }
@@ -178,7 +149,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct diagno
 {
     *options = (struct options){
         .manifests = argv + 1,
-        .worker_count = core_count(),
+        .worker_count = platform_core_count(),
         .seed = DEFAULT_SEED,
         .rounds = DEFAULT_ROUNDS,
         .timeout_seconds = DEFAULT_TIMEOUT_SECONDS,

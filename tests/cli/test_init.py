@@ -147,6 +147,11 @@ class Pairing(InitTest):
         expected = ["A-b-2", "a-b", "a-b-3", "c-d-", "e-", "pipeline", "pipeline-aux"]
         self.assertEqual(list(self.draft()), [*expected, f"x{long[1:]}"])
 
+    def test_only_the_devices_of_windows_are_renamed(self):
+        for stem in ("com", "com1", "conin$"):
+            self.put_pair(stem)
+        self.assertEqual(list(self.draft()), ["com", "pipeline-com1", "pipeline-conin$"])
+
     def test_order_of_creation_changes_nothing(self):
         results = []
         for stems in ("abcdefgh", "hgfedcba"):

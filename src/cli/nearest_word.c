@@ -1,5 +1,5 @@
 /* Nearness is Levenshtein distance, ignoring case, computed one row at a time. */
-#include "cli/spelling.h"
+#include "cli/nearest_word.h"
 
 #include <ctype.h>
 #include <stdbool.h>
@@ -37,7 +37,7 @@ static size_t edit_distance(const char *word, const char *known)
     return row[length];
 }
 
-const char *spelling_nearest(const char *word, const char *const *known)
+const char *nearest_word(const char *word, const char *const *known)
 {
     const char *nearest = *known;
     size_t least = SIZE_MAX;
