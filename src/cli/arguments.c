@@ -87,22 +87,22 @@ bool arguments_expand(struct arguments *arguments, int argc, char **argv,
     arguments->files = storage_array(&arguments->storage, (size_t)argc, sizeof *arguments->files);
     struct text words = {0};
     bool may_expand = true;
-    bool is_well = true;
-    for (int i = 0; i < argc && is_well && arguments->files; i++) {
+    bool is_sound = true;
+    for (int i = 0; i < argc && is_sound && arguments->files; i++) {
         may_expand &= strcmp(argv[i], "--") != 0;
         if (may_expand && i > 0 && argv[i][0] == '@') {
             arguments->files[arguments->file_count++] = argv[i] + 1;
-            is_well = append_file(&words, argv[i] + 1, diagnostics);
+            is_sound = append_file(&words, argv[i] + 1, diagnostics);
         } else {
             text_append(&words, argv[i], strlen(argv[i]) + 1);
         }
     }
-    if (is_well && !index_words(arguments, &words)) {
+    if (is_sound && !index_words(arguments, &words)) {
         diagnose_out_of_memory(diagnostics, place_of_program());
-        is_well = false;
+        is_sound = false;
     }
     text_free(&words);
-    return is_well;
+    return is_sound;
 }
 
 void arguments_free(struct arguments *arguments)

@@ -18,8 +18,7 @@ struct arguments {
     struct storage storage;
 };
 
-/* The files' paths point into `argv`. Returns false after an error; free the arguments either way.
- */
+/* Borrows `argv`. Returns false after an error; free the arguments either way. */
 bool arguments_expand(struct arguments *arguments, int argc, char **argv,
                       struct diagnostics *diagnostics);
 

@@ -29,7 +29,7 @@ struct walk {
     struct place fault_place;
 };
 
-static void find_fault(struct walk *walk, struct place place, const char *fault)
+static void note_fault(struct walk *walk, struct place place, const char *fault)
 {
     if (!walk->fault) {
         walk->fault = fault;
@@ -74,7 +74,7 @@ static bool take_pipelines(struct walk *walk)
         struct node entry = document_take_value(document);
         if (!entry.value)
             return false;
-        find_fault(walk, entry.start.place, hand_to_job(walk, entry.value));
+        note_fault(walk, entry.start.place, hand_to_job(walk, entry.value));
         json_decref(entry.value);
     } while (document_take_sign(document, ','));
     return document_take_sign(document, ']') || refuse_syntax(walk, "',' or ']'");
@@ -131,14 +131,14 @@ void baseline_read(struct reader *reader, const struct file_contents *contents,
         return;
     struct place start = walk.document.cursor.place;
     if (!document_take_sign(&walk.document, '{'))
-        find_fault(&walk, start, "it does not start with {");
+        note_fault(&walk, start, "it does not start with {");
     else if (!take_root(&walk))
         return;
 
     if (!walk.has_pipelines)
-        find_fault(&walk, start, "it has no list of \"pipelines\"");
+        note_fault(&walk, start, "it has no list of \"pipelines\"");
     if (!walk.has_version)
-        find_fault(&walk, start, "it has no \"version\"");
+        note_fault(&walk, start, "it has no \"version\"");
     if (walk.fault)
         diagnose_error(reader->diagnostics, walk.fault_place, "this is not a report: %s" REMEDY,
                        walk.fault);

@@ -1,4 +1,4 @@
-/* Runs a planned batch. */
+/* Runs a batch that batch_plan.c has planned. */
 #include "cli/batch.h"
 
 #include "cli/file.h"

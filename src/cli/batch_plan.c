@@ -1,4 +1,4 @@
-/* The checks that come before any pipeline is optimized or any file is written. */
+/* Makes the jobs, checks them and orders them, before any is optimized or any file is written. */
 #include "cli/batch.h"
 
 #include <ctype.h>
@@ -114,6 +114,7 @@ static void order_jobs(struct batch *batch, struct keyed *list)
     for (struct job *job = batch->jobs; job != batch->jobs + batch->job_count; job++) {
         if (!job_is_runnable(job) || job->is_twin)
             continue;
+        /* No digest, but a sort key: the largest size, inverted, and then which module has it. */
         struct digest key = {UINT64_MAX, 0};
         for (size_t i = 0; i < job->pipeline->stage_count; i++) {
             const struct source *source = job->slots[i].source;
@@ -127,6 +128,7 @@ static void order_jobs(struct batch *batch, struct keyed *list)
         batch->distinct_jobs[i] = list[i].item;
 }
 
+/* Adds the file to those that no output may replace. */
 static bool protect(struct batch *batch, const char *path, struct diagnostics *diagnostics)
 {
     const char *failure = file_set_add(&batch->input_files, path);

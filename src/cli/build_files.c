@@ -91,8 +91,7 @@ void build_files_list_outputs(const struct batch *batch, const struct options *o
     free(outputs.paths);
 }
 
-/* Make would take these for a new line, a recipe or another list, and Ninja has no escape for them.
- */
+/* Make would take these for a new line, a recipe or another list. Ninja cannot escape them. */
 static bool can_be_escaped(const char *path)
 {
     for (const char *at = path; *at; at++)

@@ -6,8 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* When an allocation fails, jansson's lexer may drop a character and go on. So we watch for that.
- */
+/* When an allocation fails, jansson's lexer may drop a character and go on. So we watch. */
 static _Thread_local bool allocation_failed;
 
 static void *watched_malloc(size_t size)

@@ -1,4 +1,4 @@
-/* What the summary and the report both say about an optimized pipeline. */
+/* What the summary, the report and the gates all say about an optimized pipeline. */
 #ifndef SPVLTO_CLI_FACTS_H
 #define SPVLTO_CLI_FACTS_H
 

@@ -1,5 +1,4 @@
-/* File descriptors instead of stdio: a batch handles thousands of small files, each in one piece.
- */
+/* File descriptors, not stdio: a batch handles thousands of small files, each in one piece. */
 #include "cli/file.h"
 
 #include <errno.h>

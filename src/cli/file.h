@@ -52,6 +52,7 @@ const char *file_create_folder(const char *path, bool *is_new);
 bool file_is_same(const char *path, const char *other_path);
 
 bool file_is_folder(const char *path);
+/* Only an empty one. */
 void file_remove_folder(const char *path);
 
 #endif

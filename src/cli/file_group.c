@@ -25,23 +25,23 @@ bool file_group_replace(const struct file_group *group, const struct file_set *i
     const struct group_file *files = group->files;
     struct file_draft drafts[MOST_GROUP_FILES] = {0};
     bool folder_is_new = false;
-    bool is_well = check_written(group->folder, file_create_folder(group->folder, &folder_is_new),
-                                 diagnostics);
-    for (size_t i = 0; is_well && !folder_is_new && i < group->count; i++)
-        is_well =
+    bool is_sound = check_written(group->folder, file_create_folder(group->folder, &folder_is_new),
+                                  diagnostics);
+    for (size_t i = 0; is_sound && !folder_is_new && i < group->count; i++)
+        is_sound =
             check_written(files[i].path, obstacle_at(files[i].path, input_files), diagnostics);
-    for (size_t i = 0; is_well && i < group->count; i++)
+    for (size_t i = 0; is_sound && i < group->count; i++)
         if (folder_is_new || !file_holds(files[i].path, files[i].bytes, files[i].size))
-            is_well = check_written(
+            is_sound = check_written(
                 files[i].path,
                 file_draft_write(&drafts[i], files[i].path, files[i].bytes, files[i].size),
                 diagnostics);
-    for (size_t i = 0; is_well && i < group->count; i++)
-        is_well = check_written(files[i].path, file_draft_commit(&drafts[i]), diagnostics);
+    for (size_t i = 0; is_sound && i < group->count; i++)
+        is_sound = check_written(files[i].path, file_draft_commit(&drafts[i]), diagnostics);
 
     for (size_t i = 0; i < group->count; i++)
         file_draft_discard(&drafts[i]);
-    if (!is_well && folder_is_new)
+    if (!is_sound && folder_is_new)
         file_remove_folder(group->folder);
-    return is_well;
+    return is_sound;
 }

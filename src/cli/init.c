@@ -14,6 +14,11 @@
 #include "cli/init_scan.h"
 #include "cli/platform.h"
 
+/* What getopt_long() returns for an argument that is no option. */
+enum {
+    OPERAND = 1
+};
+
 static const char *take_folder(struct init_options *options, const char *folder)
 {
     if (options->folder)
@@ -26,7 +31,7 @@ static const char *take_folder(struct init_options *options, const char *folder)
 static const char *apply_option(struct init_options *options, int code)
 {
     switch (code) {
-    case 1:
+    case OPERAND:
         return take_folder(options, optarg);
     case 'o':
         if (options->manifest_path)

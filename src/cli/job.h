@@ -1,5 +1,4 @@
-/* One pipeline of a batch. A job prints nothing and keeps no words: only what will be said of it.
- */
+/* One pipeline of a batch. A job prints nothing and keeps no SPIR-V, only what is said of it. */
 #ifndef SPVLTO_CLI_JOB_H
 #define SPVLTO_CLI_JOB_H
 
@@ -24,8 +23,8 @@ struct slot {
     const struct stage *stage;
     struct job *job;
     const struct source *source;
-    struct cached_parse *cached;
-    const struct needs *shared; /* NULL unless it must match the slots of other jobs */
+    struct cached_parse *cached; /* NULL unless other slots use the same parse */
+    const struct needs *shared;  /* NULL unless it must match the slots of other jobs */
 
     /* Once it has been optimized. */
     spvlto_stage_kind kind;
@@ -39,7 +38,7 @@ struct job {
     const struct pipeline *pipeline;
     struct slot *slots; /* as the pipeline's stages */
     struct job *twin;   /* the next job with the same inputs, which gets this one's result */
-    bool is_twin;
+    bool is_twin;       /* it gets the result of an earlier job */
     struct diagnostics diagnostics;
     bool succeeded;
     struct text paths; /* of its outputs, each ended by a NUL */
@@ -48,6 +47,7 @@ struct job {
     struct text report_entry;
 };
 
+/* Under --list-outputs, a job may succeed without running. */
 static inline bool job_is_runnable(const struct job *job)
 {
     return job->diagnostics.error_count == 0 && !job->succeeded;

@@ -24,6 +24,7 @@ bool output_write(struct destination *destination, struct job *job,
 
 /* Whether this run only lists outputs, and the manifest alone tells those of the pipeline. */
 bool output_is_foreseeable(const struct pipeline *pipeline, const struct options *options);
+/* Lists those files in the job's `paths`. Returns false if memory runs out. */
 bool output_foresee(struct job *job, const struct options *options);
 
 #endif

@@ -1,5 +1,4 @@
-/* The summary of a batch, on one screen: totals, the largest wins and the widest interfaces left.
- */
+/* The summary of a batch, on one screen: totals, the largest wins and the widest interfaces. */
 #ifndef SPVLTO_CLI_OVERVIEW_H
 #define SPVLTO_CLI_OVERVIEW_H
 

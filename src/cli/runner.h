@@ -1,4 +1,7 @@
-/* The one caller of the optimizer: runs it on many jobs, on the thread pool. */
+/*
+ * Calls the library for many jobs, on the thread pool. A batch has one final run. --max-variants
+ * makes trial runs before it, and --why makes one more after it.
+ */
 #ifndef SPVLTO_CLI_RUNNER_H
 #define SPVLTO_CLI_RUNNER_H
 
@@ -15,7 +18,7 @@ struct run {
     void *context;
 };
 
-/* Returns false if memory runs out before it starts. */
+/* Returns false if memory runs out where no job is told of it. */
 bool run_jobs(const struct run *run, struct job *const *jobs, size_t count);
 
 #endif

@@ -63,6 +63,7 @@ static void add_left_alone(struct text *text, const spvlto_left_alone *thing)
     text_printf(text, "left alone: %s\n", thing->explanation);
 }
 
+/* By their old places. Each sort key holds the place, and then the index of the first fate. */
 static void add_user_outputs(struct pen pen, const spvlto_result *stage)
 {
     struct keyed *starts = calloc(stage->fate_count + 1, sizeof *starts);

@@ -9,6 +9,7 @@
 #include "cli/colour.h"
 #include "cli/facts.h"
 
+/* The fates of up to a location's worth of scalars that were declared together. */
 struct vector {
     const spvlto_fate *scalars[COMPONENTS_PER_LOCATION];
     size_t count;

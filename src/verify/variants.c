@@ -69,8 +69,7 @@ static void set_given(struct setting *setting, const uint32_t *type, const spvlt
         store_integer(setting->words, sizeof setting->words, (uint64_t)integer);
 }
 
-/* Small integers are often modes, so they count on. Larger ones are often bounds, so they shrink.
- */
+/* Small integers are often modes, so they go up. Larger ones are often bounds, so they shrink. */
 static void set_varied(struct setting *setting, const uint32_t *type, const uint32_t *constant,
                        uint32_t variant)
 {

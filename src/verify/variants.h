@@ -1,5 +1,4 @@
-/* Values for specialization constants: the manifest's, and others for the ones that it leaves open.
- */
+/* Values for specialization constants: the manifest's, and others for those it leaves open. */
 #ifndef SPVLTO_VERIFY_VARIANTS_H
 #define SPVLTO_VERIFY_VARIANTS_H
 
