@@ -27,7 +27,7 @@ static struct file_contents read_file(struct trial *trial, const char *path,
         memcpy(kept, read.bytes, read.size);
     free(read.bytes);
     checked(trial, kept);
-    return (struct file_contents){kept, read.size};
+    return (struct file_contents){.bytes = kept, .size = read.size};
 }
 
 static struct module read_module(struct trial *trial, const struct stage *stage,

@@ -44,7 +44,7 @@ static void read_as_arguments(const struct file_contents *contents, struct diagn
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct file_contents contents = {copy_of(data, size, 1), size};
+    struct file_contents contents = {.bytes = copy_of(data, size, 1), .size = size};
     struct diagnostics diagnostics = {0};
     read_as_manifest(&contents, &diagnostics);
     read_as_gates(&contents, &diagnostics);
