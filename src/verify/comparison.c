@@ -10,7 +10,7 @@
 #include <string.h>
 
 #include "verify/graphics_pipeline.h"
-#include "verify/variants.h"
+#include "verify/specialize.h"
 
 static const double relative_tolerance = 1e-4;
 static const double absolute_tolerance = 1e-5;
@@ -24,6 +24,7 @@ enum {
     BUFFER_ROW = 32
 };
 
+/* One comparison while it is being drawn. */
 struct contest {
     struct comparison *comparison;
     struct scene *scene;

@@ -127,8 +127,8 @@ static struct descriptor descriptor_of(const struct module *module, const uint32
     if (opcode_of(type) == SpvOpTypeSampledImage)
         type = operand_of(module, type, 2);
     if (opcode_of(type) == SpvOpTypeImage) {
-        descriptor.dimension = word_of(type, 3);
-        descriptor.is_storage = word_of(type, 7) == 2;
+        descriptor.dimension = word_of(type, IMAGE_DIM);
+        descriptor.is_storage = word_of(type, IMAGE_SAMPLED) == 2;
     } else {
         descriptor.is_storage = word_of(variable, 3) == SpvStorageClassStorageBuffer ||
                                 has_decoration(module, type[1], SpvDecorationBufferBlock);

@@ -85,8 +85,9 @@ static void plan_last_stage(struct plan *plan, const spvlto_state *state)
 
 static bool needs_samples(const struct plan *plan, const struct module *fragment)
 {
-    for (uint32_t storage = SpvStorageClassInput; storage <= SpvStorageClassOutput; storage += 2) {
-        varying_list varyings = list_varyings(fragment, storage);
+    static const uint32_t storages[] = {SpvStorageClassInput, SpvStorageClassOutput};
+    for (size_t side = 0; side < sizeof storages / sizeof *storages; side++) {
+        varying_list varyings = list_varyings(fragment, storages[side]);
         for (size_t i = 0; i < varyings.count; i++) {
             const struct varying *varying = &varyings.at[i];
             if (varying->sample || varying->centroid ||
@@ -97,7 +98,7 @@ static bool needs_samples(const struct plan *plan, const struct module *fragment
     }
     for (size_t i = 0; i < plan->bindings.count; i++)
         if (plan->bindings.at[i].kind == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT &&
-            word_of(plan->bindings.at[i].type, 6))
+            word_of(plan->bindings.at[i].type, IMAGE_MULTISAMPLED))
             return true;
     return has_capability(fragment, SpvCapabilityInterpolationFunction);
 }

@@ -1,4 +1,4 @@
-#include "verify/variants.h"
+#include "verify/specialize.h"
 
 #include <string.h>
 

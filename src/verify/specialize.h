@@ -1,6 +1,6 @@
 /* Values for specialization constants: the manifest's, and others for those it leaves open. */
-#ifndef SPVLTO_VERIFY_VARIANTS_H
-#define SPVLTO_VERIFY_VARIANTS_H
+#ifndef SPVLTO_VERIFY_SPECIALIZE_H
+#define SPVLTO_VERIFY_SPECIALIZE_H
 
 #include "verify/comparison.h"
 
