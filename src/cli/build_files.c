@@ -83,7 +83,7 @@ void build_files_list_outputs(const struct batch *batch, const struct options *o
 {
     struct path_list outputs = gather(add_outputs, batch, options);
     struct text text = {.out_of_memory = !outputs.paths};
-    for (size_t i = 0; i < outputs.count; i++)
+    for (size_t i = 0; outputs.paths && i < outputs.count; i++)
         if (outputs.paths[i])
             text_printf(&text, "%s\n", outputs.paths[i]);
     publish_text(stdout, &text, diagnostics);
@@ -117,7 +117,7 @@ static void add_escaped(struct text *text, const char *path)
 static void add_list(struct text *text, struct path_list list, struct diagnostics *diagnostics)
 {
     text->out_of_memory |= !list.paths;
-    for (size_t i = 0; i < list.count; i++) {
+    for (size_t i = 0; list.paths && i < list.count; i++) {
         if (!list.paths[i])
             continue;
         if (!can_be_escaped(list.paths[i]))

@@ -73,9 +73,9 @@ void list_fates(struct ir_arena *arena, const struct stage *stage, struct stage_
         bool continues = result->fates.count && slots[i - 1]->builtin == IR_NONE &&
                          slots[i - 1]->variable == slots[i]->variable &&
                          slots[i - 1]->member == slots[i]->member;
-        const spvlto_fate *previous = continues ? &result->fates.at[positions[i] - 1] : NULL;
-        fate.name = previous ? previous->name : io_slot_name(arena, slots[i]);
-        fate.continues_vector = previous && previous->location == fate.location;
+        fate.name =
+            continues ? result->fates.at[positions[i] - 1].name : io_slot_name(arena, slots[i]);
+        fate.continues_vector = continues && slots[i - 1]->location == fate.location;
         IR_PUSH(arena, result->fates, fate);
     }
     for (uint32_t i = 0; i < outputs->slots.count; i++)
