@@ -48,7 +48,7 @@ link = $(CC) $(CFLAGS) $(deps_ldflags) $(LDFLAGS)
 objects_in = $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard $(1:=/*.c))))
 library_objects := $(call objects_in,src/ir src/liveness src/passes src/link) \
                    $(BUILD)/grammar_tables.o
-cli_objects := $(call objects_in,src/cli) $(BUILD)/page_template.o
+cli_objects := $(call objects_in,src/cli src/cli/*) $(BUILD)/page_template.o
 unit_objects := $(call objects_in,tests/unit)
 verify_objects := $(call objects_in,src/verify)
 gpu_objects := $(call objects_in,bench/gpu-listing)
@@ -56,9 +56,7 @@ objects := $(library_objects) $(cli_objects) $(unit_objects) $(verify_objects) $
            $(BUILD)/tools/generate_grammar.o $(BUILD)/bench/library/main.o
 
 # The part of src/cli that the verifier shares. None of it calls the optimizer.
-manifest_objects := $(patsubst %,$(BUILD)/src/cli/%.o,manifest manifest_stages manifest_state \
-    reader document node nearest_word pipeline pipeline_name module_file lookalike file path \
-    storage diagnostics escape text progress usage platform_posix)
+manifest_objects := $(call objects_in,src/cli/base src/cli/json src/cli/manifest)
 
 all: $(BUILD)/spvlto $(BUILD)/installable/spvlto libraries
 	@if $(dependencies) check verify 2>/dev/null; then \
@@ -202,9 +200,9 @@ $(engine_sets): $(BUILD)/sets/%: $(BUILD)/engines/installed
 
 # ---- Style
 
-c_sources := $(wildcard src/*/*.c tools/*.c tests/*/*.c bench/*/*.c) examples/optimize.c
-formatted := $(c_sources) $(wildcard include/*.h src/*/*.h tests/*/*.h bench/*/*.h bench/*.cpp) \
-             examples/embed.c $(wildcard tests/*/*.cpp)
+c_sources := $(wildcard src/*/*.c src/*/*/*.c tools/*.c tests/*/*.c bench/*/*.c) examples/optimize.c
+formatted := $(c_sources) $(wildcard include/*.h src/*/*.h src/*/*/*.h tests/*/*.h bench/*/*.h) \
+             examples/embed.c $(wildcard bench/*.cpp tests/*/*.cpp)
 tidy_targets := $(c_sources:%=tidy/%)
 
 run-format:

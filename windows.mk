@@ -38,7 +38,7 @@ $(windows)/spvlto.exe: $(windows_cli) $(windows)/manifest.o $(windows_jansson) $
 	$(MINGW)gcc $(WINDOWS_CFLAGS) -static -Wl,--stack,0x800000 -o $@ $^ -pthread
 
 # Resource 1 of type 24 is the application manifest.
-$(windows)/manifest.o: src/cli/platform_windows.manifest
+$(windows)/manifest.o: src/cli/base/platform_windows.manifest
 	@mkdir -p $(@D)
 	echo '1 24 "$<"' | $(MINGW)windres -o $@
 

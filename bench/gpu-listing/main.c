@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/manifest.h"
+#include "cli/manifest/manifest.h"
 #include "compile.h"
 #include "listing.h"
 #include "verify/load.h"

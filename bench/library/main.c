@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "cli/block_cache.h"
-#include "cli/file.h"
-#include "cli/pipeline.h"
-#include "cli/storage.h"
+#include "cli/base/file.h"
+#include "cli/base/storage.h"
+#include "cli/batch/block_cache.h"
+#include "cli/manifest/pipeline.h"
 #include "ir/read.h"
 #include "ir/unknown.h"
 #include "ir/write.h"

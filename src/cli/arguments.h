@@ -7,8 +7,8 @@
 #ifndef SPVLTO_CLI_ARGUMENTS_H
 #define SPVLTO_CLI_ARGUMENTS_H
 
-#include "cli/diagnostics.h"
-#include "cli/storage.h"
+#include "cli/base/diagnostics.h"
+#include "cli/base/storage.h"
 
 struct arguments {
     char **words; /* like argv */

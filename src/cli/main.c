@@ -1,17 +1,30 @@
-/* spvlto: read the inputs, plan the batch, run it, and say what came of it. */
+/*
+ * spvlto: read the inputs, plan the batch, run it, and say what came of it.
+ *
+ *     base/      text, memory, messages, files and the operating system
+ *     json/      reading JSON with the place of each value, and writing it
+ *     manifest/  a pipeline as the user describes it
+ *     batch/     a job for each pipeline, and the threads that run them
+ *     output/    the files that a run writes
+ *     report/    the summary, the JSON report and --why; page/ has the HTML report's sources
+ *     gates/     --budget and --baseline
+ *     init/      spvlto init
+ *
+ * Each of the first three includes only those above it, and spvlto-verify shares them.
+ */
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/batch.h"
-#include "cli/build_files.h"
-#include "cli/diagnostics.h"
-#include "cli/gates.h"
-#include "cli/init.h"
-#include "cli/inputs.h"
+#include "cli/base/diagnostics.h"
+#include "cli/base/platform.h"
+#include "cli/batch/batch.h"
+#include "cli/batch/inputs.h"
+#include "cli/gates/gates.h"
+#include "cli/init/init.h"
 #include "cli/options.h"
-#include "cli/platform.h"
-#include "cli/publish.h"
-#include "cli/why.h"
+#include "cli/output/build_files.h"
+#include "cli/output/publish.h"
+#include "cli/report/why.h"
 #include "spvlto.h"
 
 enum status {

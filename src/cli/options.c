@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/colour.h"
-#include "cli/platform.h"
-#include "cli/usage.h"
-#include "cli/why.h"
+#include "cli/base/colour.h"
+#include "cli/base/platform.h"
+#include "cli/base/usage.h"
+#include "cli/report/why.h"
 
 const char options_help[] =
     "Usage: spvlto [options] MANIFEST... -o DIR\n"

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "cli/arguments.h"
-#include "cli/diagnostics.h"
+#include "cli/base/diagnostics.h"
 #include "spvlto.h"
 
 enum action {

@@ -2,7 +2,7 @@
 #ifndef SPVLTO_VERIFY_COMPARISON_H
 #define SPVLTO_VERIFY_COMPARISON_H
 
-#include "cli/pipeline.h"
+#include "cli/manifest/pipeline.h"
 #include "verify/module.h"
 
 enum {

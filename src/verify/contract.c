@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "cli/pipeline.h"
+#include "cli/manifest/pipeline.h"
 #include "verify/interface.h"
 #include "verify/matching.h"
 

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "cli/path.h"
+#include "cli/base/path.h"
 #include "verify/contract.h"
 #include "verify/load.h"
 #include "verify/pictures.h"

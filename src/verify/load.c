@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/manifest.h"
-#include "cli/path.h"
+#include "cli/base/path.h"
+#include "cli/manifest/manifest.h"
 
 static const char *checked(struct trial *trial, const char *allocated)
 {

@@ -2,7 +2,7 @@
 #ifndef SPVLTO_VERIFY_LOAD_H
 #define SPVLTO_VERIFY_LOAD_H
 
-#include "cli/pipeline.h"
+#include "cli/manifest/pipeline.h"
 #include "verify/module.h"
 
 /* Also gives the manifest's entry for each stage. Concludes the trial if a module is unreadable. */

@@ -1,7 +1,7 @@
 /* Lists the faults of each version, and reports the first that only the optimized one has. */
 #include "verify/matching.h"
 
-#include "cli/pipeline.h"
+#include "cli/manifest/pipeline.h"
 #include "verify/interface.h"
 
 enum {

@@ -8,8 +8,8 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "cli/platform.h"
-#include "cli/usage.h"
+#include "cli/base/platform.h"
+#include "cli/base/usage.h"
 #include "verify/comparison.h"
 
 #define DEFAULT_PICTURE_FOLDER "spvlto-differences"

@@ -11,8 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/file.h"
-#include "cli/path.h"
+#include "cli/base/file.h"
+#include "cli/base/path.h"
 
 enum {
     RGB = 3,

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/module_file.h"
+#include "cli/manifest/module_file.h"
 
 static struct manifest read_manifest(const char *path, struct diagnostics *diagnostics)
 {

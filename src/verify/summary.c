@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/escape.h"
-#include "cli/progress.h"
+#include "cli/base/escape.h"
+#include "cli/base/progress.h"
 #include "verify/pictures.h"
 
 struct summary_entry {

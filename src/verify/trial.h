@@ -5,7 +5,7 @@
 #include <setjmp.h>
 #include <stddef.h>
 
-#include "cli/storage.h"
+#include "cli/base/storage.h"
 
 enum verdict_kind {
     VERDICT_SAME,

@@ -2,8 +2,8 @@
 #include <unistd.h>
 
 #include "cli/arguments.h"
-#include "cli/gates.h"
-#include "cli/manifest.h"
+#include "cli/gates/gates.h"
+#include "cli/manifest/manifest.h"
 #include "target.h"
 
 static void read_as_manifest(const struct file_contents *contents, struct diagnostics *diagnostics)

@@ -44,8 +44,10 @@ run-fuzz: $(BUILD)/fuzz-$(TARGET) $(BUILD)/seeds
 
 covered_module := $(wildcard src/ir/read*.c src/ir/validate*.c) src/link/reading.c \
     $(patsubst %,src/ir/%.c,binary unknown signatures)
-covered_documents := $(patsubst %,src/cli/%.c,manifest manifest_stages manifest_state document \
-    node reader nearest_word budget_read baseline_read baseline_entry arguments)
+covered_documents := $(patsubst %,src/cli/%.c,arguments base/nearest_word \
+    $(addprefix json/,document node reader) \
+    $(addprefix manifest/,manifest manifest_stages manifest_state) \
+    $(addprefix gates/,budget_read baseline_read baseline_entry))
 covered_pipeline := src/ir src/liveness src/passes src/link
 
 run-fuzz-coverage: $(BUILD)/replay-$(TARGET) $(BUILD)/seeds

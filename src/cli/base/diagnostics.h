@@ -1,0 +1,49 @@
+/*
+ * Errors and warnings, in the form that editors and build logs recognize:
+ *
+ *     forest.json:4:7: error: unknown key "stat"; did you mean "state"?
+ *     sky.frag.spv: word 212: error: ...
+ *
+ * They are collected, not printed, so that their order does not depend on the threads. Whatever a
+ * message quotes is escaped.
+ */
+#ifndef SPVLTO_CLI_BASE_DIAGNOSTICS_H
+#define SPVLTO_CLI_BASE_DIAGNOSTICS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "cli/base/text.h"
+
+/* A place in a manifest, a word of a module, or else a whole file. */
+struct place {
+    const char *file;
+    size_t line, column; /* from 1, in characters; 0 outside a manifest */
+    size_t word;
+    bool has_word;
+};
+
+struct place place_of_file(const char *file);
+struct place place_of_word(const char *file, size_t word);
+
+/* For what concerns no file in particular. */
+struct place place_of_program(void);
+
+/* Zero is an empty list. */
+struct diagnostics {
+    struct text text;
+    size_t error_count;
+};
+
+void diagnose_error(struct diagnostics *diagnostics, struct place place, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+void diagnose_warning(struct diagnostics *diagnostics, struct place place, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+void diagnose_note(struct diagnostics *diagnostics, struct place place, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+void diagnose_out_of_memory(struct diagnostics *diagnostics, struct place place);
+
+/* Prints the list on standard error and empties it. Returns false if it held an error. */
+bool diagnostics_flush(struct diagnostics *diagnostics);
+
+#endif

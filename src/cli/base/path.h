@@ -1,0 +1,20 @@
+/* Paths as strings. Results live in the given storage, and are NULL if memory runs out. */
+#ifndef SPVLTO_CLI_BASE_PATH_H
+#define SPVLTO_CLI_BASE_PATH_H
+
+#include "cli/base/storage.h"
+
+/* A slash, and on Windows a backslash too. */
+bool path_is_separator(char letter);
+
+/* "out" and "sky" give "out/sky". */
+char *path_join(struct storage *storage, const char *folder, const char *name);
+
+/* `path` as seen from the folder of `file`: "a/b.json" and "c.spv" give "a/c.spv". Since `file`
+ * may have been written on Windows, a backslash in `path` is a slash on every system. */
+char *path_beside(struct storage *storage, const char *file, const char *path);
+
+/* Without its folder and its last extension: "a/b.c.json" gives "b.c". */
+char *path_stem(struct storage *storage, const char *path);
+
+#endif

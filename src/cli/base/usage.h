@@ -1,0 +1,16 @@
+/* What spvlto and spvlto-verify both say of an option that is misused. `program` is their name. */
+#ifndef SPVLTO_CLI_BASE_USAGE_H
+#define SPVLTO_CLI_BASE_USAGE_H
+
+#include "cli/base/diagnostics.h"
+
+/* For an option that may be given once, with a value that is not empty. */
+void usage_set_once(const char **string, const char *option, const char *value, const char *program,
+                    struct diagnostics *diagnostics);
+
+/* For a `code` from getopt_long() that is no option. The short options must start with "-:", and
+ * the codes of the long ones lie above UCHAR_MAX. */
+void usage_refuse_option(int code, char **argv, const char *program,
+                         struct diagnostics *diagnostics);
+
+#endif

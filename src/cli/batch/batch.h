@@ -1,0 +1,37 @@
+/* All the pipelines of one run. One that fails does not stop the others. */
+#ifndef SPVLTO_CLI_BATCH_BATCH_H
+#define SPVLTO_CLI_BATCH_BATCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "cli/base/diagnostics.h"
+#include "cli/base/file_set.h"
+#include "cli/base/storage.h"
+#include "cli/batch/inputs.h"
+#include "cli/batch/job.h"
+#include "cli/batch/sources.h"
+#include "cli/options.h"
+
+struct batch {
+    struct job *jobs; /* in the order of the command line and the manifests */
+    size_t job_count;
+    struct slot *slots; /* those of all jobs */
+    size_t slot_count;
+    struct job **distinct_jobs; /* those that can run, less their twins */
+    size_t distinct_count;
+    struct sources sources;
+    struct file_set input_files;
+    struct storage storage;
+};
+
+/* Makes a job of each pipeline, and fails those that must not run. Everything that depends on two
+ * pipelines is decided before they run, so that no result depends on the threads. Borrows `inputs`.
+ * Returns false if the batch cannot run at all; it must be freed either way. */
+bool batch_plan(struct batch *batch, const struct inputs *inputs, const struct options *options,
+                struct diagnostics *diagnostics);
+
+void batch_run(struct batch *batch, const struct options *options, struct diagnostics *diagnostics);
+void batch_free(struct batch *batch);
+
+#endif

@@ -1,0 +1,17 @@
+/* When two stages, or two pipelines, are the same work. Paths and pipeline names play no part. */
+#ifndef SPVLTO_CLI_BATCH_IDENTITY_H
+#define SPVLTO_CLI_BATCH_IDENTITY_H
+
+#include "cli/base/digest.h"
+#include "cli/batch/job.h"
+
+/* An entry point of the module with that digest. */
+struct digest identity_of_shader(struct digest module, spvlto_stage_kind kind, const char *entry);
+
+/* The same, with the constants that the stage bakes, in any order. */
+struct digest identity_with_constants(struct digest shader, const struct stage *stage);
+
+/* Everything that the job's modules depend on. */
+struct digest identity_of_job(const struct job *job);
+
+#endif

@@ -1,0 +1,150 @@
+/* A file that starts with SPIR-V's magic number is a module, and any other is a manifest. */
+#include "cli/batch/inputs.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/base/path.h"
+#include "cli/batch/thread_pool.h"
+#include "cli/manifest/lookalike.h"
+#include "cli/manifest/module_file.h"
+#include "cli/manifest/pipeline_name.h"
+
+/* A manifest with a mistake may not even be JSON, so any string in it may be a module's path. */
+static void note_strings(struct input *input, const char *text)
+{
+    struct storage *storage = &input->manifest.storage;
+    for (const char *open = strchr(text, '"'), *close = NULL;
+         open && (close = strchr(open + 1, '"')); open = close) {
+        json_t *string = json_loadb(open, (size_t)(close - open) + 1, JSON_DECODE_ANY, NULL);
+        struct mention *mention = string ? storage_array(storage, 1, sizeof *mention) : NULL;
+        const char *path =
+            mention ? path_beside(storage, input->path, json_string_value(string)) : NULL;
+        json_decref(string);
+        if (path) {
+            *mention = (struct mention){path, input->mentions};
+            input->mentions = mention;
+        }
+    }
+}
+
+static void read_manifest(struct input *input, const struct file_contents *contents)
+{
+    const char *mistake = lookalike_describe(contents);
+    if (mistake) {
+        diagnose_error(&input->diagnostics, place_of_file(input->path), "%s", mistake);
+        return;
+    }
+    input->manifest = manifest_parse(input->path, contents, &input->diagnostics);
+    if (input->diagnostics.error_count > 0)
+        note_strings(input, contents->bytes);
+}
+
+static void load_file(void *context, size_t task, size_t worker)
+{
+    (void)worker;
+    struct inputs *inputs = context;
+    struct input *input = &inputs->files[task];
+
+    struct file_contents contents;
+    const char *failure = file_read_input(input->path, &contents);
+    if (failure) {
+        diagnose_error(&input->diagnostics, place_of_file(input->path), "cannot read it: %s",
+                       failure);
+        return;
+    }
+    input->was_read = true;
+    input->identity = contents.identity;
+    input->is_module = module_file_has_magic(&contents);
+    if (!input->is_module)
+        read_manifest(input, &contents);
+    free(contents.bytes);
+}
+
+/* "shaders/sky.vert.spv" gives "sky". */
+static const char *name_after_module(struct storage *storage, const char *path)
+{
+    char *name = path_stem(storage, path);
+    char *dot = name ? strrchr(name, '.') : NULL;
+    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++)
+        if (dot && dot != name && strcmp(dot + 1, stage_abbreviation(kind)) == 0)
+            *dot = '\0';
+    return name;
+}
+
+static void join_modules(struct inputs *inputs, struct diagnostics *diagnostics)
+{
+    struct input *first = &inputs->files[0];
+    struct storage *storage = &first->manifest.storage;
+    struct pipeline *pipeline = storage_array(storage, 1, sizeof *pipeline);
+    struct stage *stages = storage_array(storage, inputs->count, sizeof *stages);
+    const char *name = name_after_module(storage, first->path);
+    if (!pipeline || !stages || !name) {
+        diagnose_out_of_memory(diagnostics, place_of_program());
+        return;
+    }
+
+    for (size_t i = 0; i < inputs->count; i++) {
+        const char *path = inputs->files[i].path;
+        stages[i] = (struct stage){.place = place_of_file(path), .module = path};
+    }
+    *pipeline = (struct pipeline){
+        .place = stages[0].place,
+        .name = name,
+        .stages = stages,
+        .stage_count = inputs->count,
+    };
+    if (pipeline_name_check(pipeline, diagnostics)) {
+        first->manifest.pipelines = pipeline;
+        first->manifest.pipeline_count = 1;
+    }
+}
+
+bool inputs_load(struct inputs *inputs, const struct options *options,
+                 struct diagnostics *diagnostics)
+{
+    *inputs = (struct inputs){.files = calloc(options->input_count, sizeof *inputs->files)};
+    if (!inputs->files) {
+        diagnose_out_of_memory(diagnostics, place_of_program());
+        return true;
+    }
+    inputs->count = options->input_count;
+    for (size_t i = 0; i < inputs->count; i++)
+        inputs->files[i].path = options->inputs[i];
+    thread_pool_run(options->thread_count, inputs->count, load_file, inputs);
+
+    size_t module_count = 0;
+    const char *module = NULL;
+    const char *manifest = NULL;
+    for (size_t i = 0; i < inputs->count; i++) {
+        const struct input *input = &inputs->files[i];
+        if (input->is_module) {
+            module_count++;
+            module = input->path;
+        } else if (input->manifest.pipeline_count > 0) {
+            manifest = input->path;
+        }
+    }
+    if (module && manifest) {
+        diagnose_error(diagnostics, place_of_program(),
+                       "%s is a manifest but %s is a module; "
+                       "give either manifests or the modules of one pipeline",
+                       manifest, module);
+        return false;
+    }
+    /* If a file is unreadable, the modules that remain are not the pipeline that was meant. */
+    if (module_count == inputs->count)
+        join_modules(inputs, diagnostics);
+    return true;
+}
+
+void inputs_free(struct inputs *inputs)
+{
+    for (size_t i = 0; i < inputs->count; i++) {
+        manifest_free(&inputs->files[i].manifest);
+        text_free(&inputs->files[i].diagnostics.text);
+    }
+    free(inputs->files);
+    *inputs = (struct inputs){0};
+}

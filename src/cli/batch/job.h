@@ -1,0 +1,64 @@
+/* One pipeline of a batch. A job prints nothing and keeps no SPIR-V, only what is said of it. */
+#ifndef SPVLTO_CLI_BATCH_JOB_H
+#define SPVLTO_CLI_BATCH_JOB_H
+
+#include <stdbool.h>
+
+#include "cli/base/diagnostics.h"
+#include "cli/base/digest.h"
+#include "cli/base/text.h"
+#include "cli/manifest/pipeline.h"
+#include "cli/options.h"
+#include "cli/output/output.h"
+#include "spvlto.h"
+
+/* What a stage is asked for: see spvlto_stage.shared. */
+struct needs {
+    uint8_t *bytes;
+    size_t count;
+};
+
+/* One stage of one job. */
+struct slot {
+    const struct stage *stage;
+    struct job *job;
+    const struct source *source;
+    struct cached_parse *cached; /* NULL unless other slots use the same parse */
+    const struct needs *shared;  /* NULL unless it must match the slots of other jobs */
+
+    /* Once it has been optimized. */
+    spvlto_stage_kind kind;
+    struct digest shader; /* see identity_of_shader() */
+    struct digest output;
+    spvlto_figures before, after;
+    bool position_may_vary;
+};
+
+struct job {
+    const struct pipeline *pipeline;
+    struct slot *slots; /* as the pipeline's stages */
+    struct job *twin;   /* the next job with the same inputs, which gets this one's result */
+    bool is_twin;       /* it gets the result of an earlier job */
+    struct diagnostics diagnostics;
+    bool succeeded;
+    struct text paths; /* of its outputs, each ended by a NUL */
+    struct gate *gate; /* NULL without a budget or a baseline */
+    struct text summary;
+    struct text report_entry;
+};
+
+/* Under --list-outputs, a job may succeed without running. */
+static inline bool job_is_runnable(const struct job *job)
+{
+    return job->diagnostics.error_count == 0 && !job->succeeded;
+}
+
+/* Fills in the slots. */
+void job_record(struct job *job, const spvlto_pipeline *optimized);
+
+/* Writes and describes a result. `optimized` is NULL after an error. */
+void job_finish(struct job *job, const spvlto_pipeline *optimized, struct destination *destination);
+
+void job_free(struct job *job);
+
+#endif

@@ -1,0 +1,122 @@
+#include "cli/batch/parse_cache.h"
+
+#include <stdlib.h>
+
+#include "cli/base/keyed.h"
+#include "cli/batch/identity.h"
+#include "cli/batch/sources.h"
+
+/* A parsed module takes up to about thirty times its file, and at least one block of memory. */
+enum {
+    MOST_BYTES = 256 << 20,
+    GROWTH = 30,
+    OVERHEAD = 64 << 10
+};
+
+static size_t list_uses(struct keyed *uses, struct job *const *jobs, size_t job_count)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < job_count; i++) {
+        for (size_t j = 0; j < jobs[i]->pipeline->stage_count; j++) {
+            struct slot *slot = &jobs[i]->slots[j];
+            const struct stage *stage = slot->stage;
+            struct digest key = identity_of_shader(slot->source->digest, stage->kind, stage->entry);
+            if (slot->source->is_sound)
+                uses[count++] = (struct keyed){identity_with_constants(key, stage), slot};
+        }
+    }
+    return count;
+}
+
+void parse_cache_plan(struct parse_cache *cache, struct job *const *jobs, size_t job_count)
+{
+    *cache = (struct parse_cache){.block_lock = PTHREAD_MUTEX_INITIALIZER};
+    size_t slot_count = 0;
+    for (size_t i = 0; i < job_count; i++)
+        slot_count += jobs[i]->pipeline->stage_count;
+    struct keyed *uses = calloc(slot_count + 1, sizeof *uses);
+    cache->entries = calloc(slot_count / 2 + 1, sizeof *cache->entries);
+    size_t count = uses && cache->entries ? list_uses(uses, jobs, job_count) : 0;
+    if (count > 0)
+        keyed_sort(uses, count);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        struct cached_parse *entry = &cache->entries[cache->count];
+        end = keyed_run_end(uses, count, first);
+        if (end - first < 2 || pthread_mutex_init(&entry->lock, NULL) != 0)
+            continue;
+        cache->count++;
+        entry->users_left = end - first;
+        for (size_t i = first; i < end; i++)
+            ((struct slot *)uses[i].item)->cached = entry;
+    }
+    free(uses);
+}
+
+static void *allocate(void *user, size_t size)
+{
+    struct parse_cache *cache = user;
+    pthread_mutex_lock(&cache->block_lock);
+    void *memory = block_cache_allocator(&cache->blocks).allocate(&cache->blocks, size);
+    pthread_mutex_unlock(&cache->block_lock);
+    return memory;
+}
+
+static void release(void *user, void *memory, size_t size)
+{
+    struct parse_cache *cache = user;
+    pthread_mutex_lock(&cache->block_lock);
+    block_cache_allocator(&cache->blocks).release(&cache->blocks, memory, size);
+    pthread_mutex_unlock(&cache->block_lock);
+}
+
+/* A failure shows again, with its message, when each user goes on to parse the module itself. */
+static void parse(struct parse_cache *cache, const struct slot *slot, spvlto_stage stage)
+{
+    struct cached_parse *entry = slot->cached;
+    struct file_contents contents = slot->source->contents;
+    entry->cost = OVERHEAD + GROWTH * contents.size;
+    cache->size += entry->cost;
+    if (!contents.bytes && file_read(slot->source->path, &contents))
+        return;
+    entry->words = slot->source->contents.bytes ? NULL : contents.bytes;
+    stage.words = contents.bytes;
+    stage.word_count = contents.size / sizeof *stage.words;
+    entry->module = spvlto_parse(&stage, &(spvlto_allocator){allocate, release, cache}, NULL);
+}
+
+const spvlto_module *parse_cache_acquire(struct parse_cache *cache, const struct slot *slot,
+                                         spvlto_stage stage)
+{
+    struct cached_parse *entry = slot->cached;
+    if (!entry)
+        return NULL;
+    pthread_mutex_lock(&entry->lock);
+    if (!entry->cost && entry->users_left > 1 && cache->size < MOST_BYTES)
+        parse(cache, slot, stage);
+    const spvlto_module *module = entry->module;
+    pthread_mutex_unlock(&entry->lock);
+    return module;
+}
+
+void parse_cache_release(struct parse_cache *cache, struct slot *slot)
+{
+    struct cached_parse *entry = slot->cached;
+    if (!entry)
+        return;
+    slot->cached = NULL;
+    pthread_mutex_lock(&entry->lock);
+    if (--entry->users_left == 0) {
+        spvlto_module_free(entry->module);
+        free(entry->words);
+        cache->size -= entry->cost;
+    }
+    pthread_mutex_unlock(&entry->lock);
+}
+
+void parse_cache_free(struct parse_cache *cache)
+{
+    for (size_t i = 0; i < cache->count; i++)
+        pthread_mutex_destroy(&cache->entries[i].lock);
+    free(cache->entries);
+    block_cache_free(&cache->blocks);
+}

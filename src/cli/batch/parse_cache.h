@@ -1,0 +1,41 @@
+/*
+ * Parses a shader once for all the pipelines that use it, and frees it after the last. Where memory
+ * is short it holds fewer, which costs time and changes no result.
+ */
+#ifndef SPVLTO_CLI_BATCH_PARSE_CACHE_H
+#define SPVLTO_CLI_BATCH_PARSE_CACHE_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "cli/batch/block_cache.h"
+#include "cli/batch/job.h"
+
+struct cached_parse {
+    pthread_mutex_t lock;
+    size_t users_left;
+    size_t cost; /* what `module` counts towards the cache's size */
+    spvlto_module *module;
+    void *words; /* that `module` borrows, unless its source holds them */
+};
+
+struct parse_cache {
+    struct cached_parse *entries;
+    size_t count;
+    atomic_size_t size;
+    struct block_cache blocks; /* a module may be freed by another thread than made it */
+    pthread_mutex_t block_lock;
+};
+
+/* For one run over the jobs, whose slots it points to its entries. */
+void parse_cache_plan(struct parse_cache *cache, struct job *const *jobs, size_t job_count);
+
+/* `stage` needs no words. NULL if the slot is to be parsed on its own. Call parse_cache_release()
+ * either way. */
+const spvlto_module *parse_cache_acquire(struct parse_cache *cache, const struct slot *slot,
+                                         spvlto_stage stage);
+void parse_cache_release(struct parse_cache *cache, struct slot *slot);
+
+void parse_cache_free(struct parse_cache *cache);
+
+#endif

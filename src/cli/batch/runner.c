@@ -1,0 +1,184 @@
+#include "cli/batch/runner.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "cli/base/progress.h"
+#include "cli/batch/block_cache.h"
+#include "cli/batch/parse_cache.h"
+#include "cli/batch/sources.h"
+#include "cli/batch/thread_pool.h"
+#include "cli/manifest/module_file.h"
+
+/* A shorter run shows no progress bar. */
+enum {
+    QUIET_MILLISECONDS = 500,
+    MILLISECONDS_PER_FRAME = 100
+};
+
+struct runner {
+    const struct run *run;
+    struct job *const *jobs;
+    size_t count;
+    struct block_cache *blocks; /* one for each worker */
+    struct parse_cache parses;
+    atomic_size_t done;
+    atomic_bool lacked_memory; /* in a run whose errors are not shown */
+    long long next_frame;
+    bool shows_progress;
+};
+
+static long long milliseconds(void)
+{
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
+}
+
+/* Only one worker draws. */
+static void count_progress(struct runner *runner, size_t worker)
+{
+    size_t done = ++runner->done;
+    if (worker != 0 || runner->run->options->quiet || milliseconds() < runner->next_frame)
+        return;
+    progress_show(done, runner->count);
+    runner->shows_progress = true;
+    runner->next_frame = milliseconds() + MILLISECONDS_PER_FRAME;
+}
+
+static spvlto_stage describe_stage(const struct slot *slot)
+{
+    const struct stage *stage = slot->stage;
+    return (spvlto_stage){
+        .name = stage->module,
+        .kind = stage->kind,
+        .entry = stage->entry,
+        .keep = stage->keep,
+        .keep_count = stage->keep_count,
+        .specialize = stage->specializations,
+        .specialize_count = stage->specialization_count,
+        .may_read = stage->may_read,
+        .may_read_count = stage->may_read_count,
+        .shared = slot->shared != NULL,
+        .shared_needs = slot->shared ? slot->shared->bytes : NULL,
+        .shared_need_count = slot->shared ? slot->shared->count : 0,
+    };
+}
+
+/* Reads the module again if the batch does not hold it, which also says what is wrong with it. */
+static spvlto_stage load_stage(struct runner *runner, const struct slot *slot,
+                               struct diagnostics *diagnostics)
+{
+    spvlto_stage stage = describe_stage(slot);
+    struct file_contents contents = slot->source->contents;
+    /* An explanation reads the words again, with other constants baked. */
+    if (!runner->run->explains)
+        stage.parsed = parse_cache_acquire(&runner->parses, slot, stage);
+    if (stage.parsed || (!contents.bytes &&
+                         !module_file_read(stage.name, slot->stage->place, &contents, diagnostics)))
+        return stage;
+    stage.words = contents.bytes;
+    stage.word_count = contents.size / sizeof *stage.words;
+    return stage;
+}
+
+static struct place place_of_fault(const struct job *job, const spvlto_error *fault)
+{
+    if (!fault->stage)
+        return job->pipeline->place;
+    if (fault->word == SPVLTO_NO_WORD)
+        return place_of_file(fault->stage);
+    return place_of_word(fault->stage, fault->word);
+}
+
+static spvlto_pipeline *call_library(struct runner *runner, const struct job *job,
+                                     const spvlto_stage *stages, size_t worker,
+                                     struct diagnostics *diagnostics)
+{
+    spvlto_allocator allocator = block_cache_allocator(&runner->blocks[worker]);
+    spvlto_options options = runner->run->options->optimizer;
+    options.allocator = &allocator;
+    options.details = runner->run->is_final && options_need_details(runner->run->options);
+    options.state = job->pipeline->state;
+
+    size_t count = job->pipeline->stage_count;
+    spvlto_error error;
+    const struct question *why = &runner->run->options->why;
+    spvlto_pipeline *result =
+        runner->run->explains
+            ? spvlto_explain(stages, count, &options, why->stage, &why->output, &error)
+        : runner->run->liveness_only ? spvlto_find_liveness(stages, count, &options, &error)
+                                     : spvlto_optimize(stages, count, &options, &error);
+    if (!result)
+        diagnose_error(diagnostics, place_of_fault(job, &error), "%s", error.message);
+    const spvlto_error *warning = NULL;
+    for (size_t i = 0; result && (warning = spvlto_pipeline_warning(result, i)) != NULL; i++)
+        diagnose_warning(diagnostics, place_of_fault(job, warning), "%s", warning->message);
+    return result;
+}
+
+/* Tries every module, so that one run reports all that are bad. NULL after an error. */
+static spvlto_pipeline *optimize(struct runner *runner, const struct job *job, size_t worker,
+                                 struct diagnostics *diagnostics)
+{
+    size_t count = job->pipeline->stage_count;
+    spvlto_stage *stages = calloc(count, sizeof *stages);
+    if (!stages)
+        diagnose_out_of_memory(diagnostics, job->pipeline->place);
+    for (size_t i = 0; stages && i < count; i++)
+        stages[i] = load_stage(runner, &job->slots[i], diagnostics);
+    spvlto_pipeline *result =
+        diagnostics->error_count ? NULL : call_library(runner, job, stages, worker, diagnostics);
+    for (size_t i = 0; i < count; i++) {
+        parse_cache_release(&runner->parses, &job->slots[i]);
+        if (stages && !job->slots[i].source->contents.bytes)
+            free((void *)stages[i].words);
+    }
+    free(stages);
+    return result;
+}
+
+static void run_job(void *context, size_t task, size_t worker)
+{
+    struct runner *runner = context;
+    const struct run *run = runner->run;
+    struct diagnostics unheard = {0};
+    spvlto_pipeline *result = NULL;
+    bool is_reusable = false;
+    for (struct job *job = runner->jobs[task]; job; job = run->is_final ? job->twin : NULL) {
+        struct diagnostics *diagnostics = run->is_final ? &job->diagnostics : &unheard;
+        if (!is_reusable) {
+            spvlto_pipeline_free(result);
+            result = optimize(runner, job, worker, diagnostics);
+            /* A message names paths, which a twin need not have in common with this job. */
+            is_reusable = result && !spvlto_pipeline_warning(result, 0);
+        }
+        run->receive(run->context, job, result);
+    }
+    spvlto_pipeline_free(result);
+    /* The final run will meet any other error again, but it might get past this one. */
+    if (unheard.text.out_of_memory ||
+        (unheard.text.bytes && strstr(unheard.text.bytes, ": out of memory\n")))
+        runner->lacked_memory = true;
+    text_free(&unheard.text);
+    count_progress(runner, worker);
+}
+
+bool run_jobs(const struct run *run, struct job *const *jobs, size_t count)
+{
+    size_t thread_count = run->options->thread_count;
+    struct runner runner = {run, jobs, count, calloc(thread_count, sizeof *runner.blocks),
+                            .next_frame = milliseconds() + QUIET_MILLISECONDS};
+    if (!runner.blocks)
+        return false;
+    parse_cache_plan(&runner.parses, jobs, count);
+    thread_pool_run(thread_count, count, run_job, &runner);
+    if (runner.shows_progress)
+        progress_hide();
+    parse_cache_free(&runner.parses);
+    for (size_t i = 0; i < thread_count; i++)
+        block_cache_free(&runner.blocks[i]);
+    free(runner.blocks);
+    return !runner.lacked_memory;
+}

@@ -1,0 +1,73 @@
+#include "cli/batch/sources.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/batch/batch.h"
+#include "cli/batch/thread_pool.h"
+#include "cli/manifest/module_file.h"
+
+/* Reading a large file again costs less than the fresh memory to hold it. */
+enum {
+    LARGEST_KEPT_FILE = 16 << 10,
+    MOST_KEPT_BYTES = 128 << 20
+};
+
+struct loader {
+    struct source *files;
+    atomic_size_t bytes_kept;
+};
+
+/* What is wrong with a file is said later, by each pipeline that uses it. */
+static void load_source(void *context, size_t task, size_t worker)
+{
+    (void)worker;
+    struct loader *loader = context;
+    struct source *source = &loader->files[task];
+    struct diagnostics ignored = {0};
+    struct file_contents contents;
+    source->is_sound = module_file_read(source->path, place_of_program(), &contents, &ignored);
+    text_free(&ignored.text);
+    if (!source->is_sound)
+        return;
+    source->digest = digest_of(contents.bytes, contents.size);
+    if (contents.size > LARGEST_KEPT_FILE ||
+        atomic_fetch_add(&loader->bytes_kept, contents.size) > MOST_KEPT_BYTES) {
+        free(contents.bytes);
+        contents.bytes = NULL;
+    }
+    source->contents = contents;
+}
+
+static int compare_paths(const void *left_pointer, const void *right_pointer)
+{
+    const struct slot *const *left = left_pointer;
+    const struct slot *const *right = right_pointer;
+    return strcmp((*left)->stage->module, (*right)->stage->module);
+}
+
+bool sources_load(struct batch *batch, size_t thread_count)
+{
+    struct sources *sources = &batch->sources;
+    struct slot **sorted = storage_array(&batch->storage, batch->slot_count, sizeof *sorted);
+    sources->files = storage_array(&batch->storage, batch->slot_count, sizeof *sources->files);
+    if (!sorted || !sources->files)
+        return false;
+    for (size_t i = 0; i < batch->slot_count; i++)
+        sorted[i] = &batch->slots[i];
+    qsort(sorted, batch->slot_count, sizeof *sorted, compare_paths);
+    for (size_t i = 0; i < batch->slot_count; i++) {
+        if (i == 0 || compare_paths(&sorted[i - 1], &sorted[i]) != 0)
+            sources->files[sources->count++].path = sorted[i]->stage->module;
+        sorted[i]->source = &sources->files[sources->count - 1];
+    }
+    thread_pool_run(thread_count, sources->count, load_source, &(struct loader){sources->files, 0});
+    return true;
+}
+
+void sources_free(struct sources *sources)
+{
+    for (size_t i = 0; i < sources->count; i++)
+        free(sources->files[i].contents.bytes);
+}

@@ -1,0 +1,31 @@
+/* What an earlier JSON report says of each pipeline, and what has grown since. */
+#ifndef SPVLTO_CLI_GATES_BASELINE_H
+#define SPVLTO_CLI_GATES_BASELINE_H
+
+#include "cli/base/file.h"
+#include "cli/gates/job_index.h"
+#include "cli/gates/name_list.h"
+#include "cli/gates/varyings.h"
+#include "cli/json/reader.h"
+
+struct baseline_stage {
+    spvlto_stage_kind kind;
+    spvlto_figures after;
+    bool lists_outputs; /* if not, `varyings` has only what was eliminated */
+    struct varyings varyings;
+};
+
+struct baseline_pipeline {
+    size_t stage_count;
+    struct baseline_stage stages[];
+};
+
+/* Sets the baseline in the gate of each job that the report has, and lists its other pipelines. */
+void baseline_read(struct reader *reader, const struct file_contents *contents,
+                   const struct job_index *jobs, struct name_list *missing);
+
+/* Adds lines for what grew, or nothing. `optimized` has its details. */
+void baseline_compare(struct text *text, const struct baseline_pipeline *baseline, const char *name,
+                      const spvlto_pipeline *optimized);
+
+#endif

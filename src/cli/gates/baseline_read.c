@@ -1,0 +1,145 @@
+/*
+ * A tree takes many times the memory of its text. So this walks the two outer levels of a report by
+ * itself, and has jansson parse one pipeline at a time.
+ */
+#include "cli/gates/baseline.h"
+
+#include <string.h>
+
+#include "cli/gates/baseline_entry.h"
+#include "cli/gates/gates.h"
+#include "cli/json/document.h"
+
+#define REMEDY "; give --baseline a JSON file that --report wrote"
+
+static const struct document_kind report_kind = {
+    .noun = "report",
+    .expected = "a JSON report",
+    .if_not_json = "this is not a JSON report" REMEDY,
+};
+
+struct walk {
+    struct document document;
+    struct reader *reader;
+    const struct job_index *jobs;
+    struct name_list *missing;
+    bool has_version, has_pipelines;
+    /* The first. It waits for the end, since a later version may be the true cause. */
+    const char *fault;
+    struct place fault_place;
+};
+
+static void note_fault(struct walk *walk, struct place place, const char *fault)
+{
+    if (!walk->fault) {
+        walk->fault = fault;
+        walk->fault_place = place;
+    }
+}
+
+static bool refuse_syntax(struct walk *walk, const char *expected)
+{
+    struct document *document = &walk->document;
+    diagnose_error(document->diagnostics, document->cursor.place, "invalid JSON: expected %s%s",
+                   expected, document_is_at_end(document) ? ", but the file ends here" : "");
+    return false;
+}
+
+static const char *hand_to_job(struct walk *walk, const json_t *entry)
+{
+    const struct baseline_pipeline *pipeline = NULL;
+    const char *fault = baseline_entry_read(entry, &pipeline, walk->reader->storage);
+    const char *name = json_string_value(json_object_get(entry, "name"));
+    if (fault || !name)
+        return fault ? fault : "this pipeline has no \"name\"";
+
+    struct job *job = job_index_find(walk->jobs, name);
+    if (!job)
+        name_list_add(walk->missing, name);
+    else if (job->gate->baseline)
+        return "this pipeline has the name of an earlier one";
+    else
+        job->gate->baseline = pipeline;
+    return NULL;
+}
+
+/* This and the functions below return false after an error. */
+static bool take_pipelines(struct walk *walk)
+{
+    struct document *document = &walk->document;
+    walk->has_pipelines = true;
+    if (document_take_sign(document, ']'))
+        return true;
+    do {
+        struct node entry = document_take_value(document);
+        if (!entry.value)
+            return false;
+        note_fault(walk, entry.start.place, hand_to_job(walk, entry.value));
+        json_decref(entry.value);
+    } while (document_take_sign(document, ','));
+    return document_take_sign(document, ']') || refuse_syntax(walk, "',' or ']'");
+}
+
+static bool take_value_of(struct walk *walk, const char *key)
+{
+    if (strcmp(key, "pipelines") == 0 && document_take_sign(&walk->document, '['))
+        return take_pipelines(walk);
+
+    size_t earlier_errors = walk->reader->diagnostics->error_count;
+    struct node member = document_take_value(&walk->document);
+    member.key = key;
+    if (member.value && strcmp(key, "version") == 0) {
+        walk->has_version = true;
+        reader_version(walk->reader, &member, report_kind.noun);
+    }
+    json_decref(member.value);
+    return walk->reader->diagnostics->error_count == earlier_errors;
+}
+
+static bool take_member(struct walk *walk)
+{
+    struct document *document = &walk->document;
+    if (*document->cursor.at != '"')
+        return refuse_syntax(walk, "a key");
+    json_t *key = document_take_value(document).value;
+    bool is_sound = key && (document_take_sign(document, ':') || refuse_syntax(walk, "':'")) &&
+                    take_value_of(walk, json_string_value(key));
+    json_decref(key);
+    return is_sound;
+}
+
+/* From after the opening brace. */
+static bool take_root(struct walk *walk)
+{
+    struct document *document = &walk->document;
+    if (!document_take_sign(document, '}')) {
+        do {
+            if (!take_member(walk))
+                return false;
+        } while (document_take_sign(document, ','));
+        if (!document_take_sign(document, '}'))
+            return refuse_syntax(walk, "',' or '}'");
+    }
+    return document_is_at_end(document) || refuse_syntax(walk, "the end of the file");
+}
+
+void baseline_read(struct reader *reader, const struct file_contents *contents,
+                   const struct job_index *jobs, struct name_list *missing)
+{
+    struct walk walk = {.reader = reader, .jobs = jobs, .missing = missing};
+    if (!document_open(&walk.document, &report_kind, reader->path, contents, reader->diagnostics))
+        return;
+    struct place start = walk.document.cursor.place;
+    if (!document_take_sign(&walk.document, '{'))
+        note_fault(&walk, start, "it does not start with {");
+    else if (!take_root(&walk))
+        return;
+
+    if (!walk.has_pipelines)
+        note_fault(&walk, start, "it has no list of \"pipelines\"");
+    if (!walk.has_version)
+        note_fault(&walk, start, "it has no \"version\"");
+    if (walk.fault)
+        diagnose_error(reader->diagnostics, walk.fault_place, "this is not a report: %s" REMEDY,
+                       walk.fault);
+}

@@ -1,0 +1,40 @@
+/*
+ * --budget and --baseline. Both files are read between the plan and the run, and what they say of a
+ * pipeline is handed to its job. So each worker checks its own result, and keeps only the verdict.
+ */
+#ifndef SPVLTO_CLI_GATES_GATES_H
+#define SPVLTO_CLI_GATES_GATES_H
+
+#include "cli/batch/batch.h"
+#include "cli/gates/baseline.h"
+#include "cli/gates/budget.h"
+
+/* What one job is held against. */
+struct gate {
+    const struct limit *limits[BUDGET_FIGURE_COUNT]; /* NULL: none */
+    const struct baseline_pipeline *baseline;        /* NULL: none */
+    struct text growth;
+};
+
+/* Zero is no gates. */
+struct gates {
+    struct gate *each; /* as the jobs */
+    size_t count;
+    struct name_list missing; /* the baseline's pipelines that are not in the batch */
+    struct storage storage;
+};
+
+/* Returns false if the batch must not run. Free the gates either way. */
+bool gates_read(struct gates *gates, struct batch *batch, const struct inputs *inputs,
+                const struct options *options, struct diagnostics *diagnostics);
+
+/* For a job that has a gate and has succeeded. */
+void gates_check(struct job *job, const spvlto_pipeline *optimized);
+
+/* Prints what grew, if there is a baseline. */
+void gates_publish(const struct gates *gates, const struct batch *batch,
+                   const struct options *options, struct diagnostics *diagnostics);
+
+void gates_free(struct gates *gates);
+
+#endif

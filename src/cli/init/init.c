@@ -1,0 +1,141 @@
+/* The command's arguments and its steps: find the shaders, pair them, and write the draft. */
+#include "cli/init/init.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/base/file.h"
+#include "cli/base/platform.h"
+#include "cli/init/init_draft.h"
+#include "cli/init/init_pair.h"
+#include "cli/init/init_route.h"
+#include "cli/init/init_scan.h"
+
+/* What getopt_long() returns for an argument that is no option. */
+enum {
+    OPERAND = 1
+};
+
+static const char *take_folder(struct init_options *options, const char *folder)
+{
+    if (options->folder)
+        return "is a second folder; init takes one";
+    options->folder = folder;
+    return NULL;
+}
+
+/* Returns NULL, or what is wrong with the argument. */
+static const char *apply_option(struct init_options *options, int code)
+{
+    switch (code) {
+    case OPERAND:
+        return take_folder(options, optarg);
+    case 'o':
+        if (options->manifest_path)
+            return "is a second manifest; give -o once";
+        options->manifest_path = optarg;
+        return optarg[0] ? NULL : "is no file name for -o";
+    case 'h':
+        options->wants_help = true;
+        return NULL;
+    case ':':
+        return "needs a value";
+    default:
+        return "is no option of init, which takes only -o FILE";
+    }
+}
+
+bool init_parse_options(struct init_options *options, int argc, char **argv,
+                        struct diagnostics *diagnostics)
+{
+    static const struct option long_options[] = {{"help", no_argument, NULL, 'h'}, {0}};
+    *options = (struct init_options){0};
+    const char *fault = NULL;
+    const char *argument = NULL;
+    while (!fault && optind < argc) {
+        argument = argv[optind];
+        int code = getopt_long(argc, argv, "-:o:h", long_options, NULL);
+        if (code == -1)
+            break;
+        argument = code == 'o' ? optarg : argument;
+        fault = apply_option(options, code);
+    }
+    /* What follows "--". */
+    for (int i = optind; !fault && i < argc; i++) {
+        argument = argv[i];
+        fault = take_folder(options, argument);
+    }
+
+    if (fault)
+        diagnose_error(diagnostics, place_of_program(), "\"%s\" %s", argument, fault);
+    else if (!options->folder && !options->wants_help)
+        diagnose_error(diagnostics, place_of_program(),
+                       "init needs a folder of modules; for a manifest named init, write ./init");
+    if (options->manifest_path && strcmp(options->manifest_path, "-") == 0)
+        options->manifest_path = NULL;
+    return diagnostics->error_count == 0;
+}
+
+static bool check_is_new(const char *path, struct diagnostics *diagnostics)
+{
+    struct file_contents contents = {0};
+    const char *failure = file_read(path, &contents);
+    free(contents.bytes);
+    if (failure && strcmp(failure, strerror(ENOENT)) == 0)
+        return true;
+    diagnose_error(diagnostics, place_of_file(path), "%s; init writes only a new file",
+                   failure ? failure : "it exists already");
+    return false;
+}
+
+static void write_draft(const struct text *draft, const char *path, struct diagnostics *diagnostics)
+{
+    const char *failure = NULL;
+    if (path)
+        failure = file_replace(path, draft->bytes, draft->length);
+    else if (platform_print(draft->bytes, stdout) == EOF || fflush(stdout) != 0)
+        failure = strerror(errno);
+    if (failure)
+        diagnose_error(diagnostics, path ? place_of_file(path) : place_of_program(),
+                       "cannot write the manifest: %s", failure);
+}
+
+static void draft_manifest(const struct init_options *options, const char *route,
+                           struct storage *storage, struct diagnostics *diagnostics)
+{
+    struct init_shaders shaders = init_scan(options->folder, storage, diagnostics);
+    struct init_pipelines pipelines = init_pair(shaders, storage, diagnostics);
+    struct text draft = {0};
+    init_draft(&draft, pipelines, route, storage);
+
+    if (storage->out_of_memory || draft.out_of_memory)
+        diagnose_out_of_memory(diagnostics, place_of_program());
+    else if (pipelines.count == 0)
+        diagnose_error(diagnostics, place_of_file(options->folder), "%s, so there is no manifest",
+                       shaders.count > 0 ? "no modules here pair up"
+                                         : "no SPIR-V module of a graphics stage is here");
+    else
+        write_draft(&draft, options->manifest_path, diagnostics);
+    text_free(&draft);
+}
+
+void init_run(const struct init_options *options, struct diagnostics *diagnostics)
+{
+    if (!file_is_folder(options->folder)) {
+        diagnose_error(diagnostics, place_of_file(options->folder),
+                       "there is no such folder; give init the folder of the modules");
+        return;
+    }
+    if (options->manifest_path && !check_is_new(options->manifest_path, diagnostics))
+        return;
+
+    struct storage storage = {0};
+    const char *route = init_route(options->manifest_path ? options->manifest_path : "",
+                                   options->folder, &storage, diagnostics);
+    if (route)
+        draft_manifest(options, route, &storage, diagnostics);
+    storage_free(&storage);
+}

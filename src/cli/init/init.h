@@ -1,0 +1,22 @@
+/* spvlto init: drafts a manifest from a folder of modules. docs/manifest.md gives the rules. */
+#ifndef SPVLTO_CLI_INIT_INIT_H
+#define SPVLTO_CLI_INIT_INIT_H
+
+#include <stdbool.h>
+
+#include "cli/base/diagnostics.h"
+
+struct init_options {
+    const char *folder;
+    const char *manifest_path; /* NULL: standard output */
+    bool wants_help;
+};
+
+/* `argv` starts at the word "init", and is borrowed. Returns false on bad usage. */
+bool init_parse_options(struct init_options *options, int argc, char **argv,
+                        struct diagnostics *diagnostics);
+
+/* What is left out is a warning. After an error, nothing has been written. */
+void init_run(const struct init_options *options, struct diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,43 @@
+/*
+ * Checked access to the values of a document. A function that finds the wrong thing reports it at
+ * its place and returns a harmless result, so reading goes on and one run shows every mistake.
+ */
+#ifndef SPVLTO_CLI_JSON_READER_H
+#define SPVLTO_CLI_JSON_READER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "cli/base/diagnostics.h"
+#include "cli/base/storage.h"
+#include "cli/json/node.h"
+
+struct reader {
+    const char *path;
+    struct storage *storage; /* owns what is read */
+    struct diagnostics *diagnostics;
+};
+
+/* Returns `holds`. If false, reports that `expected`, such as "a list", belongs here. */
+bool reader_expect(struct reader *reader, const struct node *node, bool holds,
+                   const char *expected);
+
+/* The index of a member's key in `known`, which ends in NULL, or -1. */
+int reader_key(struct reader *reader, const struct node *member, const char *const *known);
+
+/* The position, from 1, of a string in `words`, which ends in NULL, or 0. */
+unsigned reader_choice(struct reader *reader, const struct node *node, const char *const *words);
+
+/* Accepts the number 1. `noun` is such as "manifest". */
+void reader_version(struct reader *reader, const struct node *node, const char *noun);
+
+bool reader_boolean(struct reader *reader, const struct node *node);
+
+/* A copy of a string that is not empty, or NULL. */
+const char *reader_string(struct reader *reader, const struct node *node, const char *expected);
+
+/* Zeroed room for the elements of a list, or NULL. */
+void *reader_list(struct reader *reader, const struct node *node, size_t element_size,
+                  const char *expected);
+
+#endif

@@ -1,0 +1,16 @@
+/* A pipeline's name becomes that of a folder, and so has rules. */
+#ifndef SPVLTO_CLI_MANIFEST_PIPELINE_NAME_H
+#define SPVLTO_CLI_MANIFEST_PIPELINE_NAME_H
+
+#include <stdbool.h>
+
+#include "cli/base/diagnostics.h"
+#include "cli/manifest/pipeline.h"
+
+/* Whether the name is that of a single folder that this system can make. If not, says why. */
+bool pipeline_name_check(const struct pipeline *pipeline, struct diagnostics *diagnostics);
+
+/* Windows takes "nul", "NUL .old" and "com1.sky" for devices, in any folder. */
+bool pipeline_name_is_device(const char *name);
+
+#endif

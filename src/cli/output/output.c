@@ -1,0 +1,157 @@
+#include "cli/output/output.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "cli/base/path.h"
+#include "cli/batch/job.h"
+#include "cli/manifest/manifest_write.h"
+#include "cli/output/c_header.h"
+#include "cli/output/file_group.h"
+
+#define SHARED_FOLDER "modules"
+#define MANIFEST_NAME "pipeline.json"
+#define HEADER_NAME "pipeline.h"
+
+struct output {
+    struct job *job;
+    struct storage storage;
+    struct file_group own, shared;
+    struct text manifest, header;
+};
+
+static void open_output(struct output *output, struct job *job, const struct options *options)
+{
+    *output = (struct output){.job = job};
+    output->own.folder = path_join(&output->storage, options->output_folder, job->pipeline->name);
+    output->shared.folder = path_join(&output->storage, options->output_folder, SHARED_FOLDER);
+}
+
+static bool has_memory(const struct output *output)
+{
+    bool out_of_memory = output->storage.out_of_memory || output->job->paths.out_of_memory ||
+                         output->manifest.out_of_memory || output->header.out_of_memory;
+    if (out_of_memory)
+        diagnose_out_of_memory(&output->job->diagnostics, output->job->pipeline->place);
+    return !out_of_memory;
+}
+
+static void close_output(struct output *output)
+{
+    text_free(&output->manifest);
+    text_free(&output->header);
+    storage_free(&output->storage);
+}
+
+static void add_file(struct output *output, struct file_group *group, const char *name,
+                     const void *bytes, size_t size)
+{
+    const char *path =
+        name && group->folder ? path_join(&output->storage, group->folder, name) : NULL;
+    if (!path)
+        return;
+    group->files[group->count++] = (struct group_file){path, bytes, size};
+    text_append(&output->job->paths, path, strlen(path) + 1);
+}
+
+static const char *name_by_stage(struct output *output, spvlto_stage_kind kind)
+{
+    return storage_printf(&output->storage, "%s.spv", stage_abbreviation(kind));
+}
+
+/* Returns its path as seen from pipeline.json. */
+static const char *add_module(struct output *output, const spvlto_result *result, bool is_shared)
+{
+    const struct slot *slot = &output->job->slots[result->source];
+    const char *name = is_shared
+                           ? storage_printf(&output->storage, "%016" PRIx64 "%016" PRIx64 ".spv",
+                                            slot->output.high, slot->output.low)
+                           : name_by_stage(output, result->kind);
+    add_file(output, is_shared ? &output->shared : &output->own, name, result->words,
+             slot->after.bytes);
+    return name && is_shared ? path_join(&output->storage, "../" SHARED_FOLDER, name) : name;
+}
+
+static void list_files(struct output *output, const spvlto_pipeline *optimized,
+                       const struct options *options)
+{
+    const struct pipeline *pipeline = output->job->pipeline;
+    struct stage stages[STAGE_KIND_COUNT];
+    struct pipeline written = *pipeline;
+    written.stages = stages;
+    written.stage_count = spvlto_pipeline_stage_count(optimized);
+    for (size_t i = 0; i < written.stage_count; i++) {
+        const spvlto_result *result = spvlto_pipeline_stage(optimized, i);
+        stages[i] = pipeline->stages[result->source];
+        stages[i].module = add_module(output, result, options->dedupe);
+        stages[i].kind = result->kind;
+        stages[i].entry = result->entry;
+    }
+    if (output->storage.out_of_memory)
+        return;
+
+    manifest_write(&output->manifest, &written);
+    add_file(output, &output->own, MANIFEST_NAME, output->manifest.bytes, output->manifest.length);
+    if (options->emit_c) {
+        c_header_write(&output->header, pipeline->name, optimized);
+        add_file(output, &output->own, HEADER_NAME, output->header.bytes, output->header.length);
+    }
+}
+
+/* The shared modules come first, so that no pipeline.json ever names one that is missing. */
+static bool write_files(struct output *output, struct destination *destination)
+{
+    struct diagnostics *diagnostics = &output->job->diagnostics;
+    bool written = true;
+    if (output->shared.count > 0) {
+        pthread_mutex_lock(&destination->lock);
+        written = file_group_replace(&output->shared, destination->input_files, diagnostics);
+        pthread_mutex_unlock(&destination->lock);
+    }
+    return written && file_group_replace(&output->own, destination->input_files, diagnostics);
+}
+
+bool output_write(struct destination *destination, struct job *job,
+                  const spvlto_pipeline *optimized)
+{
+    if (!destination->options->output_folder)
+        return true;
+    struct output output;
+    open_output(&output, job, destination->options);
+    list_files(&output, optimized, destination->options);
+    bool written =
+        has_memory(&output) && (destination->options->dry_run || write_files(&output, destination));
+    close_output(&output);
+    return written;
+}
+
+bool output_is_foreseeable(const struct pipeline *pipeline, const struct options *options)
+{
+    bool is_foreseeable = options->list_outputs && !options->dedupe;
+    for (size_t i = 0; is_foreseeable && i < pipeline->stage_count; i++)
+        is_foreseeable = pipeline->stages[i].kind != SPVLTO_STAGE_ANY;
+    return is_foreseeable;
+}
+
+static bool has_stage(const struct pipeline *pipeline, spvlto_stage_kind kind)
+{
+    for (size_t i = 0; i < pipeline->stage_count; i++)
+        if (pipeline->stages[i].kind == kind)
+            return true;
+    return false;
+}
+
+bool output_foresee(struct job *job, const struct options *options)
+{
+    struct output output;
+    open_output(&output, job, options);
+    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++)
+        if (has_stage(job->pipeline, kind))
+            add_file(&output, &output.own, name_by_stage(&output, kind), NULL, 0);
+    add_file(&output, &output.own, MANIFEST_NAME, NULL, 0);
+    if (options->emit_c)
+        add_file(&output, &output.own, HEADER_NAME, NULL, 0);
+    bool listed = has_memory(&output);
+    close_output(&output);
+    return listed;
+}

@@ -1,0 +1,30 @@
+/* A pipeline's files: a module for each stage, pipeline.json and, if asked for, pipeline.h. */
+#ifndef SPVLTO_CLI_OUTPUT_OUTPUT_H
+#define SPVLTO_CLI_OUTPUT_OUTPUT_H
+
+#include <pthread.h>
+#include <stdbool.h>
+
+#include "cli/base/file_set.h"
+#include "cli/manifest/pipeline.h"
+#include "cli/options.h"
+#include "spvlto.h"
+
+struct destination {
+    const struct options *options;      /* whose output folder exists */
+    const struct file_set *input_files; /* never overwritten */
+    pthread_mutex_t lock;               /* on the folder of modules that --dedupe shares */
+};
+
+struct job;
+
+/* Also lists the files in the job's `paths`, which is all that a dry run does. */
+bool output_write(struct destination *destination, struct job *job,
+                  const spvlto_pipeline *optimized);
+
+/* Whether this run only lists outputs, and the manifest alone tells those of the pipeline. */
+bool output_is_foreseeable(const struct pipeline *pipeline, const struct options *options);
+/* Lists those files in the job's `paths`. Returns false if memory runs out. */
+bool output_foresee(struct job *job, const struct options *options);
+
+#endif

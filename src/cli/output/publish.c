@@ -1,0 +1,92 @@
+/* The summary and the report cover the pipelines that were written. */
+#include "cli/output/publish.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "cli/base/file.h"
+#include "cli/base/platform.h"
+#include "cli/report/overview.h"
+#include "cli/report/page.h"
+#include "cli/report/report.h"
+
+void publish_text(FILE *stream, const struct text *text, struct diagnostics *diagnostics)
+{
+    if (text->out_of_memory)
+        diagnose_out_of_memory(diagnostics, place_of_program());
+    else if (text->length > 0 &&
+             (platform_print(text->bytes, stream) == EOF || fflush(stream) == EOF))
+        diagnose_error(diagnostics, place_of_program(), "cannot print: %s", strerror(errno));
+}
+
+void publish_summary(const struct batch *batch, const struct options *options,
+                     struct diagnostics *diagnostics)
+{
+    struct text summary = {0};
+    for (size_t i = 0; i < batch->job_count; i++) {
+        text_append_text(&summary, &batch->jobs[i].summary);
+        if (batch->jobs[i].summary.length > 0 && batch->job_count > 1)
+            text_append_string(&summary, "\n");
+    }
+    if (batch->job_count > 1)
+        overview_add((struct pen){&summary, options->has_colour}, batch);
+    publish_text(options_summary_stream(options), &summary, diagnostics);
+    text_free(&summary);
+}
+
+static void save(const struct batch *batch, const char *what, const char *path,
+                 const struct text *text, bool even_if_same, struct diagnostics *diagnostics)
+{
+    const char *failure = NULL;
+    if (text->out_of_memory)
+        failure = "out of memory";
+    else if (file_set_contains(&batch->input_files, path))
+        failure = "that would overwrite an input; name another file";
+    else if (even_if_same || !file_holds(path, text->bytes, text->length))
+        failure = file_replace(path, text->bytes, text->length);
+    if (failure)
+        diagnose_error(diagnostics, place_of_file(path), "cannot write the %s: %s", what, failure);
+}
+
+void publish_file(const struct batch *batch, const char *what, const char *path,
+                  const struct text *text, struct diagnostics *diagnostics)
+{
+    save(batch, what, path, text, false, diagnostics);
+}
+
+void publish_stamp(const struct batch *batch, const char *path, struct diagnostics *diagnostics)
+{
+    save(batch, "stamp", path, &(struct text){0}, true, diagnostics);
+}
+
+static void publish_page(const struct batch *batch, const char *path, const struct text *report,
+                         struct diagnostics *diagnostics)
+{
+    struct text page = {0};
+    page_write(&page, report);
+    publish_file(batch, "report", path, &page, diagnostics);
+    text_free(&page);
+}
+
+void publish_reports(const struct batch *batch, const struct options *options,
+                     struct diagnostics *diagnostics)
+{
+    struct text report = {0};
+    size_t entry_count = 0;
+    report_begin(&report);
+    for (size_t i = 0; i < batch->job_count; i++)
+        if (batch->jobs[i].succeeded)
+            report_add_entry(&report, &batch->jobs[i].report_entry, entry_count++);
+    report_end(&report);
+
+    for (size_t i = 0; i < options->report_count; i++) {
+        const char *path = options->report_paths[i];
+        if (is_standard_output(path))
+            publish_text(stdout, &report, diagnostics);
+        else if (page_is_named_by(path))
+            publish_page(batch, path, &report, diagnostics);
+        else
+            publish_file(batch, "report", path, &report, diagnostics);
+    }
+    text_free(&report);
+}

@@ -1,0 +1,26 @@
+/* Joins what the jobs of a finished batch have to say, in their order, and sends it out. */
+#ifndef SPVLTO_CLI_OUTPUT_PUBLISH_H
+#define SPVLTO_CLI_OUTPUT_PUBLISH_H
+
+#include <stdio.h>
+
+#include "cli/base/diagnostics.h"
+#include "cli/batch/batch.h"
+#include "cli/options.h"
+
+void publish_summary(const struct batch *batch, const struct options *options,
+                     struct diagnostics *diagnostics);
+
+void publish_reports(const struct batch *batch, const struct options *options,
+                     struct diagnostics *diagnostics);
+
+void publish_text(FILE *stream, const struct text *text, struct diagnostics *diagnostics);
+
+/* Leaves a file alone that holds the text already. `what` is such as "report". */
+void publish_file(const struct batch *batch, const char *what, const char *path,
+                  const struct text *text, struct diagnostics *diagnostics);
+
+/* An empty file, which is new each time. */
+void publish_stamp(const struct batch *batch, const char *path, struct diagnostics *diagnostics);
+
+#endif

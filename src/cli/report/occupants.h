@@ -1,0 +1,14 @@
+/* Words for the outputs that take room in an interface. Names are added as they are, unescaped. */
+#ifndef SPVLTO_CLI_REPORT_OCCUPANTS_H
+#define SPVLTO_CLI_REPORT_OCCUPANTS_H
+
+#include "cli/base/text.h"
+#include "spvlto.h"
+
+/* `name` may be NULL. `location` is that of the original module. */
+void occupants_add_name(struct text *text, const char *name, uint32_t location);
+
+/* `lead` and a list such as "uv in 0.xy, fog in 0.z", or nothing. `stage` has its details. */
+void occupants_add_all(struct text *text, const char *lead, const spvlto_result *stage);
+
+#endif

@@ -1,0 +1,20 @@
+/*
+ * Puts a chain into words.
+ *
+ *     vertex output uv.y (location 0) is live
+ *       fragment reads uv.y (location 0) at leaf.frag:7
+ *       fragment branches on it at leaf.frag:7
+ *       fragment discards at leaf.frag:8
+ */
+#ifndef SPVLTO_CLI_REPORT_WHY_WORDS_H
+#define SPVLTO_CLI_REPORT_WHY_WORDS_H
+
+#include "cli/base/colour.h"
+#include "spvlto.h"
+
+void why_add_chain(struct pen pen, const spvlto_chain *chain);
+
+/* Such as "uv.xy (location 0)". Adds nothing for a step that is about nothing. */
+void why_add_subject(struct text *text, const spvlto_step *step);
+
+#endif
