@@ -3,6 +3,9 @@
  *
  * Words go in; words and facts come out. The library opens no file, prints nothing and keeps no
  * global state, so any number of threads may call it at once.
+ *
+ * Start at spvlto_optimize(). It takes an spvlto_stage for each module, and gives a pipeline with
+ * an spvlto_result for each. Most other types only describe what changed, and why.
  */
 #ifndef SPVLTO_H
 #define SPVLTO_H
@@ -231,8 +234,7 @@ typedef struct spvlto_left_alone {
     const char *explanation;
 } spvlto_left_alone;
 
-/* A vertex attribute or descriptor binding that an original declares and no optimized stage does.
- */
+/* A vertex attribute or descriptor binding that only the original modules declare. */
 typedef struct spvlto_unused {
     const char *name;
     bool is_binding;

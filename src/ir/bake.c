@@ -6,6 +6,7 @@
 #include "ir/constants.h"
 #include "ir/evaluate.h"
 #include "ir/notes.h"
+#include "ir/type_name.h"
 #include "ir/types.h"
 
 static _Noreturn void refuse(const struct ir_module *module, const spvlto_constant *given,
@@ -114,19 +115,20 @@ static struct ir_inst *bake_operation(struct ir_module *module, const struct ir_
             value = ir_constant_part(module, value, global->literals[i]);
         return value;
     }
-    struct evaluation evaluation = {global->literals[0], value->type, .result_type = global->type};
+    struct ir_evaluation evaluation = {global->literals[0], value->type,
+                                       .result_type = global->type};
     for (uint32_t i = 0; i < global->arg_count; i++)
         if (ir_arg(global, i)->type->depth ||
             !ir_constant_bits(ir_arg(global, i), 0, &evaluation.operands[i]))
             return NULL;
-    return evaluate(&evaluation) ? ir_scalar_constant(module, global->type, evaluation.result)
-                                 : NULL;
+    return ir_evaluate(&evaluation) ? ir_scalar_constant(module, global->type, evaluation.result)
+                                    : NULL;
 }
 
 struct ir_inst *ir_bake(struct ir_module *module, const struct ir_baker *baker,
                         struct ir_inst *global)
 {
-    if (!baker->count || global->op < SpvOpSpecConstantTrue || global->op > SpvOpSpecConstantOp)
+    if (!baker->count || !ir_is_spec_constant(global))
         return NULL;
     if (global->op <= SpvOpSpecConstant)
         return bake_given(module, baker, global);

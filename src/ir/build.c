@@ -2,7 +2,6 @@
 
 #include "ir/constants.h"
 #include "ir/intern.h"
-#include "ir/notes.h"
 #include "ir/pointers.h"
 
 static void set_operands(struct ir_inst *inst, struct ir_inst *const *args,

@@ -2,7 +2,7 @@
 
 #include "ir/structure.h"
 
-enum progress {
+enum search_state {
     UNSEEN,
     ON_STACK,
     LISTED
@@ -14,10 +14,10 @@ struct frame {
     struct ir_inst *next;
 };
 
-static struct frame enter(struct ir_function *function, uint8_t *progress)
+static struct frame enter(struct ir_function *function, uint8_t *states)
 {
     ir_analyze(function);
-    progress[function->definition->id] = ON_STACK;
+    states[function->definition->id] = ON_STACK;
     return (struct frame){function, function->entry->first};
 }
 
@@ -40,20 +40,20 @@ void ir_order_functions(struct ir_module *module)
         ir_analyze(module->entry);
         return;
     }
-    uint8_t *progress = IR_TABLE(module, uint8_t);
+    uint8_t *states = IR_TABLE(module, uint8_t);
     IR_ARRAY(struct frame) stack = {0};
-    IR_PUSH(module->scratch, stack, enter(module->entry, progress));
+    IR_PUSH(module->scratch, stack, enter(module->entry, states));
     module->functions.count = 0;
     while (stack.count) {
         struct frame *top = &stack.at[stack.count - 1];
         struct ir_function *callee = next_callee(top);
         if (!callee) {
-            progress[top->function->definition->id] = LISTED;
+            states[top->function->definition->id] = LISTED;
             IR_PUSH(module->arena, module->functions, top->function);
             stack.count--;
-        } else if (progress[callee->definition->id] == UNSEEN) {
-            IR_PUSH(module->scratch, stack, enter(callee, progress));
-        } else if (progress[callee->definition->id] == ON_STACK) {
+        } else if (states[callee->definition->id] == UNSEEN) {
+            IR_PUSH(module->scratch, stack, enter(callee, states));
+        } else if (states[callee->definition->id] == ON_STACK) {
             ir_malformed(module, "a function calls itself");
         }
     }

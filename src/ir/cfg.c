@@ -4,7 +4,6 @@
 
 #include "ir/build.h"
 #include "ir/constants.h"
-#include "ir/notes.h"
 #include "ir/structure.h"
 
 enum {

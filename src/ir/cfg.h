@@ -35,6 +35,7 @@ void ir_retarget(struct ir_block *block, struct ir_block *old, struct ir_block *
 /* Sends the only predecessor of a block that merely branches on straight to its target. */
 void ir_bypass(struct ir_block *block);
 
+/* Also drops that argument of each phi. The predecessor keeps its targets. */
 void ir_remove_pred(struct ir_block *block, uint32_t index);
 
 /*

@@ -1,21 +1,12 @@
 #include "ir/check.h"
 
 #include "ir/cfg.h"
-#include "ir/notes.h"
 #include "ir/pointers.h"
 #include "ir/structure.h"
 
 static bool is_listed(const struct ir_function *function, const struct ir_block *block)
 {
     return block->function == function && ir_block_at(function, block->index) == block;
-}
-
-static bool branches_to(const struct ir_block *block, const struct ir_block *target)
-{
-    for (uint32_t i = 0; i < block->target_count; i++)
-        if (block->targets[i] == target)
-            return true;
-    return false;
 }
 
 static const char *check_edges(const struct ir_block *block)
@@ -27,7 +18,7 @@ static const char *check_edges(const struct ir_block *block)
             return "a target does not know its predecessor";
     for (uint32_t i = 0; i < block->preds.count; i++) {
         const struct ir_block *pred = block->preds.at[i];
-        if (!is_listed(function, pred) || !branches_to(pred, block) ||
+        if (!is_listed(function, pred) || !ir_branches_to(pred, block) ||
             ir_pred_index(block, pred) != i)
             return "a predecessor is stale or repeated";
     }

@@ -1,4 +1,7 @@
-/* The IR's invariants. Test builds check them after each pass. */
+/*
+ * The IR's own invariants, which test builds check after each pass. A fault here is a bug in
+ * spvlto; what may be wrong with the input is for ir/validate.h.
+ */
 #ifndef SPVLTO_IR_CHECK_H
 #define SPVLTO_IR_CHECK_H
 

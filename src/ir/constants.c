@@ -120,3 +120,11 @@ bool ir_is_finite(const struct ir_inst *value)
     uint32_t fraction_bits = width == 16 ? 10 : width == 32 ? 23 : 52;
     return ir_truncate(~bits, width - 1) >> fraction_bits != 0;
 }
+
+uint64_t ir_bits_of_one(const struct ir_inst *scalar)
+{
+    uint32_t width = ir_bit_width(scalar);
+    if (scalar->op != SpvOpTypeFloat)
+        return 1;
+    return width == 16 ? 0x3C00 : width == 32 ? 0x3F800000 : UINT64_C(0x3FF) << 52;
+}

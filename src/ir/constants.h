@@ -19,6 +19,16 @@ static inline bool ir_is_constant(const struct ir_inst *value)
            value->op != SpvOpConstantSampler;
 }
 
+static inline bool ir_is_constant_or_undef(const struct ir_inst *value)
+{
+    return ir_is_constant(value) || ir_is_undef(value);
+}
+
+static inline bool ir_is_spec_constant(const struct ir_inst *value)
+{
+    return value->op >= SpvOpSpecConstantTrue && value->op <= SpvOpSpecConstantOp;
+}
+
 /* Whether OpUndef and OpConstantNull of this type are valid. */
 static inline bool ir_can_invent(const struct ir_inst *type)
 {
@@ -41,8 +51,10 @@ struct ir_inst *ir_composite_constant(struct ir_module *module, struct ir_inst *
 struct ir_inst *ir_constant_part(struct ir_module *module, const struct ir_inst *composite,
                                  uint32_t index);
 
-/* The bits of a scalar constant, or of one component of a vector constant, zero-extended.
- * A scalar answers for every component. False for any other value. */
+/*
+ * The bits of a scalar constant, or of one component of a vector constant, zero-extended.
+ * A scalar answers for every component. False for any other value.
+ */
 bool ir_constant_bits(const struct ir_inst *value, uint32_t component, uint64_t *bits);
 
 /* Of a constant or undefined value: whether it holds no infinity and no NaN. */
@@ -50,6 +62,9 @@ bool ir_is_finite(const struct ir_inst *value);
 
 /* An integer constant as an index. A negative or huge one becomes UINT32_MAX. */
 bool ir_constant_index(const struct ir_inst *value, uint32_t *index);
+
+/* Of 1, 1.0 or true, in a scalar type. */
+uint64_t ir_bits_of_one(const struct ir_inst *scalar);
 
 static inline uint64_t ir_truncate(uint64_t bits, uint32_t width)
 {

@@ -53,7 +53,10 @@ struct ir_context {
 _Noreturn void ir_fail(struct ir_context *context, size_t word, const char *format, ...)
     IR_PRINTF(3);
 
+/* The slow half of ir_reserve(). */
 void ir_arena_grow(struct ir_arena *arena, size_t size);
+
+/* Both end the life of all that the arena holds. The first keeps the memory for reuse. */
 void ir_arena_reset(struct ir_arena *arena);
 void ir_arena_release(struct ir_arena *arena, const spvlto_allocator *allocator);
 

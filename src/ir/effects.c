@@ -2,7 +2,6 @@
 
 #include "ir/notes.h"
 #include "ir/pointers.h"
-#include "ir/types.h"
 
 enum ir_effect ir_effect_of(uint32_t op)
 {

@@ -30,6 +30,17 @@ enum ir_memory {
 /* Of an OpLoad or OpStore. */
 enum ir_memory ir_memory_of(const struct ir_module *module, const struct ir_inst *access);
 
+static inline bool ir_is_constant_load(const struct ir_module *module, const struct ir_inst *inst)
+{
+    return inst->op == SpvOpLoad && ir_memory_of(module, inst) == IR_MEMORY_CONSTANT;
+}
+
+/* A shuffle, construct, extract, insert or copy: it passes scalars on as they are. */
+static inline bool ir_only_moves_data(const struct ir_inst *inst)
+{
+    return inst->op >= SpvOpVectorShuffle && inst->op <= SpvOpCopyObject;
+}
+
 /* Whether the invocations of a patch or a workgroup all write into the same outputs. */
 static inline bool ir_shares_outputs(const struct ir_module *module)
 {

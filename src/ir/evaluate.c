@@ -10,7 +10,7 @@
 #error "constant folding needs a host without excess precision; on x86, compile with SSE2"
 #endif
 
-static bool give(struct evaluation *evaluation, uint64_t bits)
+static bool give(struct ir_evaluation *evaluation, uint64_t bits)
 {
     evaluation->result = bits;
     return true;
@@ -29,7 +29,7 @@ static bool decode_float(uint64_t bits, uint32_t width, double *value)
 }
 
 /* Double has enough bits that rounding + - * / or sqrt to it first does not change the float. */
-static bool give_float(struct evaluation *evaluation, double value)
+static bool give_float(struct ir_evaluation *evaluation, double value)
 {
     if (ir_bit_width(evaluation->result_type) == 64) {
         memcpy(&evaluation->result, &value, sizeof value);
@@ -43,20 +43,20 @@ static bool give_float(struct evaluation *evaluation, double value)
     return give(evaluation, bits);
 }
 
-static bool give_approximation(struct evaluation *evaluation, double value)
+static bool give_approximation(struct ir_evaluation *evaluation, double value)
 {
     evaluation->approximate = true;
     return give_float(evaluation, value);
 }
 
 /* Which of two zeros of unlike sign a minimum or maximum returns is the driver's choice. */
-static bool give_choice(struct evaluation *evaluation, double chosen, double a, double b)
+static bool give_choice(struct ir_evaluation *evaluation, double chosen, double a, double b)
 {
     evaluation->approximate |= a == b && !signbit(a) != !signbit(b);
     return give_float(evaluation, chosen);
 }
 
-static bool convert_to_integer(struct evaluation *evaluation, double value)
+static bool convert_to_integer(struct ir_evaluation *evaluation, double value)
 {
     int width = (int)ir_bit_width(evaluation->result_type);
     if (evaluation->op == SpvOpConvertFToU)
@@ -64,7 +64,7 @@ static bool convert_to_integer(struct evaluation *evaluation, double value)
     return fabs(value) < ldexp(1, width - 1) && give(evaluation, (uint64_t)(int64_t)value);
 }
 
-static bool compare_floats(struct evaluation *evaluation, double a, double b)
+static bool compare_floats(struct ir_evaluation *evaluation, double a, double b)
 {
     /* With no NaN, each unordered comparison is the ordered one just before it. */
     switch (evaluation->op & ~1U) {
@@ -87,7 +87,7 @@ static bool compare_floats(struct evaluation *evaluation, double a, double b)
     }
 }
 
-static bool evaluate_float(struct evaluation *evaluation, double a, double b, double c)
+static bool evaluate_float(struct ir_evaluation *evaluation, double a, double b, double c)
 {
     switch (evaluation->op) {
     case SpvOpFNegate:
@@ -136,7 +136,7 @@ static bool evaluate_float(struct evaluation *evaluation, double a, double b, do
     }
 }
 
-static bool evaluate_signed(struct evaluation *evaluation, int64_t a, int64_t b, int64_t c)
+static bool evaluate_signed(struct ir_evaluation *evaluation, int64_t a, int64_t b, int64_t c)
 {
     uint32_t width = ir_bit_width(evaluation->operand_type);
     int64_t lowest = ir_sign_extend(ir_sign_bit(width), width);
@@ -175,7 +175,7 @@ static bool evaluate_signed(struct evaluation *evaluation, int64_t a, int64_t b,
     }
 }
 
-static bool evaluate_unsigned(struct evaluation *evaluation, uint64_t a, uint64_t b, uint64_t c)
+static bool evaluate_unsigned(struct ir_evaluation *evaluation, uint64_t a, uint64_t b, uint64_t c)
 {
     uint32_t width = ir_bit_width(evaluation->operand_type);
     switch (evaluation->op) {
@@ -243,7 +243,7 @@ static bool evaluate_unsigned(struct evaluation *evaluation, uint64_t a, uint64_
     }
 }
 
-bool evaluate(struct evaluation *evaluation)
+bool ir_evaluate(struct ir_evaluation *evaluation)
 {
     const uint64_t *bits = evaluation->operands;
     uint32_t width = ir_bit_width(evaluation->operand_type);

@@ -9,15 +9,16 @@
 
 #include "ir/module.h"
 
-struct evaluation {
+struct ir_evaluation {
     uint32_t op;
-    const struct ir_inst *operand_type, *result_type; /* the scalar types; of the first operand */
+    const struct ir_inst *operand_type; /* the scalar type of the first operand */
+    const struct ir_inst *result_type;  /* a scalar type too */
     uint64_t operands[3];
     uint64_t result;
     bool approximate; /* a driver may round this operation differently */
 };
 
 /* Returns false if the operation is not evaluated. */
-bool evaluate(struct evaluation *evaluation);
+bool ir_evaluate(struct ir_evaluation *evaluation);
 
 #endif

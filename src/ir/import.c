@@ -88,7 +88,7 @@ static bool describes_layout(const struct ir_note *note)
     }
 }
 
-/* The words stay where they are: all modules of a pipeline share one arena. */
+/* The words stay where they are: those of every module last until the call returns. */
 static void copy_notes(struct ir_module *to, struct ir_inst *copy, const struct ir_inst *original)
 {
     struct ir_note **end = &copy->notes;

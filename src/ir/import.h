@@ -1,5 +1,5 @@
 /*
- * Copy types, constants and block variables from one module to another.
+ * Copies types, constants and block variables from one module to another.
  *
  * Only plain things can cross: they need no capability, extension or specialization constant, so
  * they mean the same in any module.

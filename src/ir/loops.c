@@ -32,8 +32,7 @@ static bool is_invariant(const struct ir_block *header, const struct ir_inst *va
 {
     if (ir_available_before(value, header))
         return true;
-    bool constant_load = value->op == SpvOpLoad &&
-                         ir_memory_of(header->function->module, value) == IR_MEMORY_CONSTANT;
+    bool constant_load = ir_is_constant_load(header->function->module, value);
     if (depth == MAX_BOUND_DEPTH || (value->effect > IR_GUARDED && !constant_load))
         return false;
     for (uint32_t i = 0; i < value->arg_count; i++)

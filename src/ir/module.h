@@ -16,6 +16,9 @@
 #include "ir/context.h"
 #include "ir/spirv.h"
 
+/* No such index, member or decoration. */
+#define IR_NONE UINT32_MAX
+
 enum ir_flag {
     /* Decorations that are too common for a list. */
     IR_RELAXED = 1 << 0,
@@ -40,18 +43,18 @@ enum ir_flag {
 };
 
 struct ir_inst {
-    uint16_t op;
+    uint16_t op; /* an SpvOp, IR_GLSL() or IR_DEBUG() */
     uint16_t arg_count, literal_count;
-    uint16_t layout; /* bit N: operand word N is a literal. Past the last bit, ids come first. */
+    uint16_t layout; /* bit N: operand word N is a literal. After that come ids, then literals. */
     uint16_t flags;
     uint8_t effect; /* enum ir_effect */
-    uint8_t lanes;  /* of a type */
+    uint8_t lanes;  /* of a type, and 0 for anything else: see ir/types.h */
     uint32_t id;
-    struct ir_inst *replacement;
-    struct ir_inst *type;   /* NULL where the instruction has no result type */
-    struct ir_inst **args;  /* the id operands; read them through ir_arg() */
-    uint32_t *literals;     /* the other operands */
-    struct ir_block *block; /* NULL for a global */
+    struct ir_inst *replacement; /* the forwarding pointer that ir_replace() leaves */
+    struct ir_inst *type;        /* NULL where the instruction has no result type */
+    struct ir_inst **args;       /* the id operands; read them through ir_arg() */
+    uint32_t *literals;          /* the other operands */
+    struct ir_block *block;      /* NULL for a global */
     struct ir_inst *prev, *next;
     struct ir_note *notes; /* names and decorations */
     union {
@@ -96,9 +99,9 @@ struct ir_block {
     uint32_t index;                 /* in the function's `blocks` */
     uint32_t tree_index, tree_size; /* in the dominator tree, in preorder */
     uint32_t depth;                 /* of the constructs around it */
-    uint32_t visit;
-    bool reachable; /* false for a merge or continue block that only its header keeps */
-    bool in_continue;
+    uint32_t visit;   /* the function's `visit` once the current search has been here */
+    bool reachable;   /* false for a merge or continue block that only its header keeps */
+    bool in_continue; /* it is in a loop's continue construct */
 };
 
 struct ir_function {
@@ -108,8 +111,8 @@ struct ir_function {
     struct ir_block *locals; /* lists the variables; owns the parameters; dominates all blocks */
     struct ir_block *entry;
     ir_block_array blocks; /* in structured order, after ir_analyze() */
-    uint32_t visit;
-    bool analyzed;
+    uint32_t visit;        /* numbers the searches of ir_analyze() */
+    bool analyzed;         /* every edit of the CFG clears it */
 };
 
 struct ir_module {
@@ -181,6 +184,11 @@ static inline struct ir_inst *ir_arg(const struct ir_inst *inst, uint32_t index)
     return value;
 }
 
+static inline bool ir_is_variable(const struct ir_inst *inst)
+{
+    return inst->op == SpvOpVariable || inst->op == IR_OP_UNTYPED_VARIABLE;
+}
+
 static inline bool ir_is_debug(const struct ir_inst *inst)
 {
     return inst->op >= IR_FIRST_DEBUG;
@@ -191,7 +199,7 @@ static inline struct ir_function *ir_callee(const struct ir_inst *call)
     return call->args[0]->block->function;
 }
 
-/* Refuses a module that breaks a rule of SPIR-V which the reader does not check. */
+/* Refuses a module that breaks a rule of SPIR-V, where no word of the file can be named. */
 _Noreturn void ir_malformed(const struct ir_module *module, const char *what);
 
 uint32_t ir_new_id(struct ir_module *module);
@@ -204,6 +212,7 @@ struct ir_inst *ir_new_inst(struct ir_module *module, uint32_t op, struct ir_ins
 void ir_reshape(struct ir_module *module, struct ir_inst *inst, uint32_t op, uint32_t arg_count,
                 uint32_t literal_count);
 
+/* A copy with a new id and the same operands and notes, in no list yet. */
 struct ir_inst *ir_clone_inst(struct ir_module *module, const struct ir_inst *inst);
 
 /* `before` is NULL for the end of the block. */

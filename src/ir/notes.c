@@ -1,6 +1,7 @@
 #include "ir/notes.h"
 
 #include "ir/binary.h"
+#include "ir/pointers.h"
 
 uint32_t ir_decoration(const struct ir_inst *target, uint32_t member, uint32_t decoration)
 {
@@ -58,4 +59,12 @@ const char *ir_name(struct ir_arena *arena, const struct ir_inst *target, uint32
         }
     }
     return NULL;
+}
+
+const char *ir_variable_name(struct ir_arena *arena, const struct ir_inst *variable)
+{
+    const char *name = ir_name(arena, variable, IR_NONE);
+    if (name || variable->op != SpvOpVariable)
+        return name;
+    return ir_name(arena, ir_strip_arrays(ir_pointee(variable)), IR_NONE);
 }

@@ -7,8 +7,6 @@
 
 #include "ir/module.h"
 
-#define IR_NONE UINT32_MAX
-
 struct ir_note {
     struct ir_note *next;
     const uint32_t *words; /* the literal operands after the target */
@@ -21,8 +19,10 @@ static inline bool ir_note_is_name(const struct ir_note *note)
     return note->op == SpvOpName || note->op == SpvOpMemberName;
 }
 
-/* The decoration's literal, 0 if it has none, or IR_NONE if the decoration is absent.
- * `member` is IR_NONE for the target as a whole. */
+/*
+ * The decoration's literal, 0 if it has none, or IR_NONE if the decoration is absent.
+ * `member` is IR_NONE for the target as a whole.
+ */
 uint32_t ir_decoration(const struct ir_inst *target, uint32_t member, uint32_t decoration);
 
 static inline bool ir_has_decoration(const struct ir_inst *target, uint32_t decoration)
@@ -45,5 +45,8 @@ void ir_set_name(struct ir_module *module, struct ir_inst *target, const char *n
 
 /* NULL if there is no name, or an empty one. */
 const char *ir_name(struct ir_arena *arena, const struct ir_inst *target, uint32_t member);
+
+/* The same, except that a block without an instance name goes by that of its type. */
+const char *ir_variable_name(struct ir_arena *arena, const struct ir_inst *variable);
 
 #endif

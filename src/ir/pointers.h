@@ -34,6 +34,7 @@ static inline uint32_t ir_storage_of(const struct ir_inst *pointer)
     return pointer->type->literals[0];
 }
 
+/* Fills in `path`, with the indices in the order in which they apply to the root. */
 void ir_trace(const struct ir_module *module, struct ir_inst *pointer, struct ir_path *path);
 
 #endif

@@ -124,7 +124,7 @@ static void read_forward_pointer(struct ir_reader *reader)
 static bool has_only_constant_parts(const struct ir_inst *composite)
 {
     for (uint32_t i = 0; i < composite->arg_count; i++)
-        if (!ir_is_constant(composite->args[i]) && !ir_is_undef(composite->args[i]))
+        if (!ir_is_constant_or_undef(composite->args[i]))
             return false;
     return true;
 }

@@ -3,7 +3,6 @@
 #include "ir/constants.h"
 #include "ir/effects.h"
 #include "ir/reader.h"
-#include "ir/structure.h"
 #include "ir/types.h"
 
 /* A phi names blocks that may not have been read, so it is filled in when all have. */
@@ -316,7 +315,10 @@ static void fill_phi(struct body *body, struct waiting_phi waiting)
     }
 }
 
-/* Such a loop is one block. Older validators allowed more, with the back edge listed last. */
+/*
+ * Gives a loop whose header is its own continue target a separate one. Such a loop is one block;
+ * older validators allowed more, with the back edge listed last.
+ */
 static void separate_continue_target(struct body *body, struct ir_block *header)
 {
     if (header->preds.count < 2)

@@ -14,7 +14,6 @@
 
 #include "ir/constants.h"
 #include "ir/effects.h"
-#include "ir/notes.h"
 #include "ir/pointers.h"
 
 enum {

@@ -21,6 +21,12 @@ enum {
     IR_VERSION_1_6 = 0x10600,
 };
 
+/* Indices into an instruction's `args`. */
+enum {
+    IR_DESCRIBED_OPERAND = 1, /* the variable of a DebugDeclare, or the value of a DebugValue */
+    IR_PAYLOAD_OPERAND = 3,   /* of OpEmitMeshTasksEXT, which hands it on without reading it */
+};
+
 /* Newer than the oldest SPIRV-Headers that spvlto builds with. */
 enum {
     IR_OP_TYPE_UNTYPED_POINTER = 4417,

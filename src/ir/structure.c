@@ -222,12 +222,6 @@ struct ir_block **ir_dominator_order(const struct ir_function *function)
     return order;
 }
 
-bool ir_construct_contains(const struct ir_block *header, const struct ir_block *block)
-{
-    return block->index >= header->index && block->index < header->merge->index &&
-           ir_dominates(header, block);
-}
-
 struct ir_block *ir_breakable_around(const struct ir_block *block)
 {
     struct ir_block *header = block->header;

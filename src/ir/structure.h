@@ -36,8 +36,10 @@ static inline bool ir_is_terminated(const struct ir_block *block)
     return block->last && block->last->effect == IR_ENDS_BLOCK;
 }
 
-/* Whether `block` is the header or lies between it and its merge. */
-bool ir_construct_contains(const struct ir_block *header, const struct ir_block *block);
+static inline bool ir_returns(const struct ir_block *block)
+{
+    return block->last->op == SpvOpReturn || block->last->op == SpvOpReturnValue;
+}
 
 /* The loop or switch that a `break` in this block would leave, or NULL. */
 struct ir_block *ir_breakable_around(const struct ir_block *block);

@@ -34,11 +34,6 @@ struct ir_inst *ir_array_type(struct ir_module *module, struct ir_inst *element,
 struct ir_inst *ir_pointer_type(struct ir_module *module, uint32_t storage,
                                 struct ir_inst *pointee);
 
-static inline bool ir_is_variable(const struct ir_inst *inst)
-{
-    return inst->op == SpvOpVariable || inst->op == IR_OP_UNTYPED_VARIABLE;
-}
-
 static inline bool ir_is_vector(const struct ir_inst *type)
 {
     return type->op == SpvOpTypeVector;
@@ -71,11 +66,11 @@ static inline uint32_t ir_bit_width(const struct ir_inst *scalar)
 /* 0 for a type that is not a composite, and for an array of open length. */
 uint32_t ir_member_count(const struct ir_inst *type);
 
-/* Any index will do for an array, matrix or vector. Refuses the module if there is no such member.
- */
+/* Any index will do for an array, matrix or vector. Refuses a member that does not exist. */
 struct ir_inst *ir_member_type(const struct ir_module *module, const struct ir_inst *type,
                                uint32_t index);
 
+/* The element of an array, at any depth; any other type itself. */
 struct ir_inst *ir_strip_arrays(struct ir_inst *type);
 
 /* The position of a member's first leaf, among the type's scalars or its lanes. */
@@ -97,8 +92,5 @@ static inline ir_lanes ir_lanes_of(const struct ir_inst *type)
 {
     return IR_ALL_LANES >> (64 - type->lanes);
 }
-
-/* GLSL's spelling, for messages. */
-const char *ir_type_name(struct ir_arena *arena, const struct ir_inst *type);
 
 #endif

@@ -2,7 +2,7 @@
  * The edge of what spvlto understands. Something unknown can hide ids and effects, so a module
  * that has any is never read into the IR. Opcodes, capabilities and extensions are known through
  * the grammar. Decorations, execution modes and storage classes change the rules for code that we
- * do transform, so they are known only once this file lists them.
+ * do transform, so they are known only once unknown.c lists them.
  */
 #ifndef SPVLTO_IR_UNKNOWN_H
 #define SPVLTO_IR_UNKNOWN_H

@@ -44,7 +44,7 @@ static void record_use(struct ir_module *module, struct ir_variable_uses *uses,
                        struct ir_inst *user, uint32_t operand)
 {
     if (ir_is_debug(user)) {
-        if (operand == 1 && is_fixed_declare(user))
+        if (operand == IR_DESCRIBED_OPERAND && is_fixed_declare(user))
             IR_PUSH(module->scratch, uses->declares, user);
         return;
     }

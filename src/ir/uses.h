@@ -32,6 +32,7 @@ static inline struct ir_variable_uses *ir_uses_of(const struct ir_uses *uses,
 void ir_set_uses(struct ir_module *module, struct ir_uses *uses, const struct ir_inst *variable,
                  struct ir_variable_uses *own);
 
+/* Adds a load or store that such a pass has made. */
 void ir_record_access(struct ir_module *module, struct ir_variable_uses *uses,
                       struct ir_inst *access);
 

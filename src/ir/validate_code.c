@@ -50,7 +50,7 @@ static bool is_declaration(const struct ir_inst *inst)
     return inst->op < SpvOpFunction && inst->op != SpvOpExtInst;
 }
 
-/* Or strings. Of what passes look into, only an untyped pointer is made with a type. */
+/* Whether an operand may be a type or a string. Passes see one only in an untyped pointer. */
 static bool takes_types(const struct ir_inst *inst)
 {
     return inst->effect >= IR_PLACED || (inst->type->flags & IR_OPAQUE);
@@ -138,8 +138,8 @@ static bool is_valid_header(const struct ir_block *header)
 
 static void validate_block(const struct ir_module *module, const struct ir_block *block)
 {
-    bool returns = block->last->op == SpvOpReturn || block->last->op == SpvOpReturnValue;
-    bool is_valid = (!block->merge || is_valid_header(block)) && !(returns && block->in_continue);
+    bool is_valid =
+        (!block->merge || is_valid_header(block)) && !(ir_returns(block) && block->in_continue);
     for (uint32_t i = 0; i < block->target_count && is_valid; i++)
         is_valid = is_structured(block, block->targets[i]);
     if (!is_valid)

@@ -1,5 +1,4 @@
 /* Checks types, constants and global variables. */
-#include "ir/constants.h"
 #include "ir/effects.h"
 #include "ir/signatures.h"
 #include "ir/types.h"

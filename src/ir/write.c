@@ -1,6 +1,7 @@
 /* The functions are written first. What they mention decides which globals follow. */
 #include "ir/write.h"
 
+#include "ir/constants.h"
 #include "ir/grammar.h"
 #include "ir/notes.h"
 #include "ir/pointers.h"
@@ -129,11 +130,6 @@ static uint32_t mention_operands(struct ir_writer *writer, uint32_t first)
     return first;
 }
 
-static bool is_spec_constant(const struct ir_inst *inst)
-{
-    return inst->op >= SpvOpSpecConstantTrue && inst->op <= SpvOpSpecConstantOp;
-}
-
 /* A DebugGlobalVariable whose variable is gone names DebugInfoNone instead. */
 static void write_debug_info(struct ir_writer *writer, ir_word_array *section, struct ir_inst *none)
 {
@@ -147,7 +143,7 @@ static void write_debug_info(struct ir_writer *writer, ir_word_array *section, s
             struct ir_inst *operand = ir_arg(inst, j);
             bool is_described = inst->op == IR_DEBUG(GlobalVariable) && j == VARIABLE_OPERAND;
             bool is_optional =
-                ir_is_variable(operand) || (is_described && is_spec_constant(operand));
+                ir_is_variable(operand) || (is_described && ir_is_spec_constant(operand));
             if (!operand->block && (!is_optional || writer->numbers[operand->id]))
                 continue;
             if (!writer->numbers[none->id])

@@ -1,5 +1,4 @@
 /* Writes one function, giving labels, merge instructions and source lines their words back. */
-#include "ir/binary.h"
 #include "ir/intern.h"
 #include "ir/writer.h"
 

@@ -1,9 +1,10 @@
-/* The functions of spvlto.h. */
+/* The functions of spvlto.h. Each call gets its context here, and ir_fail() jumps back to here. */
 #include <stdlib.h>
 
 #include "ir/grammar.h"
 #include "link/explain.h"
 #include "link/parsed.h"
+#include "link/pipeline.h"
 #include "link/stages.h"
 
 static void *allocate_with_malloc(void *user, size_t size)

@@ -1,6 +1,5 @@
 #include "link/demand.h"
 
-#include "ir/grammar.h"
 #include "link/fixed_function.h"
 
 static void pin(struct io_variable *variable)
@@ -28,9 +27,8 @@ void pin_declarations(const struct linker *linker, struct stage *stage)
 {
     const struct ir_module *module = stage->shader.module;
     const struct io_interface *inputs = &stage->shader.inputs;
-    /* Later, there may be descriptors that are only copies of another stage's. */
-    bool is_first_time = !stage->written_builtins;
-    for (uint32_t i = 0; i < module->globals.count && is_first_time; i++)
+    /* Only at first: later, a descriptor may be a mere copy of another stage's. */
+    for (uint32_t i = 0; i < module->globals.count && is_unvisited(stage); i++)
         if (is_preserved(&linker->options, module->globals.at[i]))
             module->globals.at[i]->flags |= IR_PINNED;
     bool is_frozen =
@@ -63,15 +61,14 @@ static bool must_be_exact(const struct io_slot *output)
 
 static void demand_for_consumer(const struct linker *linker, const struct stage *consumer)
 {
-    bool never_runs = consumer->kind == SPVLTO_STAGE_FRAGMENT &&
-                      linker->options.state.rasterizer_discard == SPVLTO_TOGGLE_ON;
+    bool runs = !never_runs(linker, consumer);
     const struct io_interface *inputs = &consumer->shader.inputs;
     for (uint32_t i = 0; i < inputs->slots.count; i++) {
         const struct io_slot *input = inputs->slots.at[i];
         if (!input->source || !io_is_declared(input->variable))
             continue;
         pin(input->source->variable);
-        for (int goal = 0; goal < IO_GOAL_COUNT && !never_runs; goal++)
+        for (int goal = 0; goal < IO_GOAL_COUNT && runs; goal++)
             input->source->needed[goal] |= input->needed[goal];
     }
 }
@@ -84,31 +81,12 @@ static void freeze(struct io_interface *outputs)
     }
 }
 
-static bool is_named(const char *name, const char *wanted)
-{
-    return name && strcmp(name, wanted) == 0;
-}
-
-bool is_selected(struct ir_arena *scratch, const struct io_slot *slot,
-                 const spvlto_output *selector)
-{
-    const struct io_variable *variable = slot->variable;
-    if (!selector->name)
-        return slot->builtin == IR_NONE && slot->location == selector->location;
-    return is_named(ir_builtin_name(slot->builtin), selector->name) ||
-           is_named(io_slot_name(scratch, slot), selector->name) ||
-           is_named(ir_name(scratch, variable->inst, IR_NONE), selector->name) ||
-           (slot->member != IR_NONE &&
-            is_named(ir_name(scratch, ir_strip_arrays(variable->type), slot->member),
-                     selector->name));
-}
-
 static void keep_output(struct ir_context *context, struct io_interface *outputs,
                         const spvlto_output *selector)
 {
     bool found = outputs->open;
     for (uint32_t i = 0; i < outputs->slots.count; i++) {
-        if (is_selected(&context->scratch, outputs->slots.at[i], selector)) {
+        if (io_slot_is_selected(&context->scratch, outputs->slots.at[i], selector)) {
             demand_unchanged(outputs->slots.at[i]);
             found = true;
         }

@@ -2,15 +2,12 @@
 #ifndef SPVLTO_LINK_DEMAND_H
 #define SPVLTO_LINK_DEMAND_H
 
-#include "link/pipeline.h"
+#include "link/linker.h"
 
 /* Pins the inputs, resources and constants that must stay declared even if no code uses them. */
 void pin_declarations(const struct linker *linker, struct stage *stage);
 
 /* Sets what is needed of each output. `consumer` has been optimized, and is NULL for the last. */
 void demand_outputs(struct linker *linker, struct stage *stage, const struct stage *consumer);
-
-bool is_selected(struct ir_arena *scratch, const struct io_slot *slot,
-                 const spvlto_output *selector);
 
 #endif

@@ -3,7 +3,8 @@
 #include "link/eliminations.h"
 #include "link/fates.h"
 #include "link/fixed_function.h"
-#include "link/obstacles.h"
+#include "link/left_alone.h"
+#include "link/written_builtins.h"
 
 static const bool *find_written(const struct stage *stage, bool needed_too)
 {

@@ -2,10 +2,9 @@
 #ifndef SPVLTO_LINK_DESCRIBE_H
 #define SPVLTO_LINK_DESCRIBE_H
 
-#include "link/pipeline.h"
+#include "link/linker.h"
 
-/* Once the stage's outputs are packed, while its slots are still those of the original variables.
- */
+/* Once the stage's outputs are packed, while its slots are still the original ones. */
 void describe_outputs(struct linker *linker, const struct stage *stage);
 
 /* Instead of that, where nothing is packed or written. */

@@ -1,8 +1,8 @@
 #include "link/explain.h"
 
-#include "link/chain.h"
-#include "link/cures.h"
-#include "link/demand.h"
+#include "link/explain_chain.h"
+#include "link/explain_cures.h"
+#include "link/pipeline.h"
 
 struct draft {
     const struct io_slot *output; /* the first of its components */
@@ -77,7 +77,7 @@ static draft_array draft_chains(struct linker *linker, const struct stage *stage
     bool *is_asked = IR_NEW(arena, bool, outputs->slots.count);
     bool *is_live = IR_NEW(arena, bool, outputs->slots.count);
     for (uint32_t i = 0; i < outputs->slots.count; i++) {
-        is_asked[i] = is_selected(&linker->context.scratch, outputs->slots.at[i], selector);
+        is_asked[i] = io_slot_is_selected(&linker->context.scratch, outputs->slots.at[i], selector);
         is_live[i] = is_asked[i] && is_live_output(stage, outputs->slots.at[i]);
     }
     const cure_array *cures = find_cures(linker, stage, is_live);

@@ -5,7 +5,7 @@
 #ifndef SPVLTO_LINK_EXPLAIN_H
 #define SPVLTO_LINK_EXPLAIN_H
 
-#include "link/pipeline.h"
+#include "link/linker.h"
 
 /* Fills in the output's explanation, and writes no words. */
 void explain_pipeline(struct linker *linker, spvlto_stage_kind kind, const spvlto_output *selector);

@@ -2,12 +2,9 @@
 #ifndef SPVLTO_LINK_FATES_H
 #define SPVLTO_LINK_FATES_H
 
-#include "link/pipeline.h"
+#include "link/linker.h"
 
 /* Once the stage's outputs are packed. */
 void list_fates(struct ir_arena *arena, const struct stage *stage, struct stage_result *result);
-
-/* `type` is an integer or float type. */
-spvlto_constant constant_of_bits(const struct ir_inst *type, uint64_t bits);
 
 #endif

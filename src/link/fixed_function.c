@@ -34,12 +34,6 @@ static bool may_make_points(const spvlto_state *state, const struct stage *stage
            ir_find_mode(module, SpvExecutionModePointMode);
 }
 
-static bool feeds_rasterizer(const struct linker *linker, const struct stage *stage)
-{
-    return stage + 1 == linker->stages + linker->stage_count ||
-           stage[1].kind == SPVLTO_STAGE_FRAGMENT;
-}
-
 bool fixed_function_reads(const struct linker *linker, const struct stage *stage,
                           const struct io_slot *output)
 {

@@ -5,8 +5,9 @@
 #ifndef SPVLTO_LINK_FIXED_FUNCTION_H
 #define SPVLTO_LINK_FIXED_FUNCTION_H
 
-#include "link/pipeline.h"
+#include "link/linker.h"
 
+/* Whether they read it under any state that fits the options. */
 bool fixed_function_reads(const struct linker *linker, const struct stage *stage,
                           const struct io_slot *output);
 

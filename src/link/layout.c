@@ -1,10 +1,41 @@
 #include "link/layout.h"
 
-#include "link/classes.h"
-#include "link/obstacles.h"
+#include "link/varying_class.h"
+#include "passes/rewire.h"
 
-static void find_movable(const struct shader *shader, const struct io_interface *interface,
-                         const struct ir_uses *uses)
+/* More than any device has. An interface that goes beyond stays as it is. */
+enum {
+    MAX_LOCATIONS = 256
+};
+
+static enum io_obstacle obstacle_of_slot(const struct io_slot *slot)
+{
+    if (slot->builtin != IR_NONE || slot->location >= MAX_LOCATIONS)
+        return IO_UNUSUAL;
+    if (io_slot_width(slot) != 1)
+        return IO_64_BIT;
+    if (slot->qualifiers & IO_SAMPLE)
+        return IO_PER_SAMPLE;
+    return slot->qualifiers & IO_SPECIAL ? IO_PER_VERTEX_OR_STREAM : IO_FREE;
+}
+
+/* Looks at one side of the interface only. `uses` may be NULL. */
+static enum io_obstacle obstacle_to_packing(const struct ir_module *module,
+                                            const struct io_variable *variable,
+                                            const struct ir_variable_uses *uses)
+{
+    enum io_obstacle obstacle = IO_FREE;
+    for (uint32_t i = 0; i < variable->slot_count && !obstacle; i++)
+        obstacle = variable->slots[i].qualifiers & IO_HAS_OFFSET && variable->fixed
+                       ? IO_CAPTURED
+                       : obstacle_of_slot(&variable->slots[i]);
+    if (!obstacle && variable->fixed)
+        obstacle = IO_KEPT;
+    return obstacle ? obstacle : obstacle_to_rewiring(module, variable, uses);
+}
+
+static void find_obstacles(const struct shader *shader, const struct io_interface *interface,
+                           const struct ir_uses *uses)
 {
     for (uint32_t i = 0; i < interface->variable_count; i++) {
         struct io_variable *variable = &interface->variables[i];
@@ -26,7 +57,7 @@ static void hold(struct io_variable *input, struct io_variable *output)
 }
 
 /* A variable moves only if all that it is connected to on the other side does. */
-static void agree_on_movable(const struct io_interface *inputs)
+static void agree_on_moves(const struct io_interface *inputs)
 {
     for (bool changed = true; changed;) {
         changed = false;
@@ -100,7 +131,7 @@ static void leave_whole_variables(const struct boundary *boundary, struct io_slo
             left += trim_vector(&output->slots[j], readers, keeps_components).size;
         output->moves &= left != output->slot_count;
     }
-    agree_on_movable(&boundary->consumer->inputs);
+    agree_on_moves(&boundary->consumer->inputs);
 }
 
 /* The fullest bundle that has `size` components free, or else the emptiest one. */
@@ -213,9 +244,9 @@ static bool pack(const struct boundary *boundary, const bundle_array *vectors, b
 
 bundle_array plan_layout(const struct boundary *boundary, bool no_pack)
 {
-    find_movable(boundary->producer, &boundary->producer->outputs, &boundary->producer_uses);
-    find_movable(boundary->consumer, &boundary->consumer->inputs, &boundary->consumer_uses);
-    agree_on_movable(&boundary->consumer->inputs);
+    find_obstacles(boundary->producer, &boundary->producer->outputs, &boundary->producer_uses);
+    find_obstacles(boundary->consumer, &boundary->consumer->inputs, &boundary->consumer_uses);
+    agree_on_moves(&boundary->consumer->inputs);
 
     struct io_slot *const *readers = find_readers(boundary);
     bundle_array vectors = trim_vectors(boundary, readers, false);

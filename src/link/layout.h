@@ -10,23 +10,18 @@
 #define SPVLTO_LINK_LAYOUT_H
 
 #include "ir/uses.h"
-#include "link/pipeline.h"
+#include "link/linker.h"
 
-/* More than any device has. An interface that goes beyond stays as it is. */
-enum {
-    MAX_LOCATIONS = 256
-};
-
-/* One new variable on each side. */
+/* One new variable on each side, and the inputs that it carries. */
 struct bundle {
-    struct io_slot
-        *inputs[IR_MAX_VECTOR]; /* what it carries; NULL for a dead component that stays */
+    struct io_slot *inputs[IR_MAX_VECTOR]; /* NULL for a dead component that stays */
     uint32_t size;
     uint32_t location, component;
 };
 
 typedef IR_ARRAY(struct bundle) bundle_array;
 
+/* The two sides of one interface. */
 struct boundary {
     struct shader *producer, *consumer;
     struct ir_uses producer_uses, consumer_uses;

@@ -1,5 +1,7 @@
 #include "link/match.h"
 
+#include "ir/type_name.h"
+
 #include <stdlib.h>
 
 static uint64_t key_of(const struct io_slot *slot)
@@ -75,9 +77,10 @@ static void check_source(struct linker *linker, const struct stage *producer,
                 ir_type_name(scratch, input->source->type));
     if (input == input->variable->slots &&
         ((input->qualifiers ^ input->source->qualifiers) & IO_PER_PRIMITIVE))
-        warn(linker, consumer, word_of(consumer, input),
-             "%s is per-primitive in only one of this stage and %s; Vulkan requires it in both",
-             describe(scratch, input), producer->given.name);
+        add_warning(
+            linker, consumer, word_of(consumer, input),
+            "%s is per-primitive in only one of this stage and %s; Vulkan requires it in both",
+            describe(scratch, input), producer->given.name);
 }
 
 void match_stages(struct linker *linker, struct stage *producer, struct stage *consumer)
@@ -114,9 +117,10 @@ void check_unmatched_inputs(struct linker *linker, const struct stage *producer,
                     "%s is read as %s, but %s has no output there; add one, or remove the input",
                     place, ir_type_name(&context->scratch, input->type), producer->given.name);
         if (input->variable != warned)
-            warn(linker, consumer, word_of(consumer, input),
-                 "%s has no matching output in %s; it is never read%s", place, producer->given.name,
-                 io_is_declared(input->variable) ? "" : ", so it was dropped");
+            add_warning(linker, consumer, word_of(consumer, input),
+                        "%s has no matching output in %s; it is never read%s", place,
+                        producer->given.name,
+                        io_is_declared(input->variable) ? "" : ", so it was dropped");
         warned = input->variable;
     }
 }

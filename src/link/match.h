@@ -2,10 +2,9 @@
 #ifndef SPVLTO_LINK_MATCH_H
 #define SPVLTO_LINK_MATCH_H
 
-#include "link/pipeline.h"
+#include "link/linker.h"
 
-/* The first time, refuses types that do not fit. Does nothing where either side's layout is
- * unknown. */
+/* The first time, refuses types that do not fit. Does nothing if either layout is unknown. */
 void match_stages(struct linker *linker, struct stage *producer, struct stage *consumer);
 
 /* Once the consumer is optimized: an input with no source is an error if it is read. */

@@ -1,10 +1,9 @@
 #include "link/measure.h"
 
 #include "ir/intern.h"
-#include "ir/notes.h"
 #include "ir/types.h"
 
-/* Far above any device's limit: a hostile array length must not cost time. */
+/* Far above any device's limit: a huge array length must not cost time. */
 enum {
     MAX_VISITS = 1 << 18
 };

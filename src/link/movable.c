@@ -3,9 +3,11 @@
 #include "ir/constants.h"
 #include "ir/effects.h"
 #include "ir/import.h"
-#include "link/classes.h"
+#include "ir/uses.h"
+#include "link/varying_class.h"
+#include "liveness/access.h"
 #include "liveness/lanes.h"
-#include "passes/rewire.h"
+#include "liveness/liveness.h"
 
 /* Expressions are copied by recursion. */
 enum {
@@ -77,9 +79,7 @@ static void mark_input_loads(struct finder *finder)
 /* No arithmetic is saved by moving one of these alone. */
 static bool only_rearranges(const struct ir_inst *inst)
 {
-    return inst->op == SpvOpCompositeConstruct || inst->op == SpvOpCompositeExtract ||
-           inst->op == SpvOpCompositeInsert || inst->op == SpvOpVectorShuffle ||
-           inst->op == SpvOpCopyObject || inst->op == SpvOpTranspose || inst->op == SpvOpBitcast;
+    return ir_only_moves_data(inst) || inst->op == SpvOpTranspose || inst->op == SpvOpBitcast;
 }
 
 static bool varies(const struct finder *finder, const struct ir_inst *inst, uint32_t operand)
@@ -153,7 +153,7 @@ static bool producer_can_run(const struct finder *finder, const struct ir_inst *
 
 static bool is_movable_constant(const struct ir_inst *value)
 {
-    return (ir_is_constant(value) || ir_is_undef(value)) && ir_is_plain_value_type(value->type) &&
+    return ir_is_constant_or_undef(value) && ir_is_plain_value_type(value->type) &&
            ir_is_finite(value);
 }
 

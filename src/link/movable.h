@@ -2,9 +2,9 @@
  * Which of a consumer's values the stage before it could compute.
  *
  * Interpolation commutes with affine expressions alone: sums of inputs that are interpolated alike,
- * scaled or offset by what is equal in the whole draw, and finite: interpolation makes NaN of an
- * infinity. Inputs that are not interpolated allow any
- * expression of one vertex's values.
+ * scaled or offset by what is equal in the whole draw. That must also be finite, since
+ * interpolation makes NaN of an infinity. Inputs that are not interpolated allow any expression of
+ * one vertex's values.
  */
 #ifndef SPVLTO_LINK_MOVABLE_H
 #define SPVLTO_LINK_MOVABLE_H

@@ -13,7 +13,7 @@
 #ifndef SPVLTO_LINK_MOVE_CODE_H
 #define SPVLTO_LINK_MOVE_CODE_H
 
-#include "link/pipeline.h"
+#include "link/linker.h"
 
 /* Returns true if both stages changed. */
 bool move_code_upstream(struct stage *producer, struct stage *consumer);

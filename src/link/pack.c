@@ -1,8 +1,8 @@
 #include "link/pack.h"
 
 #include "ir/build.h"
-#include "link/classes.h"
 #include "link/layout.h"
+#include "link/varying_class.h"
 #include "passes/rewire.h"
 
 /* The slot on one side of the boundary. */

@@ -9,7 +9,7 @@
 #ifndef SPVLTO_LINK_PACK_H
 #define SPVLTO_LINK_PACK_H
 
-#include "link/pipeline.h"
+#include "link/linker.h"
 
 /* Returns true if both stages changed. The old slots then name their stand-ins. */
 bool pack_varyings(struct stage *producer, struct stage *consumer, bool no_pack);

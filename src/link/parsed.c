@@ -2,6 +2,7 @@
 
 #include "ir/copy.h"
 #include "link/fixed_function.h"
+#include "link/pipeline.h"
 
 spvlto_module *parse_stage(struct linker *linker, const spvlto_stage *given)
 {

@@ -7,7 +7,7 @@
 #ifndef SPVLTO_LINK_PARSED_H
 #define SPVLTO_LINK_PARSED_H
 
-#include "link/pipeline.h"
+#include "link/linker.h"
 
 /* It lives in its own arena. */
 struct spvlto_module {

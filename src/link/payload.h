@@ -1,14 +1,19 @@
 /*
- * The task payload. It has no locations: the two stages agree on it by having one type, so that
- * type changes in both or in neither.
+ * Trim the task payload to what the mesh stage reads.
  *
- * It is left alone where a module is copied unchanged or shared, where the types differ, and where
+ *     task:  p.first = a;  p.lod = b;    =>    p.first = a;    and p has no lod
+ *     mesh:  reads only p.first
+ *
+ * The payload has no locations: the two stages agree on it by having one type, so that type changes
+ * in both or in neither.
+ *
+ * Must not touch it where a module is copied unchanged or shared, where the types differ, or where
  * its scalars cannot be counted, as with an array whose length is an open constant.
  */
 #ifndef SPVLTO_LINK_PAYLOAD_H
 #define SPVLTO_LINK_PAYLOAD_H
 
-#include "link/pipeline.h"
+#include "link/linker.h"
 
 /* Lets the task stage's liveness start from what the mesh stage reads of the payload. */
 void match_payload(struct linker *linker);

@@ -1,38 +1,23 @@
-/* The order of work: match, optimize backwards and propagate forwards in turn, pack,
- * trim the task payload, write. */
 #include "link/pipeline.h"
-
-#include <stdarg.h>
-#include <stdio.h>
 
 #include "ir/write.h"
 #include "link/demand.h"
 #include "link/describe.h"
-#include "link/eliminations.h"
 #include "link/match.h"
 #include "link/measure.h"
+#include "link/needs.h"
 #include "link/pack.h"
 #include "link/parsed.h"
 #include "link/payload.h"
 #include "link/propagate.h"
-#include "link/sharing.h"
 #include "link/stages.h"
 #include "link/unused.h"
+#include "link/written_builtins.h"
 #include "passes/optimize.h"
 
 enum {
     MAX_SWEEPS = 8 /* one is nearly always enough */
 };
-
-void warn(struct linker *linker, const struct stage *stage, size_t word, const char *format, ...)
-{
-    spvlto_error warning = {.stage = stage->given.name, .word = word};
-    va_list values;
-    va_start(values, format);
-    vsnprintf(warning.message, sizeof warning.message, format, values);
-    va_end(values);
-    IR_PUSH(&linker->output.arena, linker->output.warnings, warning);
-}
 
 static void lay_out(struct stage *stage)
 {
@@ -50,7 +35,7 @@ static void match_interfaces(struct linker *linker)
         if (stage->shader.module)
             lay_out(stage);
         else
-            warn(
+            add_warning(
                 linker, stage, stage->original.unknown.word,
                 "unknown to spvlto: %s. The module is copied unchanged, and the interfaces on both "
                 "sides of it are kept whole",
@@ -59,12 +44,6 @@ static void match_interfaces(struct linker *linker)
             match_stages(linker, stage - 1, stage);
     }
     match_payload(linker);
-}
-
-uint32_t split_limit_of(const struct linker *linker)
-{
-    uint32_t limit = linker->options.scalar_replacement_limit;
-    return limit ? limit : DEFAULT_SPLIT_LIMIT;
 }
 
 static void optimize_stage(struct linker *linker, struct stage *stage)
@@ -85,10 +64,10 @@ static void optimize_backwards(struct linker *linker)
 {
     for (size_t i = linker->stage_count; i-- > 0;) {
         struct stage *stage = &linker->stages[i];
-        bool is_first_time = !stage->written_builtins;
+        bool is_first_time = is_unvisited(stage);
         if (!stage->shader.module || (stage->given.shared && !is_first_time))
             continue;
-        demand_outputs(linker, stage, i + 1 < linker->stage_count ? stage + 1 : NULL);
+        demand_outputs(linker, stage, is_last_stage(linker, stage) ? NULL : stage + 1);
         if (stage->given.shared)
             import_needs(linker, stage);
         if (!remember_needs(stage) && stage->settled)
@@ -124,8 +103,8 @@ static void pack_interfaces(struct linker *linker)
         struct stage *stage = &linker->stages[i];
         struct stage *consumer = stage + 1;
         blame(linker, stage);
-        bool is_packed = i + 1 < linker->stage_count && consumer->matched && !stage->given.shared &&
-                         !consumer->given.shared &&
+        bool is_packed = !is_last_stage(linker, stage) && consumer->matched &&
+                         !stage->given.shared && !consumer->given.shared &&
                          pack_varyings(stage, consumer, linker->options.no_pack);
         describe_outputs(linker, stage);
         if (!is_packed)

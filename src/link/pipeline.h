@@ -1,73 +1,11 @@
-/* A pipeline while it is being linked. */
+/*
+ * The order of work on a pipeline: match the interfaces, optimize backwards and propagate forwards
+ * in turn, pack, trim the task payload, and write.
+ */
 #ifndef SPVLTO_LINK_PIPELINE_H
 #define SPVLTO_LINK_PIPELINE_H
 
-#include "link/reading.h"
-#include "liveness/liveness.h"
-
-enum {
-    MAX_STAGES = 5, /* vertex, both tessellation stages, geometry and fragment */
-    DEFAULT_SPLIT_LIMIT = 100
-};
-
-struct stage {
-    spvlto_stage given;
-    size_t source; /* its index among the stages that were passed in */
-    spvlto_stage_kind kind;
-    struct reading original;
-    struct shader shader; /* with no module where the stage is copied unchanged */
-    bool matched;         /* its inputs know their sources */
-    bool settled;         /* it has been optimized since it last changed */
-    bool is_preoptimized; /* its module starts as the first optimization would leave it */
-    uint8_t *needs;       /* that it was last optimized for: see sharing.h */
-    uint32_t need_count;
-    const bool *written_builtins; /* see find_written_builtins() */
-};
-
-struct stage_result {
-    spvlto_result result; /* first, so that a pointer to it leads back here */
-    IR_ARRAY(spvlto_elimination) eliminations;
-    IR_ARRAY(spvlto_placement) placements;
-    IR_ARRAY(spvlto_live_output) live_outputs;
-    IR_ARRAY(spvlto_fate) fates;
-    IR_ARRAY(spvlto_left_alone) left_alone;
-};
-
-/* What the caller gets. It lives in its own arena, with everything that it points to. */
-struct spvlto_pipeline {
-    spvlto_allocator allocator;
-    struct ir_arena arena;
-    struct stage_result stages[MAX_STAGES];
-    size_t stage_count;
-    IR_ARRAY(spvlto_unused) unused;
-    IR_ARRAY(spvlto_error) warnings;
-    spvlto_explanation explanation;
-};
-
-struct linker {
-    struct ir_context context;
-    spvlto_options options;
-    struct stage stages[MAX_STAGES]; /* in pipeline order */
-    size_t stage_count;
-    struct spvlto_pipeline output;
-};
-
-/* Makes errors name this stage's module. */
-static inline struct ir_context *blame(struct linker *linker, const struct stage *stage)
-{
-    linker->context.blamed = stage->given.name;
-    return &linker->context;
-}
-
-static inline struct stage_result *result_of(struct linker *linker, const struct stage *stage)
-{
-    return &linker->output.stages[stage - linker->stages];
-}
-
-void warn(struct linker *linker, const struct stage *stage, size_t word, const char *format, ...)
-    IR_PRINTF(4);
-
-uint32_t split_limit_of(const struct linker *linker);
+#include "link/linker.h"
 
 /* Optimizes until it is known which outputs stay. They still have their original places. */
 void settle_pipeline(struct linker *linker);

@@ -1,9 +1,9 @@
 #include "link/propagate.h"
 
 #include "ir/constants.h"
-#include "link/classes.h"
 #include "link/move_code.h"
 #include "link/uniforms.h"
+#include "link/varying_class.h"
 #include "passes/output_values.h"
 #include "passes/rewire.h"
 

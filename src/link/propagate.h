@@ -13,7 +13,7 @@
 #ifndef SPVLTO_LINK_PROPAGATE_H
 #define SPVLTO_LINK_PROPAGATE_H
 
-#include "link/pipeline.h"
+#include "link/linker.h"
 
 /* Returns true if the consumer's code changed. Once nothing else does, goes on to move_code.h. */
 bool propagate_varyings(struct stage *producer, struct stage *consumer, bool may_move_code);

@@ -12,7 +12,7 @@
 #define SPVLTO_LINK_UNIFORMS_H
 
 #include "ir/build.h"
-#include "link/pipeline.h"
+#include "link/linker.h"
 
 /* What a stage can read of another's uniforms. Lives until scratch memory is reset. */
 struct uniforms {

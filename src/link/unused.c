@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "ir/pointers.h"
-
 /* A declaration, and the attribute or binding that it names. */
 struct declaration {
     uint64_t place;
@@ -31,15 +29,6 @@ static void declare(struct linker *linker, declaration_array *all, uint64_t plac
     IR_PUSH(&linker->context.scratch, *all, ((struct declaration){place, all->count, variable}));
 }
 
-/* A block without an instance name goes by that of its type. */
-static const char *name_of(struct ir_arena *arena, const struct ir_inst *variable)
-{
-    const char *name = ir_name(arena, variable, IR_NONE);
-    if (name || variable->op != SpvOpVariable)
-        return name;
-    return ir_name(arena, ir_strip_arrays(ir_pointee(variable)), IR_NONE);
-}
-
 static void list_unwritten(struct linker *linker, declaration_array all, bool are_bindings)
 {
     struct ir_arena *arena = &linker->output.arena;
@@ -49,7 +38,7 @@ static void list_unwritten(struct linker *linker, declaration_array all, bool ar
         const struct declaration *first = &all.at[i];
         if ((i > 0 && first[-1].place == first->place) || (first->variable->flags & IR_WRITTEN))
             continue;
-        spvlto_unused unused = {name_of(arena, first->variable), are_bindings,
+        spvlto_unused unused = {ir_variable_name(arena, first->variable), are_bindings,
                                 (uint32_t)(first->place >> 32), (uint32_t)first->place};
         IR_PUSH(arena, linker->output.unused, unused);
     }

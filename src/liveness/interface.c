@@ -1,5 +1,6 @@
 #include "liveness/interface.h"
 
+#include "ir/grammar.h"
 #include "ir/pointers.h"
 
 /* What the decorations around a part of a variable have said so far. */
@@ -161,6 +162,15 @@ struct io_interface io_lay_out(struct ir_module *module, uint32_t storage)
     return interface;
 }
 
+const struct io_variable *io_find_variable(const struct io_interface *interface,
+                                           const struct ir_inst *inst)
+{
+    for (uint32_t i = 0; i < interface->variable_count; i++)
+        if (interface->variables[i].inst == inst)
+            return &interface->variables[i];
+    return NULL;
+}
+
 uint32_t io_slot_width(const struct io_slot *slot)
 {
     const struct ir_inst *scalar = ir_scalar_type(slot->type);
@@ -176,4 +186,23 @@ const char *io_slot_name(struct ir_arena *arena, const struct io_slot *slot)
     if (variable && member)
         return ir_format(arena, "%s.%s", variable, member);
     return variable ? variable : member;
+}
+
+static bool is_named(const char *name, const char *wanted)
+{
+    return name && strcmp(name, wanted) == 0;
+}
+
+bool io_slot_is_selected(struct ir_arena *scratch, const struct io_slot *slot,
+                         const spvlto_output *selector)
+{
+    const struct io_variable *variable = slot->variable;
+    if (!selector->name)
+        return slot->builtin == IR_NONE && slot->location == selector->location;
+    return is_named(ir_builtin_name(slot->builtin), selector->name) ||
+           is_named(io_slot_name(scratch, slot), selector->name) ||
+           is_named(ir_name(scratch, variable->inst, IR_NONE), selector->name) ||
+           (slot->member != IR_NONE &&
+            is_named(ir_name(scratch, ir_strip_arrays(variable->type), slot->member),
+                     selector->name));
 }

@@ -29,15 +29,15 @@ enum io_qualifier {
     IO_SPECIAL = 1 << 9, /* read per vertex by the fragment stage, or in a later geometry stream */
 };
 
-/* Why a variable has to keep its declaration. */
+/* Why a variable has to keep its declaration. link/left_alone.c puts each into words. */
 enum io_obstacle {
     IO_FREE,
     IO_KEPT,
     IO_CAPTURED,
-    IO_WIDE,
-    IO_NARROW,
-    IO_SAMPLED,
-    IO_RAW,
+    IO_64_BIT,
+    IO_16_BIT,
+    IO_PER_SAMPLE,
+    IO_PER_VERTEX_OR_STREAM,
     IO_ESCAPES,
     IO_READ_BACK,
     IO_INDEXED,
@@ -51,8 +51,8 @@ struct io_outcome {
     spvlto_reason reason;       /* why it is not needed */
     uint64_t bits;              /* of a constant */
     const struct io_slot *twin; /* of a duplicate */
-    bool is_recomputed;
-    bool is_held_exact; /* it is a constant that the consumer may not be given */
+    bool is_recomputed;         /* it carries the result of code that was moved */
+    bool is_held_exact;         /* it is a constant that the consumer may not be given */
 };
 
 struct io_slot {
@@ -64,11 +64,11 @@ struct io_slot {
     uint32_t builtin;       /* or IR_NONE */
     uint32_t location;      /* for a builtin: the index among the builtin's scalars */
     uint32_t component;
-    uint32_t qualifiers;
-    uint32_t index; /* in the interface's `slots` */
+    uint32_t qualifiers; /* enum io_qualifier */
+    uint32_t index;      /* in the interface's `slots` */
     bool needed[IO_GOAL_COUNT];
 
-    /* For passes/rewire.h: where it lives from now on, or what it always is. */
+    /* For passes/rewire.h: where it lives from now on, or the value that replaces it. */
     struct io_slot *stand_in;
     struct ir_inst *constant;
 
@@ -84,7 +84,7 @@ struct io_variable {
     bool fixed;                /* its declaration and all its stores stay as they are */
     bool used;                 /* live code refers to it */
     bool moves;                /* packing replaces it */
-    enum io_obstacle obstacle; /* to that, on either side of the interface */
+    enum io_obstacle obstacle; /* to packing, on either side of the interface */
 };
 
 struct io_interface {
@@ -97,12 +97,18 @@ struct io_interface {
 /* The entry point's variables of one storage class: Input or Output. */
 struct io_interface io_lay_out(struct ir_module *module, uint32_t storage);
 
+/* The same for one variable, which is in no interface. */
 void io_lay_out_variable(struct ir_module *module, struct io_variable *variable,
                          struct ir_inst *inst);
+
+/* NULL if `inst` is not one of its variables. */
+const struct io_variable *io_find_variable(const struct io_interface *interface,
+                                           const struct ir_inst *inst);
 
 /* Gives a new variable the decorations for those qualifiers. */
 void io_decorate(struct ir_module *module, struct ir_inst *variable, uint32_t qualifiers);
 
+/* Whether the variable will be in the module that is written. */
 static inline bool io_is_declared(const struct io_variable *variable)
 {
     return variable->used || (variable->inst->flags & IR_PINNED);
@@ -113,5 +119,9 @@ uint32_t io_slot_width(const struct io_slot *slot);
 
 /* The name in the source, such as "fog" or "surface.tint", or NULL. */
 const char *io_slot_name(struct ir_arena *arena, const struct io_slot *slot);
+
+/* Whether it is one of the outputs that the caller names, as in `keep`. */
+bool io_slot_is_selected(struct ir_arena *scratch, const struct io_slot *slot,
+                         const spvlto_output *selector);
 
 #endif

@@ -67,7 +67,7 @@ ir_lanes lanes_of_operand(const struct ir_module *module, const struct ir_inst *
     case SpvOpCopyObject:
     case SpvOpCopyLogical:
     case SpvOpBitcast:
-        return through_lanewise(inst, ir_arg(inst, index), lanes);
+        return lanes_of_lanewise_operand(inst, ir_arg(inst, index), lanes);
     case SpvOpCompositeExtract:
         return lanes << lane_of_part(module, inst, type);
     case SpvOpCompositeInsert:
@@ -81,7 +81,7 @@ ir_lanes lanes_of_operand(const struct ir_module *module, const struct ir_inst *
         return through_product(type, inst->op == SpvOpMatrixTimesVector, lanes);
     default:
         if (inst->effect == IR_LANEWISE || (inst->op >= SpvOpDPdx && inst->op <= SpvOpFwidthCoarse))
-            return through_lanewise(inst, ir_arg(inst, index), lanes);
+            return lanes_of_lanewise_operand(inst, ir_arg(inst, index), lanes);
         return IR_ALL_LANES;
     }
 }

@@ -1,11 +1,12 @@
-/* How the need for parts of a result passes to its operands. */
+/* How the need for parts of a result passes to its operands. ir/types.h says what a lane is. */
 #ifndef SPVLTO_LIVENESS_LANES_H
 #define SPVLTO_LIVENESS_LANES_H
 
 #include "ir/types.h"
 
-static inline ir_lanes through_lanewise(const struct ir_inst *inst, const struct ir_inst *operand,
-                                        ir_lanes lanes)
+/* The common case of lanes_of_operand(): lane N needs lane N, and all lanes need a scalar. */
+static inline ir_lanes lanes_of_lanewise_operand(const struct ir_inst *inst,
+                                                 const struct ir_inst *operand, ir_lanes lanes)
 {
     return operand->type->lanes == inst->type->lanes ? lanes : IR_ALL_LANES;
 }

@@ -5,7 +5,6 @@
 #include "ir/structure.h"
 #include "liveness/footprint.h"
 #include "liveness/lanes.h"
-#include "liveness/members.h"
 #include "liveness/trail.h"
 
 /* A variable whose stores matter only where a load, or the next stage, can see them. */
@@ -129,7 +128,8 @@ static void need_operands(struct solver *solver, const struct ir_inst *inst, ir_
     uint32_t first = 1;
     if (inst->effect == IR_LANEWISE) {
         for (uint32_t i = 0; i < inst->arg_count; i++)
-            need_value(solver, ir_arg(inst, i), through_lanewise(inst, ir_arg(inst, i), lanes));
+            need_value(solver, ir_arg(inst, i),
+                       lanes_of_lanewise_operand(inst, ir_arg(inst, i), lanes));
         return;
     }
     if (reads_through_pointer(inst))
@@ -141,7 +141,7 @@ static void need_operands(struct solver *solver, const struct ir_inst *inst, ir_
 
     /* A store's own lanes are those of the value that it writes. */
     for (uint32_t i = first; i < inst->arg_count; i++)
-        if (inst->op == SpvOpEmitMeshTasksEXT && i == PAYLOAD_OPERAND)
+        if (inst->op == SpvOpEmitMeshTasksEXT && i == IR_PAYLOAD_OPERAND)
             mark_whole(solver, ir_arg(inst, i));
         else
             need_value(solver, ir_arg(inst, i),

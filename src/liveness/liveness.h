@@ -10,20 +10,7 @@
 #define SPVLTO_LIVENESS_LIVENESS_H
 
 #include "ir/types.h"
-#include "liveness/interface.h"
-
-/* The task payload, where the task and mesh stages agree on its type. */
-struct payload {
-    struct ir_inst *variable; /* or NULL */
-    bool *read; /* for each scalar. Shared: mesh liveness sets it, task liveness reads it. */
-};
-
-/* A module with its interfaces. */
-struct shader {
-    struct ir_module *module;
-    struct io_interface inputs, outputs;
-    struct payload payload;
-};
+#include "liveness/shader.h"
 
 /* In scratch memory. A header's terminator stands for its whole construct. */
 struct liveness {
@@ -34,9 +21,9 @@ struct liveness {
 /* Starts from the outputs' `needed[goal]`, and sets the inputs'. IO_OBSERVED also sets `used`. */
 struct liveness find_liveness(struct shader *shader, enum io_goal goal);
 
-/* The same rules, from the side effects and the outputs that the trail has. Changes nothing else.
- */
 struct trail;
+
+/* The same rules, from the side effects and the trail's outputs. Changes only the trail. */
 void trace_liveness(const struct shader *shader, struct trail *trail);
 
 #endif

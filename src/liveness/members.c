@@ -2,7 +2,6 @@
 
 #include "ir/constants.h"
 #include "ir/effects.h"
-#include "ir/notes.h"
 #include "ir/pointers.h"
 
 /* Trimming an array that is stored in one piece takes code for each element. */
@@ -109,7 +108,7 @@ static void note_use(const struct ir_module *module, struct member *const *by_id
 {
     struct member *member = by_id[ir_arg(user, operand)->id];
     if (!member || ir_is_debug(user) ||
-        (user->op == SpvOpEmitMeshTasksEXT && operand == PAYLOAD_OPERAND))
+        (user->op == SpvOpEmitMeshTasksEXT && operand == IR_PAYLOAD_OPERAND))
         return;
     bool is_volatile = (user->op == SpvOpLoad || user->op == SpvOpStore) &&
                        ir_memory_of(module, user) == IR_MEMORY_VOLATILE;

@@ -10,11 +10,6 @@
 
 #include "ir/module.h"
 
-/* Of OpEmitMeshTasksEXT, which hands the payload on without reading it. */
-enum {
-    PAYLOAD_OPERAND = 3
-};
-
 /* The variable itself, or a member of a struct in it. */
 struct member {
     struct member *members;

@@ -5,6 +5,7 @@
 #include "ir/constants.h"
 #include "ir/effects.h"
 #include "liveness/lanes.h"
+#include "liveness/liveness.h"
 
 static bool is_dead(const struct liveness *live, const struct ir_inst *value)
 {
@@ -23,7 +24,8 @@ static void repair_debug_record(struct ir_module *module, const struct liveness 
         const struct ir_inst *value = ir_arg(record, i);
         if (!is_dead(live, value))
             continue;
-        if (record->op != IR_DEBUG(Value) || i != 1 || !ir_can_invent(value->type)) {
+        if (record->op != IR_DEBUG(Value) || i != IR_DESCRIBED_OPERAND ||
+            !ir_can_invent(value->type)) {
             ir_remove(record);
             return;
         }

@@ -9,7 +9,7 @@
 #ifndef SPVLTO_PASSES_DEAD_CODE_H
 #define SPVLTO_PASSES_DEAD_CODE_H
 
-#include "liveness/liveness.h"
+#include "liveness/shader.h"
 #include "passes/progress.h"
 
 /* Also leaves what the stage needs in its inputs' slots. */

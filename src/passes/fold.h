@@ -1,5 +1,6 @@
 /*
  * Rules that replace one instruction with something simpler, looking only at its operands.
+ * simplify() applies them. fold() picks among the other fold functions, which have a file each.
  *
  * Each fold function returns NULL if no rule applies, the instruction itself if it was changed in
  * place or removed, or else the value that replaces it.

@@ -1,4 +1,8 @@
-/* Looks through the instructions that build composites, to the parts that they were built from. */
+/*
+ * Looks through the instructions that build composites, to the parts that they were built from.
+ *
+ *     Light(dir, fog).fog    =>    fog
+ */
 #include "ir/build.h"
 #include "ir/constants.h"
 #include "passes/fold.h"
@@ -7,11 +11,6 @@
 enum {
     MAX_REBUILT_MEMBERS = 32
 };
-
-static bool is_known(const struct ir_inst *value)
-{
-    return ir_is_constant(value) || ir_is_undef(value);
-}
 
 static struct ir_inst *extract_from(struct ir_module *module, struct ir_inst *extract,
                                     struct ir_inst *composite, const uint32_t *indices,
@@ -88,7 +87,7 @@ static struct ir_inst *fold_extract(struct ir_module *module, struct ir_inst *ex
     struct ir_inst *composite = ir_arg(extract, 0);
     if (!extract->literal_count)
         return composite;
-    if (is_known(composite) && ir_can_invent(composite->type))
+    if (ir_is_constant_or_undef(composite) && ir_can_invent(composite->type))
         return extract_from(module, extract,
                             ir_constant_part(module, composite, extract->literals[0]),
                             extract->literals + 1, extract->literal_count - 1U);
@@ -152,7 +151,7 @@ static struct ir_inst *fold_construct(struct ir_module *module, struct ir_inst *
     if (ir_is_vector(construct->type))
         return fold_vector(module, construct);
     for (uint32_t i = 0; i < construct->arg_count; i++)
-        if (!is_known(ir_arg(construct, i)))
+        if (!ir_is_constant_or_undef(ir_arg(construct, i)))
             return NULL;
     return ir_composite_constant(module, construct->type, construct->args, construct->arg_count);
 }
@@ -170,7 +169,7 @@ static struct ir_inst *fold_insert(struct ir_module *module, struct ir_inst *ins
         return fold_vector(module, insert);
 
     bool is_built = base->op == SpvOpCompositeConstruct && base->arg_count == count;
-    if (count > MAX_REBUILT_MEMBERS || (!is_built && !is_known(base)))
+    if (count > MAX_REBUILT_MEMBERS || (!is_built && !ir_is_constant_or_undef(base)))
         return NULL;
     struct ir_inst *parts[MAX_REBUILT_MEMBERS];
     for (uint32_t i = 0; i < count; i++)

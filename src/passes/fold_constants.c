@@ -1,4 +1,8 @@
-/* Evaluates an instruction whose operands are all constant. */
+/*
+ * Evaluates an instruction whose operands are all constant.
+ *
+ *     dot(vec2(1, 2), vec2(3, 4))    =>    11.0
+ */
 #include "ir/constants.h"
 #include "ir/evaluate.h"
 #include "passes/fold.h"
@@ -19,9 +23,9 @@ static uint64_t operand(struct calculation *calculation, uint32_t index, uint32_
     return bits;
 }
 
-static uint64_t run(struct calculation *calculation, struct evaluation evaluation)
+static uint64_t run(struct calculation *calculation, struct ir_evaluation evaluation)
 {
-    calculation->failed = calculation->failed || !evaluate(&evaluation);
+    calculation->failed = calculation->failed || !ir_evaluate(&evaluation);
     calculation->approximate |= evaluation.approximate;
     return evaluation.result;
 }
@@ -30,8 +34,8 @@ static uint64_t run(struct calculation *calculation, struct evaluation evaluatio
 static uint64_t step(struct calculation *calculation, uint32_t op, uint64_t a, uint64_t b)
 {
     calculation->approximate = true;
-    return run(calculation, (struct evaluation){op, calculation->scalar, calculation->scalar,
-                                                .operands = {a, b}});
+    return run(calculation, (struct ir_evaluation){op, calculation->scalar, calculation->scalar,
+                                                   .operands = {a, b}});
 }
 
 static uint64_t dot(struct calculation *calculation, uint32_t left, uint32_t right)
@@ -85,8 +89,8 @@ static uint64_t calculate(struct calculation *calculation, uint32_t lane)
     default:
         break;
     }
-    struct evaluation evaluation = {inst->op, ir_scalar_type(ir_arg(inst, 0)->type),
-                                    .result_type = calculation->scalar};
+    struct ir_evaluation evaluation = {inst->op, ir_scalar_type(ir_arg(inst, 0)->type),
+                                       .result_type = calculation->scalar};
     for (uint32_t i = 0; i < inst->arg_count && i < 3; i++)
         evaluation.operands[i] = operand(calculation, i, lane);
     return run(calculation, evaluation);

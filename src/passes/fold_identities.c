@@ -18,7 +18,7 @@ static enum special classify_bits(const struct ir_inst *scalar, uint64_t bits)
         return ZERO;
     if (scalar->op != SpvOpTypeFloat)
         return bits == 1 ? ONE : bits == ir_truncate(UINT64_MAX, width) ? MINUS_ONE : OTHER;
-    uint64_t one = width == 16 ? 0x3C00 : width == 32 ? 0x3F800000 : UINT64_C(0x3FF) << 52;
+    uint64_t one = ir_bits_of_one(scalar);
     return bits == one ? ONE : bits == (one | ir_sign_bit(width)) ? MINUS_ONE : OTHER;
 }
 
@@ -132,9 +132,9 @@ static struct ir_inst *merge_constants(const struct folder *folder, struct ir_in
     if (inner->op != inst->op)
         return NULL;
     uint32_t inner_at = !ir_is_constant(ir_arg(inner, 0));
-    struct evaluation both = {inst->op, inst->type, .result_type = inst->type};
+    struct ir_evaluation both = {inst->op, inst->type, .result_type = inst->type};
     if (!ir_constant_bits(ir_arg(inst, outer_at), 0, &both.operands[0]) ||
-        !ir_constant_bits(ir_arg(inner, inner_at), 0, &both.operands[1]) || !evaluate(&both))
+        !ir_constant_bits(ir_arg(inner, inner_at), 0, &both.operands[1]) || !ir_evaluate(&both))
         return NULL;
     return become(folder, inst, inst->op, ir_arg(inner, 1 - inner_at),
                   ir_scalar_constant(folder->module, inst->type, both.result));

@@ -27,11 +27,12 @@ struct spelling {
     uint32_t arg_count, literal_count;
 };
 
-static bool is_known(const struct ir_inst *value)
+static bool is_known_lane(struct lane lane)
 {
-    return value && (ir_is_constant(value) || ir_is_undef(value));
+    return lane.scalar && ir_is_constant_or_undef(lane.scalar);
 }
 
+/* Any value will do for it. */
 static bool is_free(struct lane lane)
 {
     return lane.scalar && ir_is_undef(lane.scalar);
@@ -50,7 +51,7 @@ static struct lane step_back(struct ir_module *module, struct lane lane)
 {
     const struct ir_inst *vector = lane.vector;
     uint32_t index = lane.index;
-    if (is_known(vector))
+    if (ir_is_constant_or_undef(vector))
         return (struct lane){.scalar = ir_constant_part(module, vector, index)};
     if (vector->op == SpvOpCompositeInsert && vector->literal_count == 1)
         return vector->literals[0] == index ? scalar_lane(ir_arg(vector, 0))
@@ -137,7 +138,7 @@ static bool spell_shuffle(struct ir_module *module, struct ir_inst *type, const 
         struct lane lane = lanes[i];
         if (is_free(lane))
             continue;
-        if (is_known(lane.scalar))
+        if (is_known_lane(lane))
             lane = (struct lane){NULL, constant_source(module, type, lanes), i};
         uint32_t side = sources[0] && sources[0] != lane.vector;
         if (!lane.vector || (sources[side] && sources[side] != lane.vector))
@@ -196,7 +197,7 @@ struct ir_inst *fold_vector(struct ir_module *module, struct ir_inst *inst)
     for (uint32_t i = 0; i < count; i++) {
         lanes[i] = trace(module, inst, i);
         scalars[i] = lanes[i].scalar;
-        all_known &= is_known(scalars[i]);
+        all_known &= is_known_lane(lanes[i]);
         if (lanes[i].vector == inst)
             return NULL;
     }

@@ -12,14 +12,13 @@ enum {
 
 static uint32_t cost_of(const struct ir_inst *inst)
 {
-    bool only_moves_data = inst->op >= SpvOpVectorShuffle && inst->op <= SpvOpCopyObject;
     if (ir_is_debug(inst) || inst->op == SpvOpBranch)
         return 0;
     /* Converting a float that the integer cannot hold is undefined behaviour. */
     if (inst->effect > IR_PURE || inst->op == SpvOpConvertFToU || inst->op == SpvOpConvertFToS ||
         (inst->type->flags & IR_OPAQUE))
         return MAX_COST + 1;
-    if (only_moves_data)
+    if (ir_only_moves_data(inst))
         return 0;
     bool is_plain = inst->effect == IR_LANEWISE && inst->op < IR_FIRST_GLSL;
     return (is_plain ? 1U : FUNCTION_COST) * inst->type->lanes;

@@ -11,6 +11,7 @@
 
 #include "ir/module.h"
 
+/* Returns true if it converted the `if` that this block heads. tidy_blocks() calls it. */
 bool convert_if(struct ir_block *header);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "ir/build.h"
 #include "ir/constants.h"
+#include "ir/effects.h"
 
 /* The instructions that may make up one element, since each load gets a copy of them. */
 enum {
@@ -18,12 +19,8 @@ struct comparison {
 
 static bool is_per_vertex_input(const struct comparison *comparison, const struct ir_inst *pointer)
 {
-    const struct io_interface *inputs = &comparison->shader->inputs;
-    for (uint32_t i = 0; i < inputs->variable_count; i++)
-        if (inputs->variables[i].inst == pointer)
-            return inputs->variables[i].per_vertex &&
-                   !ir_uses_of(comparison->uses, pointer)->escapes;
-    return false;
+    const struct io_variable *input = io_find_variable(&comparison->shader->inputs, pointer);
+    return input && input->per_vertex && !ir_uses_of(comparison->uses, pointer)->escapes;
 }
 
 static bool is_index(const struct ir_inst *value, uint32_t expected)
@@ -80,8 +77,7 @@ static bool corresponds(struct comparison *comparison, const struct ir_inst *fir
                is_per_vertex_input(comparison, ir_arg(ir_arg(first, 0), 0)) &&
                first->literals[0] == 0 && other->literals[0] == comparison->vertex &&
                same_literals(first, other, 1);
-    bool only_moves_data = first->op >= SpvOpVectorShuffle && first->op <= SpvOpCopyObject;
-    if (!only_moves_data || !same_literals(first, other, 0))
+    if (!ir_only_moves_data(first) || !same_literals(first, other, 0))
         return false;
     for (uint32_t i = 0; i < first->arg_count; i++)
         if (!corresponds(comparison, ir_arg(first, i), ir_arg(other, i)))

@@ -14,7 +14,7 @@
 #define SPVLTO_PASSES_INDEX_INPUTS_H
 
 #include "ir/uses.h"
-#include "liveness/liveness.h"
+#include "liveness/shader.h"
 
 /* Outdates `uses` if it returns true. */
 bool index_inputs(const struct shader *shader, const struct ir_uses *uses);

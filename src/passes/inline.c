@@ -2,6 +2,7 @@
 
 #include "ir/calls.h"
 #include "ir/cfg.h"
+#include "ir/clone_map.h"
 #include "ir/constants.h"
 #include "ir/notes.h"
 #include "ir/structure.h"
@@ -17,9 +18,8 @@ struct callee {
 struct inliner {
     struct ir_module *module;
     struct ir_function *caller;
-    struct callee **callees;  /* by function id */
-    struct ir_inst **values;  /* by id in the callee: its copy for the current call */
-    struct ir_block **blocks; /* the same */
+    struct callee **callees;    /* by function id */
+    struct ir_clone_map clones; /* of the callee, for the current call */
     struct inline_site site;
     ir_block_array unvisited;
     uint32_t budget;
@@ -44,27 +44,11 @@ static struct callee *prepare_callee(struct ir_function *function)
             unify_returns(function);
     }
     IR_EACH_BLOCK (block, function) {
-        uint32_t end = block->last->op;
-        callee->may_abort |= !block->target_count && end != SpvOpReturn && end != SpvOpReturnValue;
+        callee->may_abort |= !block->target_count && !ir_returns(block);
         IR_EACH_INST (inst, block)
             callee->size += !ir_is_debug(inst);
     }
     return callee;
-}
-
-static struct ir_inst *copy_of(const struct inliner *inliner, struct ir_inst *value)
-{
-    value = ir_resolve(value);
-    return value->block && value->op != SpvOpFunction ? inliner->values[value->id] : value;
-}
-
-static void copy_operands(const struct inliner *inliner, struct ir_inst *copy)
-{
-    for (uint32_t i = 0; i < copy->arg_count; i++) {
-        copy->args[i] = copy_of(inliner, copy->args[i]);
-        if (!copy->args[i])
-            ir_malformed(inliner->module, "a value is used where it may not be defined");
-    }
 }
 
 /* Copies from `first` up to `end`. The operands of phis are left for later. */
@@ -73,9 +57,9 @@ static void copy_insts(struct inliner *inliner, const struct ir_inst *first,
 {
     for (const struct ir_inst *inst = first; inst != end; inst = inst->next) {
         struct ir_inst *copy = ir_clone_inst(inliner->module, inst);
-        inliner->values[inst->id] = copy;
+        inliner->clones.values[inst->id] = copy;
         if (inst->op != SpvOpPhi)
-            copy_operands(inliner, copy);
+            ir_map_operands(&inliner->clones, copy);
         if (!ir_is_debug(copy) || adapt_debug_record(copy)) {
             copy->origin = inlined_origin(&inliner->site, inst->origin);
             ir_insert(block, before, copy);
@@ -96,22 +80,22 @@ static void splice_block(struct inliner *inliner, struct ir_inst *call, const st
 {
     copy_insts(inliner, body->first, body->last, call->block, call);
     finish_call(inliner->module, call,
-                body->last->arg_count ? copy_of(inliner, body->last->args[0]) : NULL);
+                body->last->arg_count ? ir_clone_of(&inliner->clones, body->last->args[0]) : NULL);
 }
 
 static void copy_blocks(struct inliner *inliner, const struct ir_function *callee, bool in_continue)
 {
     IR_EACH_BLOCK (block, callee) {
-        struct ir_block *copy = inliner->blocks[block->id] = ir_new_block(inliner->caller);
+        struct ir_block *copy = ir_map_block(&inliner->clones, block, inliner->caller);
         copy->in_continue = in_continue || block->in_continue;
         copy_insts(inliner, block->first, NULL, copy, NULL);
         IR_PUSH(inliner->module->scratch, inliner->unvisited, copy);
     }
     IR_EACH_BLOCK (block, callee) {
-        struct ir_block *copy = inliner->blocks[block->id];
-        ir_copy_edges(copy, block, inliner->blocks);
+        struct ir_block *copy = inliner->clones.blocks[block->id];
+        ir_copy_edges(copy, block, inliner->clones.blocks);
         for (struct ir_inst *phi = copy->first; phi->op == SpvOpPhi; phi = phi->next)
-            copy_operands(inliner, phi);
+            ir_map_operands(&inliner->clones, phi);
     }
 }
 
@@ -122,12 +106,12 @@ static void splice_blocks(struct inliner *inliner, struct ir_inst *call,
     struct ir_block *tail = ir_split_block(head, call->next);
     struct ir_inst *result = NULL;
     copy_blocks(inliner, callee, head->in_continue);
-    ir_branch(head, inliner->blocks[callee->entry->id]);
+    ir_branch(head, inliner->clones.blocks[callee->entry->id]);
     IR_EACH_BLOCK (block, callee) {
-        struct ir_block *copy = inliner->blocks[block->id];
+        struct ir_block *copy = inliner->clones.blocks[block->id];
         if (copy->last->op == SpvOpReturnValue)
             result = ir_arg(copy->last, 0);
-        if (copy->last->op == SpvOpReturnValue || copy->last->op == SpvOpReturn)
+        if (ir_returns(copy))
             ir_branch(copy, tail);
     }
     finish_call(inliner->module, call, result);
@@ -141,13 +125,12 @@ static void inline_call(struct inliner *inliner, struct ir_inst *call)
         struct ir_inst *argument = ir_arg(call, i + 1);
         if (argument->block && argument->op != SpvOpVariable)
             argument->flags |= parameter->flags & IR_NON_UNIFORM;
-        inliner->values[parameter->id] = argument;
+        inliner->clones.values[parameter->id] = argument;
     }
     inliner->site = (struct inline_site){.module = inliner->module, .call_origin = call->origin};
     copy_insts(inliner, callee->locals->first, NULL, inliner->caller->locals, NULL);
 
-    uint32_t end = callee->entry->last->op;
-    if (end == SpvOpReturn || end == SpvOpReturnValue)
+    if (ir_returns(callee->entry))
         splice_block(inliner, call, callee->entry);
     else
         splice_blocks(inliner, call, callee);
@@ -180,8 +163,7 @@ bool inline_calls(struct ir_module *module, uint32_t *budget)
     for (uint32_t i = 0; i + 1 < function_count; i++)
         inliner.callees[module->functions.at[i]->definition->id] =
             prepare_callee(module->functions.at[i]);
-    inliner.values = IR_TABLE(module, struct ir_inst *);
-    inliner.blocks = IR_TABLE(module, struct ir_block *);
+    inliner.clones = ir_new_clone_map(module);
 
     /* Callers first, so that only bodies which are still as they were get copied. */
     for (uint32_t i = function_count; i-- > 0;) {

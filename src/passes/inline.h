@@ -3,11 +3,11 @@
  *
  *     vec4 dim(vec4 c) { return c * 0.5; }   x = dim(a);    =>    x = a * 0.5;
  *
- * These calls stay: one in a loop's continue construct whose callee may not return, such as by
+ * Must not touch a call in a loop's continue construct whose callee may not return, such as by
  * discarding; one whose parameters are Volatile or Coherent; one whose early returns cannot be
- * unified; and any that would copy more instructions than the budget has left.
+ * unified; or any that would copy more instructions than the budget has left.
  *
- * Needs initializers lowered, so that a callee's run at each call.
+ * Needs initializers lowered, so that a callee's locals start afresh at each call.
  */
 #ifndef SPVLTO_PASSES_INLINE_H
 #define SPVLTO_PASSES_INLINE_H

@@ -77,7 +77,7 @@ uint32_t inlined_origin(struct inline_site *site, uint32_t origin)
 
 bool adapt_debug_record(struct ir_inst *record)
 {
-    const struct ir_inst *described = operand_or_null(record, 1);
+    const struct ir_inst *described = operand_or_null(record, IR_DESCRIBED_OPERAND);
     if (record->op != IR_DEBUG(Declare) || !described)
         return record->op != IR_DEBUG(FunctionDefinition);
     /* It named a parameter, and now names the argument. */

@@ -18,7 +18,7 @@ enum {
     MAX_ROUNDS = 32
 };
 
-/* The instructions that inlining and unrolling may copy in one stage. Past that, they stop. */
+/* The instructions that inlining and unrolling may copy in one run. Past that, they stop. */
 enum {
     GROWTH_BUDGET = 1 << 20
 };
@@ -53,7 +53,7 @@ static enum progress run_inline(struct optimizer *optimizer)
     return progress_if(inline_calls(optimizer->module, &optimizer->budget));
 }
 
-/* These passes share one walk over the code. All but the first two keep its result up to date. */
+/* These passes share one walk over the code. The first two outdate it; the next two update it. */
 static enum progress run_variables(struct optimizer *optimizer)
 {
     struct ir_module *module = optimizer->module;
@@ -103,15 +103,19 @@ static const struct {
     const char *name;
     enum progress (*run)(struct optimizer *optimizer);
 } passes[] = {
-    {"inline_calls", run_inline}, {"promote_variables", run_variables},
-    {"simplify", run_simplify},   {"remove_dead_code", run_dead_code},
-    {"tidy_blocks", run_tidy},    {"unroll_loops", run_unroll},
+    {.name = "inline_calls", .run = run_inline},
+    {.name = "the passes for variables", .run = run_variables},
+    {.name = "simplify", .run = run_simplify},
+    {.name = "remove_dead_code", .run = run_dead_code},
+    {.name = "tidy_blocks", .run = run_tidy},
+    {.name = "unroll_loops", .run = run_unroll},
 };
 
 enum {
     PASS_COUNT = sizeof passes / sizeof *passes
 };
 
+/* A pass is done until some progress gives it reason to run again: see progress.h. */
 static void run_until_settled(struct optimizer *optimizer)
 {
     bool is_done[PASS_COUNT] = {0};

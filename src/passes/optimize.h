@@ -1,12 +1,13 @@
-/*
- * The order of the passes for one stage.
- */
+/* Runs the passes on one stage, in turn, until none finds anything to do. */
 #ifndef SPVLTO_PASSES_OPTIMIZE_H
 #define SPVLTO_PASSES_OPTIMIZE_H
 
-#include "liveness/liveness.h"
+#include "liveness/shader.h"
 
-/* Takes what is needed of the outputs from their slots, and leaves the same in the inputs'. */
+/*
+ * Reads what is needed of the outputs from their slots, and marks in the inputs' slots what that
+ * takes. `split_limit` is for split_variables().
+ */
 void optimize_shader(struct shader *shader, uint32_t split_limit);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "ir/constants.h"
 #include "ir/effects.h"
-#include "passes/rewire.h"
+#include "liveness/access.h"
 
 enum {
     MAX_TRACE_STEPS = 64

@@ -6,7 +6,7 @@
 #define SPVLTO_PASSES_OUTPUT_VALUES_H
 
 #include "ir/uses.h"
-#include "liveness/liveness.h"
+#include "liveness/shader.h"
 
 /* One scalar that one store writes. */
 struct written_scalar {

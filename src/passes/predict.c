@@ -2,7 +2,6 @@
 
 #include "ir/constants.h"
 #include "ir/evaluate.h"
-#include "ir/notes.h"
 #include "ir/structure.h"
 #include "ir/types.h"
 
@@ -80,14 +79,14 @@ static struct ir_inst *search_scalar(struct predictor *predictor, const struct i
     if (inst->effect > IR_GUARDED || !inst->arg_count || inst->arg_count > 3 || inst->type->depth ||
         !ir_can_invent(inst->type) || (inst->flags & IR_DECORATED) || module->has_rounding_modes)
         return NULL;
-    struct evaluation evaluation = {inst->op, ir_arg(inst, 0)->type, .result_type = inst->type};
+    struct ir_evaluation evaluation = {inst->op, ir_arg(inst, 0)->type, .result_type = inst->type};
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         const struct ir_inst *operand = search(predictor, ir_arg(inst, i));
         if (!operand || operand->type->depth ||
             !ir_constant_bits(operand, 0, &evaluation.operands[i]))
             return NULL;
     }
-    return evaluate(&evaluation) && !evaluation.approximate
+    return ir_evaluate(&evaluation) && !evaluation.approximate
                ? ir_scalar_constant(module, inst->type, evaluation.result)
                : NULL;
 }

@@ -28,8 +28,7 @@ struct predictor {
 /* A constant, or a value from before the loop; NULL where a short search cannot tell. */
 struct ir_inst *predict(struct predictor *predictor, struct ir_inst *value);
 
-/* The index of the edge into a loop header from before the loop, or IR_NONE if there are several.
- */
+/* Which of a loop header's `preds` comes from before the loop, or IR_NONE if several do. */
 uint32_t loop_entry_edge(const struct ir_block *header);
 
 #endif

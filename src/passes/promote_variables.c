@@ -207,7 +207,7 @@ static void define(const struct promoter *promoter, struct local *local, struct 
     for (uint32_t i = 0; i < local->uses->declares.count && ir_can_invent(value->type); i++) {
         struct ir_inst *record = ir_clone_inst(promoter->module, local->uses->declares.at[i]);
         record->op = IR_DEBUG(Value);
-        record->args[1] = value;
+        record->args[IR_DESCRIBED_OPERAND] = value;
         ir_insert(before->block, before, record);
     }
 }

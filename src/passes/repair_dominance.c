@@ -22,8 +22,7 @@ static bool reaches(const struct ir_inst *value, const struct ir_block *user)
 static bool is_recomputed(const struct ir_module *module, const struct ir_inst *value)
 {
     return (value->type->flags & IR_OPAQUE) &&
-           (value->effect <= IR_GUARDED ||
-            (value->op == SpvOpLoad && ir_memory_of(module, value) == IR_MEMORY_CONSTANT));
+           (value->effect <= IR_GUARDED || ir_is_constant_load(module, value));
 }
 
 static struct ir_inst *fetch(struct repair *repair, struct ir_inst *value, struct ir_inst *before)

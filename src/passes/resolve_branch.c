@@ -2,7 +2,6 @@
 
 #include "ir/cfg.h"
 #include "ir/constants.h"
-#include "ir/notes.h"
 #include "ir/structure.h"
 #include "ir/types.h"
 

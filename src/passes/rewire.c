@@ -7,29 +7,6 @@ enum {
     MAX_EXPANDED_VERTICES = 6
 };
 
-bool io_locate(const struct ir_module *module, const struct io_variable *variable,
-               const struct ir_inst *inst, struct io_access *access)
-{
-    struct ir_path path;
-    ir_trace(module, ir_arg(inst, 0), &path);
-    *access =
-        (struct io_access){variable->type, .all_vertices = variable->per_vertex && !path.length};
-    if (variable->per_vertex && path.length)
-        access->vertex = path.indices[0];
-    for (uint32_t i = variable->per_vertex; i < path.length; i++) {
-        uint32_t index = 0;
-        if (!ir_constant_index(path.indices[i], &index)) {
-            access->dynamic_lane = path.indices[i];
-            return ir_is_vector(access->type);
-        }
-        if (index >= ir_member_count(access->type))
-            return false;
-        access->first += ir_first_scalar(access->type, index);
-        access->type = ir_member_type(module, access->type, index);
-    }
-    return variable->slot_count != 0;
-}
-
 /*
  * Without 16-bit arithmetic, a 16-bit vector can only be loaded, stored and converted. So it is
  * taken apart and put together at 32 bits, which loses nothing.
@@ -76,7 +53,7 @@ static enum io_obstacle obstacle_in_access(const struct ir_module *module,
     if (stores_rounded_value(inst))
         return IO_ROUNDED;
     if (access.all_vertices && !ir_can_invent(variable->type))
-        return IO_NARROW;
+        return IO_16_BIT;
     uint32_t vertex_count = ir_member_count(ir_pointee(variable->inst));
     return access.all_vertices && vertex_count - 1 >= MAX_EXPANDED_VERTICES ? IO_UNUSUAL : IO_FREE;
 }
@@ -89,7 +66,7 @@ enum io_obstacle obstacle_to_rewiring(const struct ir_module *module,
     bool can_widen =
         ir_bit_width(scalar) == 16 && (scalar->op == SpvOpTypeInt || scalar->literal_count == 1);
     if (!ir_can_invent(variable->type) && !can_widen)
-        return IO_NARROW;
+        return IO_16_BIT;
     if (variable->inst->arg_count)
         return IO_INITIALIZED;
     if (uses && uses->escapes)

@@ -15,20 +15,7 @@
 
 #include "ir/build.h"
 #include "ir/uses.h"
-#include "liveness/interface.h"
-
-/* The slots that a load or store reaches. */
-struct io_access {
-    struct ir_inst *type; /* of those slots together */
-    uint32_t first;
-    struct ir_inst *vertex; /* the index into the per-vertex array, or NULL */
-    bool all_vertices;
-    struct ir_inst *dynamic_lane; /* picks one component of `type` */
-};
-
-/* Returns false if an index leaves that open. */
-bool io_locate(const struct ir_module *module, const struct io_variable *variable,
-               const struct ir_inst *inst, struct io_access *access);
+#include "liveness/access.h"
 
 /* The scalar in an input slot. `vertex` is as in an io_access. */
 struct ir_inst *io_build_load(struct ir_cursor at, const struct io_slot *slot,

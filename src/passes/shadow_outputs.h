@@ -14,7 +14,7 @@
 #define SPVLTO_PASSES_SHADOW_OUTPUTS_H
 
 #include "ir/uses.h"
-#include "liveness/liveness.h"
+#include "liveness/shader.h"
 
 bool shadow_outputs(struct shader *shader, const struct ir_uses *uses);
 

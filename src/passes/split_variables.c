@@ -54,7 +54,7 @@ static void declare_part(const struct split *split, struct ir_inst *part, uint32
         struct ir_inst *declare =
             ir_build(ir_before(whole), whole->op, whole->type, NULL, whole->arg_count + 1U);
         memcpy(declare->args, whole->args, whole->arg_count * sizeof *whole->args);
-        declare->args[1] = part;
+        declare->args[IR_DESCRIBED_OPERAND] = part;
         declare->args[whole->arg_count] = ir_uint(split->module, member);
         IR_PUSH(split->module->scratch, ir_uses_of(split->uses, part)->declares, declare);
     }

@@ -1,7 +1,6 @@
 #include "passes/tidy_blocks.h"
 
 #include "ir/cfg.h"
-#include "ir/notes.h"
 #include "ir/structure.h"
 #include "passes/guard_clauses.h"
 #include "passes/if_conversion.h"

@@ -132,7 +132,7 @@ static void rewrite(const struct trimmer *trimmer, struct ir_inst *inst)
     else if (member && trimmer->by_id[ir_arg(inst, 1)->id] != member)
         inst->args[1] = trim_value(ir_before(inst), member, ir_arg(inst, 1));
     else if (inst->op == SpvOpEmitMeshTasksEXT && !trimmer->new_variable)
-        inst->arg_count = PAYLOAD_OPERAND;
+        inst->arg_count = IR_PAYLOAD_OPERAND;
     for (uint32_t i = 0; trimmer->new_variable && i < inst->arg_count; i++)
         if (ir_arg(inst, i) == trimmer->variable)
             inst->args[i] = trimmer->new_variable;

@@ -1,12 +1,13 @@
 /*
  * Take the members that nothing needs out of a global variable's type, with the stores to them.
  *
- *     struct { vec4 a; struct { float b, c; } s[8]; } p;      struct { struct { float c; } s[8]; }
- * p; p.a = x; p.s[i] = y;                                =>  p.s[i] = { y.c };
+ *     struct { vec4 a; float b; } p;    =>    struct { float b; } p;    where only b is read
+ *     p.a = x;  p.b = y;                      p.b = y;
  *
- * Other users of the old types keep them. The new variable is not the one that debug info
- * describes, so a debugger shows it as gone. Preserves the CFG, and leaves the work behind the
- * stores for remove_dead_code().
+ * Structs at any depth are trimmed. The new variable is not the one that debug info describes, so a
+ * debugger shows it as gone. Leaves the work behind the stores for remove_dead_code().
+ *
+ * Must not touch the CFG, or the old types, which their other users keep.
  */
 #ifndef SPVLTO_PASSES_TRIM_MEMBERS_H
 #define SPVLTO_PASSES_TRIM_MEMBERS_H

@@ -21,16 +21,11 @@ struct unifier {
     departure_array crossed; /* the headers of the loops and switches that a return leaves */
 };
 
-static bool returns(const struct ir_block *block)
-{
-    return block->last->op == SpvOpReturn || block->last->op == SpvOpReturnValue;
-}
-
 bool has_early_return(const struct ir_function *function)
 {
     uint32_t count = 0;
     IR_EACH_BLOCK (block, function)
-        if (returns(block) && (block->header || ++count > 1))
+        if (ir_returns(block) && (block->header || ++count > 1))
             return true;
     return false;
 }
@@ -54,7 +49,7 @@ static void find_departures(struct unifier *unifier, const struct ir_function *f
     struct ir_arena *scratch = unifier->module->scratch;
     bool *is_crossed = IR_NEW(scratch, bool, function->blocks.count);
     IR_EACH_BLOCK (block, function) {
-        if (!returns(block))
+        if (!ir_returns(block))
             continue;
         struct departure step = {block, ir_breakable_around(block)};
         IR_PUSH(scratch, unifier->returns, step);

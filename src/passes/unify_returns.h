@@ -1,12 +1,17 @@
 /*
  * Give a function one return, outside every construct, so that it can be inlined.
  *
- *     for (...) { if (c) return a; }     =>    switch (0) { default:
- *     return b;                                    for (...) { if (c) { r = a; done = true; break;
- * } } if (done) break; r = b; } return r;
+ *     for (...) {                  switch (0) { default:
+ *         if (c) return a;   =>        for (...) { if (c) { r = a; done = true; break; } }
+ *     }                                if (done) break;
+ *     return b;                        r = b;
+ *                                  }
+ *                                  return r;
  *
- * A break leaves only the innermost loop or switch, hence the flag. Existing breaks keep their
- * targets. `r` and `done` are variables, which promote_variables() turns into phis.
+ * A break leaves only the innermost loop or switch, hence the flag. `r` and `done` are variables,
+ * which promote_variables() turns into phis.
+ *
+ * Must not change where an existing break leads, or touch what can_unify_returns() refuses.
  */
 #ifndef SPVLTO_PASSES_UNIFY_RETURNS_H
 #define SPVLTO_PASSES_UNIFY_RETURNS_H

@@ -1,6 +1,7 @@
 #include "passes/unroll.h"
 
 #include "ir/cfg.h"
+#include "ir/clone_map.h"
 #include "ir/constants.h"
 #include "ir/structure.h"
 #include "passes/unroll_cost.h"
@@ -8,17 +9,8 @@
 struct peeler {
     struct ir_module *module;
     const struct counted_loop *loop;
-    struct ir_inst **values;  /* by id in the loop: its copy in the current trip */
-    struct ir_block **blocks; /* the same */
-    uint32_t id_count;
+    struct ir_clone_map clones; /* of the loop, for the current trip */
 };
-
-static struct ir_inst *copy_of(const struct peeler *peeler, struct ir_inst *value)
-{
-    value = ir_resolve(value);
-    return value->id < peeler->id_count && peeler->values[value->id] ? peeler->values[value->id]
-                                                                     : value;
-}
 
 /* The header's phis are not copied: each stands for the value with which the trip begins. */
 static void copy_blocks(const struct peeler *peeler, uint32_t entry)
@@ -26,19 +18,18 @@ static void copy_blocks(const struct peeler *peeler, uint32_t entry)
     const struct counted_loop *loop = peeler->loop;
     for (uint32_t i = 0; i < loop->block_count; i++) {
         const struct ir_block *block = loop_block(loop, i);
-        struct ir_block *copy = peeler->blocks[block->id] = ir_new_block(block->function);
+        struct ir_block *copy = ir_map_block(&peeler->clones, block, block->function);
         IR_EACH_INST (inst, block) {
             bool is_carried = i == 0 && inst->op == SpvOpPhi;
-            peeler->values[inst->id] =
+            peeler->clones.values[inst->id] =
                 is_carried ? ir_arg(inst, entry) : ir_clone_inst(peeler->module, inst);
             if (!is_carried)
-                ir_insert(copy, NULL, peeler->values[inst->id]);
+                ir_insert(copy, NULL, peeler->clones.values[inst->id]);
         }
     }
     for (uint32_t i = 0; i < loop->block_count; i++)
-        IR_EACH_INST (copy, peeler->blocks[loop_block(loop, i)->id])
-            for (uint32_t j = 0; j < copy->arg_count; j++)
-                copy->args[j] = copy_of(peeler, copy->args[j]);
+        IR_EACH_INST (copy, peeler->clones.blocks[loop_block(loop, i)->id])
+            ir_map_operands(&peeler->clones, copy);
 }
 
 /* Makes the copy run straight through, and then enter the loop. */
@@ -46,15 +37,16 @@ static void link_trip(const struct peeler *peeler, struct ir_block *before)
 {
     const struct counted_loop *loop = peeler->loop;
     struct ir_block *header = loop->header;
-    struct ir_block *first = peeler->blocks[header->id];
-    struct ir_block *last = peeler->blocks[loop->latch->id];
+    struct ir_block *first = peeler->clones.blocks[header->id];
+    struct ir_block *last = peeler->clones.blocks[loop->latch->id];
     for (uint32_t i = 1; i < loop->block_count; i++)
-        ir_copy_edges(peeler->blocks[loop_block(loop, i)->id], loop_block(loop, i), peeler->blocks);
+        ir_copy_edges(peeler->clones.blocks[loop_block(loop, i)->id], loop_block(loop, i),
+                      peeler->clones.blocks);
     struct ir_block *inside = header->targets[header->targets[0] == header->merge];
-    ir_branch(first, peeler->blocks[inside->id]);
+    ir_branch(first, peeler->clones.blocks[inside->id]);
     if (loop->exit != loop->latch)
-        ir_branch(peeler->blocks[loop->exit->id],
-                  peeler->blocks[loop->exit->targets[!loop->leaves_if_false]->id]);
+        ir_branch(peeler->clones.blocks[loop->exit->id],
+                  peeler->clones.blocks[loop->exit->targets[!loop->leaves_if_false]->id]);
     ir_branch(last, header);
     ir_retarget(before, header, first);
 
@@ -72,19 +64,20 @@ static void peel_trip(const struct peeler *peeler)
     link_trip(peeler, header->preds.at[entry]);
     /* The back edge is now the first, and the new trip the second. */
     for (struct ir_inst *phi = header->first; phi->op == SpvOpPhi; phi = phi->next)
-        phi->args[1] = copy_of(peeler, phi->args[0]);
+        phi->args[1] = ir_clone_of(&peeler->clones, phi->args[0]);
 }
 
 static void unroll(struct peeler *peeler, const struct counted_loop *loop)
 {
     peeler->loop = loop;
-    peeler->blocks[loop->header->merge->id] = ir_new_block(loop->header->function);
+    /* Takes the copied exit edges until link_trip() cuts them. Nothing reaches it. */
+    ir_map_block(&peeler->clones, loop->header->merge, loop->header->function);
     for (uint32_t i = 0; i < loop->repeats; i++)
         peel_trip(peeler);
     loop->exit->last->args[0] = ir_bool(peeler->module, !loop->leaves_if_false);
     for (uint32_t i = 0; i < loop->block_count; i++)
         IR_EACH_INST (inst, loop_block(loop, i))
-            peeler->values[inst->id] = NULL;
+            peeler->clones.values[inst->id] = NULL;
 }
 
 /* Inner loops first. A loop around one that is unrolled waits for the next round. */
@@ -106,8 +99,7 @@ static bool unroll_in_function(struct shader *shader, struct ir_function *functi
     }
     if (!chosen.count)
         return false;
-    struct peeler peeler = {module, NULL, IR_TABLE(module, struct ir_inst *),
-                            IR_TABLE(module, struct ir_block *), module->id_count};
+    struct peeler peeler = {module, .clones = ir_new_clone_map(module)};
     for (uint32_t i = 0; i < chosen.count; i++)
         unroll(&peeler, &chosen.at[i]);
     ir_analyze(function);

@@ -13,7 +13,7 @@
 #ifndef SPVLTO_PASSES_UNROLL_H
 #define SPVLTO_PASSES_UNROLL_H
 
-#include "liveness/liveness.h"
+#include "liveness/shader.h"
 
 /* `budget` counts down the instructions that are copied. */
 bool unroll_loops(struct shader *shader, uint32_t *budget);

@@ -5,70 +5,8 @@
 #include "ir/structure.h"
 
 enum {
-    MAX_REPEATS = 32,
-    MAX_SIZE_FOR_VARYINGS = 512, /* of the unrolled code, in instructions */
+    MAX_SIZE_FOR_VARYINGS = 512 /* of the unrolled code, in instructions */
 };
-
-static bool find_shape(struct ir_block *header, struct counted_loop *loop)
-{
-    const struct ir_block *merge = header->merge;
-    const struct ir_block *next = header->continue_target;
-    uint32_t entry = loop_entry_edge(header);
-    if (entry == IR_NONE || !next->reachable || merge->preds.count != 1 || next->preds.count != 1 ||
-        (header->control && (header->control->literals[0] & SpvLoopControlDontUnrollMask)))
-        return false;
-    *loop = (struct counted_loop){header, header->preds.at[1 - entry], merge->preds.at[0],
-                                  .block_count = merge->index - header->index};
-    const struct ir_block *exit = loop->exit;
-    const struct ir_block *body_end = next->preds.at[0];
-    if (exit->last->op != SpvOpBranchConditional ||
-        (exit != header && (exit->header != header || exit->merge)) ||
-        !ir_dominates(exit, loop->latch) || exit->targets[0] == exit->targets[1])
-        return false;
-    if (ir_is_constant(ir_arg(exit->last, 0)))
-        return false;
-    loop->leaves_if_false = exit->targets[1] == merge;
-    return (body_end == exit || body_end == header ||
-            (body_end->header == header && body_end->target_count == 1)) &&
-           (header == exit || header->target_count == 1) && !loop->latch->merge;
-}
-
-/* Moves the counters on by one trip, and forgets those that are no longer known. */
-static void advance(struct predictor *counters, uint32_t back_edge)
-{
-    struct predictor before = *counters;
-    counters->count = 0;
-    for (uint32_t i = 0; i < before.count; i++) {
-        const struct ir_inst *phi = before.assumptions[i].phi;
-        struct ir_inst *next = predict(&before, ir_arg(phi, back_edge));
-        if (next && ir_is_constant(next))
-            counters->assumptions[counters->count++] = (struct assumption){phi, next};
-    }
-}
-
-bool count_trips(struct ir_block *header, struct counted_loop *loop)
-{
-    if (!find_shape(header, loop))
-        return false;
-    struct predictor *counters = &loop->counters;
-    uint32_t entry = loop_entry_edge(header);
-    counters->loop = header;
-    for (const struct ir_inst *phi = header->first; phi->op == SpvOpPhi; phi = phi->next)
-        if (!phi->type->depth && ir_is_constant(ir_arg(phi, entry)) &&
-            counters->count < MAX_ASSUMPTIONS)
-            counters->assumptions[counters->count++] = (struct assumption){phi, ir_arg(phi, entry)};
-
-    for (; counters->count && loop->repeats <= MAX_REPEATS; loop->repeats++) {
-        const struct ir_inst *condition = predict(counters, ir_arg(loop->exit->last, 0));
-        uint64_t bits = 0;
-        if (!condition || !ir_constant_bits(condition, 0, &bits))
-            return false;
-        if (!bits == loop->leaves_if_false)
-            return true;
-        advance(counters, 1 - entry);
-    }
-    return false;
-}
 
 /* What becomes of an instruction when the loop is unrolled. */
 enum fate {
@@ -96,11 +34,9 @@ static enum fate fate_of_phi(const struct counted_loop *loop, const struct ir_in
 
 static enum fate fate_of(const struct estimate *estimate, const struct ir_inst *inst)
 {
-    bool is_constant_load =
-        inst->op == SpvOpLoad && ir_memory_of(estimate->shader->module, inst) == IR_MEMORY_CONSTANT;
     if (inst->op == SpvOpPhi)
         return fate_of_phi(estimate->loop, inst);
-    if (inst->effect > IR_GUARDED && !is_constant_load)
+    if (inst->effect > IR_GUARDED && !ir_is_constant_load(estimate->shader->module, inst))
         return REPEATED;
     bool all_shared = true;
     bool all_known = inst->op < IR_FIRST_GLSL && !ir_is_chain(inst);
@@ -112,15 +48,6 @@ static enum fate fate_of(const struct estimate *estimate, const struct ir_inst *
     return all_shared ? SHARED : all_known ? FOLDED : REPEATED;
 }
 
-static const struct io_variable *find_variable(const struct io_interface *interface,
-                                               const struct ir_inst *inst)
-{
-    for (uint32_t i = 0; i < interface->variable_count; i++)
-        if (interface->variables[i].inst == inst)
-            return &interface->variables[i];
-    return NULL;
-}
-
 static bool is_partly_needed(const struct io_variable *output)
 {
     for (uint32_t i = 0; i < output->slot_count; i++)
@@ -129,15 +56,14 @@ static bool is_partly_needed(const struct io_variable *output)
     return false;
 }
 
-/* The counter picks from an input that has more elements than trips, or from a partly dead output.
- */
+/* The counter picks from an input with more elements than trips, or a partly dead output. */
 static bool frees_varying(const struct estimate *estimate, const struct ir_inst *chain,
                           uint32_t runs)
 {
     const struct shader *shader = estimate->shader;
-    const struct io_variable *input = find_variable(&shader->inputs, ir_arg(chain, 0));
+    const struct io_variable *input = io_find_variable(&shader->inputs, ir_arg(chain, 0));
     const struct io_variable *variable =
-        input ? input : find_variable(&shader->outputs, ir_arg(chain, 0));
+        input ? input : io_find_variable(&shader->outputs, ir_arg(chain, 0));
     if (!variable || variable->fixed || (!input && shader->module->stage == SPVLTO_STAGE_FRAGMENT))
         return false;
     const struct ir_inst *type = variable->type;

@@ -1,6 +1,4 @@
-/*
- * The values computed so far in a sweep, for finding the one that an instruction repeats.
- */
+/* The values computed so far in a sweep, for finding the one that an instruction repeats. */
 #ifndef SPVLTO_PASSES_VALUE_TABLE_H
 #define SPVLTO_PASSES_VALUE_TABLE_H
 

@@ -43,10 +43,10 @@ START_TEST(gives_the_right_value_or_none)
         [INT32] = {.op = SpvOpTypeInt, .literals = width_and_sign},
         [FLOAT32] = {.op = SpvOpTypeFloat, .literals = width_and_sign},
     };
-    struct evaluation evaluation = {cases[_i].op, &types[cases[_i].operand],
-                                    &types[cases[_i].result],
-                                    .operands = {cases[_i].a, cases[_i].b}};
-    uint64_t result = evaluate(&evaluation) ? (uint32_t)evaluation.result : REFUSED;
+    struct ir_evaluation evaluation = {cases[_i].op, &types[cases[_i].operand],
+                                       &types[cases[_i].result],
+                                       .operands = {cases[_i].a, cases[_i].b}};
+    uint64_t result = ir_evaluate(&evaluation) ? (uint32_t)evaluation.result : REFUSED;
     ck_assert_uint_eq(result, cases[_i].expected);
 }
 END_TEST

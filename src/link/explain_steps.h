@@ -2,8 +2,8 @@
  * Puts a trail through one stage in a reader's terms. Of its many instructions, a few are told: the
  * read, the first line that computes with it, a branch, an index, a texture lookup and the end.
  */
-#ifndef SPVLTO_LINK_STEPS_H
-#define SPVLTO_LINK_STEPS_H
+#ifndef SPVLTO_LINK_EXPLAIN_STEPS_H
+#define SPVLTO_LINK_EXPLAIN_STEPS_H
 
 #include "liveness/trail.h"
 
@@ -13,7 +13,10 @@ typedef IR_ARRAY(spvlto_step) step_array;
 spvlto_step step_at_slot(struct ir_arena *arena, spvlto_step_kind kind, spvlto_stage_kind stage,
                          const struct io_slot *slot);
 
-/* Returns the root. Unless that is an output, the last step says what observes the input. */
+/*
+ * Appends the way from `input` to its root, and returns that. Unless the root is an output, the
+ * last step says what observes the input.
+ */
 const struct trail_step *add_steps(struct ir_arena *arena, step_array *steps,
                                    const struct trail *trail, const struct io_slot *input);
 

@@ -1,13 +1,14 @@
 /*
- * A stage that several pipelines share. It is optimized once, for what all of them need of its
- * outputs, and no partner changes it afterwards. So it comes out the same in each.
+ * What is asked of a stage, as a byte of flags for each output slot. The bytes show when a stage
+ * must be optimized again, and they let several pipelines share one.
  *
- * The needs are a byte of flags for each output slot, which callers merge by OR.
+ * A shared stage is optimized once, for the OR of its needs in all of those pipelines, and no
+ * partner changes it afterwards. So it comes out the same in each.
  */
-#ifndef SPVLTO_LINK_SHARING_H
-#define SPVLTO_LINK_SHARING_H
+#ifndef SPVLTO_LINK_NEEDS_H
+#define SPVLTO_LINK_NEEDS_H
 
-#include "link/pipeline.h"
+#include "link/linker.h"
 
 /* Keeps what demand_outputs() asked in the stage's `needs`. Returns true if that is news. */
 bool remember_needs(struct stage *stage);

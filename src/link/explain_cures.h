@@ -3,10 +3,10 @@
  * few likely values, and the pipeline is optimized again: false and true, 0, 1, its default, and
  * what the code compares it with. A cure is therefore certain, but one may be missed.
  */
-#ifndef SPVLTO_LINK_CURES_H
-#define SPVLTO_LINK_CURES_H
+#ifndef SPVLTO_LINK_EXPLAIN_CURES_H
+#define SPVLTO_LINK_EXPLAIN_CURES_H
 
-#include "link/pipeline.h"
+#include "link/linker.h"
 
 typedef IR_ARRAY(spvlto_cure) cure_array;
 

@@ -1,4 +1,4 @@
-#include "link/steps.h"
+#include "link/explain_steps.h"
 
 #include "ir/binary.h"
 #include "ir/constants.h"
@@ -77,9 +77,7 @@ static spvlto_step step_at_resource(const struct teller *teller, spvlto_step_kin
     const struct ir_inst *variable = variable_behind(ir_arg(inst, 0));
     if (!variable)
         return step;
-    step.name = ir_name(teller->arena, variable, IR_NONE);
-    if (!step.name)
-        step.name = ir_name(teller->arena, ir_strip_arrays(ir_pointee(variable)), IR_NONE);
+    step.name = ir_variable_name(teller->arena, variable);
     step.set = ir_decoration(variable, IR_NONE, SpvDecorationDescriptorSet);
     step.index = ir_decoration(variable, IR_NONE, SpvDecorationBinding);
     step.has_index = step.is_binding = step.set != IR_NONE && step.index != IR_NONE;
@@ -179,11 +177,10 @@ static void tell(struct teller *teller, spvlto_step step, const struct ir_inst *
     IR_PUSH(teller->arena, *steps, step);
 }
 
-static bool only_moves_data(const struct ir_inst *inst)
+static bool computes_nothing(const struct ir_inst *inst)
 {
-    return (inst->op >= SpvOpVectorShuffle && inst->op <= SpvOpCopyObject) ||
-           inst->op == SpvOpLoad || inst->op == SpvOpStore || inst->op == SpvOpPhi ||
-           inst->op == SpvOpBranch || inst->op == SpvOpVariable;
+    return ir_only_moves_data(inst) || inst->op == SpvOpLoad || inst->op == SpvOpStore ||
+           inst->op == SpvOpPhi || inst->op == SpvOpBranch || inst->op == SpvOpVariable;
 }
 
 const struct trail_step *add_steps(struct ir_arena *arena, step_array *steps,
@@ -195,7 +192,7 @@ const struct trail_step *add_steps(struct ir_arena *arena, step_array *steps,
     const struct trail_step *at = before->cause;
     tell(&teller, step_at_slot(arena, SPVLTO_STEP_READ, stage, input), at->inst);
     for (; at->cause; before = at, at = at->cause)
-        if (!only_moves_data(at->inst))
+        if (!computes_nothing(at->inst))
             tell(&teller, step_on_the_way(&teller, at->inst, before->inst), at->inst);
     if (at->output)
         tell(&teller, step_at_slot(arena, SPVLTO_STEP_WRITE, stage, at->output), before->inst);

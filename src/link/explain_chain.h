@@ -5,11 +5,11 @@
  * A live one is followed through the optimized code. What a dead one fed is gone from there, so it
  * is followed through a second copy of each stage, in which every output is needed.
  */
-#ifndef SPVLTO_LINK_CHAIN_H
-#define SPVLTO_LINK_CHAIN_H
+#ifndef SPVLTO_LINK_EXPLAIN_CHAIN_H
+#define SPVLTO_LINK_EXPLAIN_CHAIN_H
 
-#include "link/pipeline.h"
-#include "link/steps.h"
+#include "link/explain_steps.h"
+#include "link/linker.h"
 
 struct traced_stage {
     const struct shader *shader;
@@ -25,6 +25,7 @@ struct tracer {
 /* Whether something needs the output, and the stage writes it. */
 bool is_live_output(const struct stage *stage, const struct io_slot *output);
 
+/* The steps of one chain, in the memory that the caller gets. */
 step_array follow_output(struct tracer *tracer, const struct stage *stage,
                          const struct io_slot *output);
 

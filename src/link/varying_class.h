@@ -1,10 +1,11 @@
 /*
+ * A varying's class is its scalar type and the way in which it gets from one stage to the next.
  * Varyings of one class may share a location, or stand in for each other.
  */
-#ifndef SPVLTO_LINK_CLASSES_H
-#define SPVLTO_LINK_CLASSES_H
+#ifndef SPVLTO_LINK_VARYING_CLASS_H
+#define SPVLTO_LINK_VARYING_CLASS_H
 
-#include "liveness/liveness.h"
+#include "liveness/shader.h"
 
 /* The qualifiers that tell classes apart. Only the fragment stage decides interpolation. */
 static inline uint32_t class_qualifiers(const struct shader *consumer, const struct io_slot *input)
@@ -21,8 +22,7 @@ static inline bool is_interpolated(const struct shader *consumer, const struct i
            !(input->qualifiers & (IO_FLAT | IO_PER_PRIMITIVE));
 }
 
-/* Whether two inputs, of any types, get their values from the same vertices with the same weights.
- */
+/* Whether two inputs, of any types, come from the same vertices with the same weights. */
 static inline bool arrive_alike(const struct shader *consumer, const struct io_slot *a,
                                 const struct io_slot *b)
 {

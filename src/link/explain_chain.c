@@ -1,32 +1,22 @@
-#include "link/chain.h"
+#include "link/explain_chain.h"
 
 #include "ir/copy.h"
-#include "link/demand.h"
-#include "link/eliminations.h"
-#include "link/fates.h"
 #include "link/fixed_function.h"
 #include "link/parsed.h"
+#include "link/public_constant.h"
+#include "link/written_builtins.h"
+#include "liveness/liveness.h"
 #include "passes/optimize.h"
-
-static bool is_last(const struct linker *linker, const struct stage *stage)
-{
-    return stage + 1 == linker->stages + linker->stage_count;
-}
 
 /* Of the next stage, or NULL. */
 static const struct io_slot *input_fed_by(const struct linker *linker, const struct stage *stage,
                                           const struct io_slot *output)
 {
-    for (uint32_t i = 0; !is_last(linker, stage) && i < stage[1].shader.inputs.slots.count; i++)
+    for (uint32_t i = 0; !is_last_stage(linker, stage) && i < stage[1].shader.inputs.slots.count;
+         i++)
         if (stage[1].shader.inputs.slots.at[i]->source == output)
             return stage[1].shader.inputs.slots.at[i];
     return NULL;
-}
-
-static bool never_runs(const struct linker *linker, const struct stage *stage)
-{
-    return stage->kind == SPVLTO_STAGE_FRAGMENT &&
-           linker->options.state.rasterizer_discard == SPVLTO_TOGGLE_ON;
 }
 
 static spvlto_step_kind fixed_function_of(const struct stage *stage, const struct io_slot *output)
@@ -43,7 +33,7 @@ static spvlto_step_kind fixed_function_of(const struct stage *stage, const struc
 static bool is_kept(struct linker *linker, const struct stage *stage, const struct io_slot *output)
 {
     for (size_t i = 0; i < stage->given.keep_count; i++)
-        if (is_selected(&linker->context.scratch, output, &stage->given.keep[i]))
+        if (io_slot_is_selected(&linker->context.scratch, output, &stage->given.keep[i]))
             return true;
     return false;
 }
@@ -63,7 +53,7 @@ static spvlto_step_kind observer_of(struct linker *linker, const struct stage *s
         return SPVLTO_STEP_KEEP;
     if (input && input->needed[IO_OBSERVED] && !never_runs(linker, consumer))
         return SPVLTO_STEP_READ;
-    return stage->given.shared && (is_last(linker, stage) || consumer->matched)
+    return stage->given.shared && (is_last_stage(linker, stage) || consumer->matched)
                ? SPVLTO_STEP_SHARED
                : SPVLTO_STEP_LEFT_ALONE;
 }
@@ -206,7 +196,7 @@ static void follow_dead(struct walker *walker)
     const struct stage *stage = walker->stage;
     const struct stage *consumer = stage + 1;
     const struct io_slot *input = input_fed_by(linker, stage, walker->output);
-    bool is_rasterized = is_last(linker, stage) || consumer->kind == SPVLTO_STAGE_FRAGMENT;
+
     if (walker->output->outcome.reason != SPVLTO_REASON_UNREAD)
         end_as_replaced(walker);
     else if (never_runs(linker, stage) || (input && never_runs(linker, consumer)))
@@ -215,9 +205,9 @@ static void follow_dead(struct walker *walker)
         end_in(walker, SPVLTO_STEP_MASKED, stage);
     else if (input)
         follow_dead_input(walker, input);
-    else if (is_rasterized && walker->output->builtin == SpvBuiltInPointSize)
+    else if (feeds_rasterizer(linker, stage) && walker->output->builtin == SpvBuiltInPointSize)
         end_in(walker, SPVLTO_STEP_NO_POINTS, stage);
-    else if (!is_last(linker, stage))
+    else if (!is_last_stage(linker, stage))
         end_in(walker, SPVLTO_STEP_NO_INPUT, consumer);
     else
         end_in(walker, SPVLTO_STEP_LAST_STAGE, stage);

@@ -1,4 +1,4 @@
-#include "link/sharing.h"
+#include "link/needs.h"
 
 enum need {
     NEED_OBSERVED = 1 << 0,

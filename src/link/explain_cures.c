@@ -1,8 +1,8 @@
-#include "link/cures.h"
+#include "link/explain_cures.h"
 
 #include "ir/constants.h"
 #include "ir/grammar.h"
-#include "link/fates.h"
+#include "link/public_constant.h"
 
 enum {
     MAX_CANDIDATES = 12
@@ -53,18 +53,10 @@ static void add_comparands(struct candidates *candidates, const struct ir_inst *
     }
 }
 
-static uint64_t bits_of_one(const struct ir_inst *type)
-{
-    uint32_t width = ir_bit_width(type);
-    if (type->op != SpvOpTypeFloat)
-        return 1;
-    return width == 64 ? UINT64_C(0x3FF0000000000000) : width == 32 ? 0x3F800000 : 0x3C00;
-}
-
 static struct candidates candidates_for(const struct ir_module *module,
                                         const struct ir_inst *constant)
 {
-    struct candidates candidates = {{0, bits_of_one(constant->type)}, 2};
+    struct candidates candidates = {{0, ir_bits_of_one(constant->type)}, 2};
     if (constant->literal_count == 1)
         add_candidate(&candidates,
                       ir_truncate(constant->literals[0], ir_bit_width(constant->type)));

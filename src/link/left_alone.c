@@ -1,35 +1,8 @@
-#include "link/obstacles.h"
+#include "link/left_alone.h"
 
 #include "ir/grammar.h"
 #include "link/fixed_function.h"
-#include "link/layout.h"
 #include "link/payload.h"
-#include "passes/rewire.h"
-
-static enum io_obstacle obstacle_of_slot(const struct io_slot *slot)
-{
-    if (slot->builtin != IR_NONE || slot->location >= MAX_LOCATIONS)
-        return IO_UNUSUAL;
-    if (io_slot_width(slot) != 1)
-        return IO_WIDE;
-    if (slot->qualifiers & IO_SAMPLE)
-        return IO_SAMPLED;
-    return slot->qualifiers & IO_SPECIAL ? IO_RAW : IO_FREE;
-}
-
-enum io_obstacle obstacle_to_packing(const struct ir_module *module,
-                                     const struct io_variable *variable,
-                                     const struct ir_variable_uses *uses)
-{
-    enum io_obstacle obstacle = IO_FREE;
-    for (uint32_t i = 0; i < variable->slot_count && !obstacle; i++)
-        obstacle = variable->slots[i].qualifiers & IO_HAS_OFFSET && variable->fixed
-                       ? IO_CAPTURED
-                       : obstacle_of_slot(&variable->slots[i]);
-    if (!obstacle && variable->fixed)
-        obstacle = IO_KEPT;
-    return obstacle ? obstacle : obstacle_to_rewiring(module, variable, uses);
-}
 
 struct cause {
     const char *word, *explanation;
@@ -38,10 +11,11 @@ struct cause {
 static const struct cause causes[] = {
     [IO_KEPT] = {"keep", "the manifest keeps it"},
     [IO_CAPTURED] = {"transform_feedback", "transform feedback captures it"},
-    [IO_WIDE] = {"64_bit", "64-bit varyings are not packed"},
-    [IO_NARROW] = {"16_bit", "it cannot be taken apart without 16-bit arithmetic"},
-    [IO_SAMPLED] = {"sample", "it is interpolated per sample, which sets the shading rate"},
-    [IO_RAW] = {"per_vertex_or_stream", "it is read per vertex, or is in a later geometry stream"},
+    [IO_64_BIT] = {"64_bit", "64-bit varyings are not packed"},
+    [IO_16_BIT] = {"16_bit", "it cannot be taken apart without 16-bit arithmetic"},
+    [IO_PER_SAMPLE] = {"sample", "it is interpolated per sample, which sets the shading rate"},
+    [IO_PER_VERTEX_OR_STREAM] = {"per_vertex_or_stream",
+                                 "it is read per vertex, or is in a later geometry stream"},
     [IO_ESCAPES] = {"pointer", "its address is passed on, as to interpolateAtOffset"},
     [IO_READ_BACK] = {"read_back", "the stage reads it back"},
     [IO_INDEXED] = {"dynamic_index", "it is indexed by something other than a constant"},
@@ -116,7 +90,7 @@ static void list_variable(struct linker *linker, const struct stage *stage,
 
 void list_left_alone(struct linker *linker, const struct stage *stage, const bool *written)
 {
-    bool is_last = stage + 1 == linker->stages + linker->stage_count;
+    bool is_last = is_last_stage(linker, stage);
     const struct cause *whole = cause_for_interface(stage, is_last ? NULL : stage + 1);
     if (whole)
         add(linker, stage, NULL, *whole);
