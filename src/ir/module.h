@@ -119,6 +119,7 @@ struct ir_module {
     struct ir_context *context;
     struct ir_arena *arena, *scratch;
     uint32_t id_count;
+    uint32_t growth; /* the instructions that inlining and unrolling have copied so far */
 
     uint32_t version, generator;
     ir_word_array features; /* the OpCapability and OpExtension instructions, as they came */

@@ -148,11 +148,12 @@ void optimize_shader(struct shader *shader, uint32_t split_limit)
                                   module,
                                   {module, .nothing_is_exact = !has_exact_output(shader)},
                                   split_limit,
-                                  GROWTH_BUDGET};
+                                  GROWTH_BUDGET - module->growth};
     lower_initializers(module);
     finish_pass(module, "reading");
 
     run_until_settled(&optimizer);
+    module->growth = GROWTH_BUDGET - optimizer.budget;
     if (!optimizer.folder.nothing_is_exact && module->stage != SPVLTO_STAGE_VERTEX)
         find_liveness(shader, IO_EXACT);
     restore_initializers(module);

@@ -58,6 +58,15 @@ class Limits(PassTest):
         harness.assemble(module(WORK), self.inputs["frag"])
         self.assert_same()
 
+    def test_optimizing_a_stage_again_brings_no_new_budget(self):
+        size = 1024
+        chain, parts = calling(INLINE_BUDGET // size + 1, size)
+        start = "%start = OpExtInst %vec4 %glsl Cosh %value %flag = OpCopyObject %bool %false"
+        partly_constant = "OUT(0) vec4 v; void main() { gl_Position = a; v = vec4(a.xyz, 1); }"
+        text = self.transform(module(f"{start} {chain}", **parts), vert=partly_constant)
+        self.assertIn("OpConstant %float 1", text)
+        self.assertIn("OpFunctionCall", text)
+
     def test_input_that_uses_the_last_id_is_still_optimized(self):
         """Drivers size tables by the bound, so the original is drawn with its ids compacted."""
         chain, parts = calling(2, 2)
