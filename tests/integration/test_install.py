@@ -35,7 +35,7 @@ class FromSource(support.TestCase):
 
         modules = self.compile_sky()
         summary = self.tool(self.prefix / "bin/spvlto", *modules, "-o", "out")
-        self.assertIn("fog (location 1, x): unread", summary)
+        self.assertRegex(summary, r"1  fog +unread")
         harness.validate_pipeline(self.project / "out/sky")
         self.assertIn("--against", self.tool(self.prefix / "bin/spvlto-verify", "--help"))
 
