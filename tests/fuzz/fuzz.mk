@@ -32,7 +32,7 @@ fuzz fuzz-coverage:
 	    CORPUS='$(CORPUS)' FINDINGS='$(FINDINGS)'
 
 $(BUILD)/seeds: tests/fuzz/seeds.py | $(BUILD)/spvlto
-	SPVLTO=$(BUILD)/spvlto $(PYTHON) $< $@.partial
+	LLVM_PROFILE_FILE=/dev/null SPVLTO=$(BUILD)/spvlto $(PYTHON) $< $@.partial
 	@rm -rf $@ && mv $@.partial $@
 
 # Two edits in a row leave a module well-formed more often than libFuzzer's five.
