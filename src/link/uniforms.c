@@ -150,6 +150,13 @@ static bool find_own_member(struct uniforms *uniforms, const struct ir_inst *for
     return false;
 }
 
+/* A call that was not inlined may discard, and so end the run before the load. */
+static bool always_runs(const struct uniforms *uniforms, const struct ir_inst *load)
+{
+    return load->block->function->module->functions.count == 1 &&
+           ir_dominates(load->block, uniforms->always_runs);
+}
+
 static bool locate(struct uniforms *uniforms, struct ir_inst *load, struct place *place)
 {
     if (load->op != SpvOpLoad || !uniforms->always_runs)
@@ -160,8 +167,7 @@ static bool locate(struct uniforms *uniforms, struct ir_inst *load, struct place
     if (!path.length || !is_uniform_block(path.root) || !is_promised(uniforms->reader, path.root) ||
         !ir_is_plain_type(ir_pointee(path.root)) || ir_memory_of(other, load) != IR_MEMORY_CONSTANT)
         return false;
-    if (!is_push_constants(path.root) && (load->block->function != other->entry ||
-                                          !ir_dominates(load->block, uniforms->always_runs)))
+    if (!is_push_constants(path.root) && !always_runs(uniforms, load))
         return false;
 
     const struct ir_inst *type = ir_pointee(path.root);

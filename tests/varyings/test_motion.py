@@ -258,6 +258,20 @@ class Uniforms(MotionTest):
                 self.build(*MOVE, **self.repeating(body), extra=may_read("frag", THE_BUFFER))
                 self.assert_outputs("vert", *BOTH)
 
+    def test_load_after_a_call_that_may_discard_stays(self):
+        # A call in a loop's increment is not inlined if it may discard.
+        stages = pair(TWO.replace("vec4", "flat vec4"), "u = a; v = b;", "vec4(0)")
+        stages["frag"] = f"""{BUFFER} IN(0) flat vec4 u; IN(1) flat vec4 v;
+            void next(inout float t) {{ if (t > 2.5) discard; t += 1; }}
+            void main() {{
+                for (float t = 0; t < gl_FragCoord.x / 16; STEP) {{}}
+                color = u * tint + v;
+            }}"""
+        for step, expected in (("t++", ["0 v4float"]), ("next(t)", BOTH)):
+            with self.subTest(step):
+                stepping = stages | {"frag": stages["frag"].replace("STEP", step)}
+                self.check_moved(stepping, *expected, extra=may_read("vert", THE_BUFFER))
+
     def test_storage_buffer_stays(self):
         stages = self.repeating("v = tint;")
         stages["vert"] = stages["vert"].replace("uniform Material", "readonly buffer Material")

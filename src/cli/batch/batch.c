@@ -1,42 +1,207 @@
-/* Runs a batch that batch_plan.c has planned. */
+/* Makes the jobs, checks them and orders them, before any is optimized or any file is written. */
 #include "cli/batch/batch.h"
 
-#include "cli/base/file.h"
-#include "cli/batch/invariance.h"
-#include "cli/batch/runner.h"
-#include "cli/batch/variants.h"
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
 
-static void finish_job(void *context, struct job *job, const spvlto_pipeline *optimized)
-{
-    job_finish(job, optimized, context);
-}
+#include "cli/base/keyed.h"
+#include "cli/batch/identity.h"
+#include "cli/output/c_header.h"
 
-void batch_run(struct batch *batch, const struct options *options, struct diagnostics *diagnostics)
+static bool create_jobs(struct batch *batch, const struct inputs *inputs)
 {
-    if (batch->distinct_count == 0)
-        return;
-    const char *failure = options->dry_run ? NULL : file_create_folders(options->output_folder);
-    if (failure) {
-        diagnose_error(diagnostics, place_of_file(options->output_folder),
-                       "cannot create the output folder: %s", failure);
-        return;
+    size_t job_count = 0;
+    size_t slot_count = 0;
+    for (size_t i = 0; i < inputs->count; i++) {
+        const struct manifest *manifest = &inputs->files[i].manifest;
+        job_count += manifest->pipeline_count;
+        for (size_t j = 0; j < manifest->pipeline_count; j++)
+            slot_count += manifest->pipelines[j].stage_count;
     }
+    batch->jobs = storage_array(&batch->storage, job_count, sizeof *batch->jobs);
+    batch->distinct_jobs = storage_array(&batch->storage, job_count, sizeof *batch->distinct_jobs);
+    batch->slots = storage_array(&batch->storage, slot_count, sizeof *batch->slots);
+    if (batch->storage.out_of_memory)
+        return false;
 
-    struct destination destination = {options, &batch->input_files, PTHREAD_MUTEX_INITIALIZER};
-    struct run run = {options, .is_final = true, .receive = finish_job, &destination};
-    if ((options->max_variants && !variants_limit(batch, options)) ||
-        !run_jobs(&run, batch->distinct_jobs, batch->distinct_count))
-        diagnose_out_of_memory(diagnostics, place_of_program());
-    else
-        invariance_warn(batch, diagnostics);
+    for (size_t i = 0; i < inputs->count; i++) {
+        const struct manifest *manifest = &inputs->files[i].manifest;
+        for (size_t j = 0; j < manifest->pipeline_count; j++) {
+            struct job *job = &batch->jobs[batch->job_count++];
+            job->pipeline = &manifest->pipelines[j];
+            job->slots = &batch->slots[batch->slot_count];
+            for (size_t k = 0; k < job->pipeline->stage_count; k++)
+                batch->slots[batch->slot_count++] =
+                    (struct slot){.stage = &job->pipeline->stages[k], .job = job};
+        }
+    }
+    return true;
 }
 
-void batch_free(struct batch *batch)
+/* Case is ignored, since the file systems of Windows and macOS ignore it. */
+static struct digest key_of_name(const char *name, bool as_identifier)
+{
+    struct text identifier = {0};
+    if (as_identifier)
+        c_header_add_identifier(&identifier, name);
+    struct digest key = {0};
+    for (const char *at = identifier.bytes ? identifier.bytes : name; *at; at++)
+        digest_add_number(&key, (uint64_t)tolower((unsigned char)*at));
+    text_free(&identifier);
+    return key;
+}
+
+static void refuse_duplicate(struct job *job, const struct job *first)
+{
+    const char *name = job->pipeline->name;
+    if (strcasecmp(name, first->pipeline->name) == 0)
+        diagnose_error(&job->diagnostics, job->pipeline->place,
+                       "two pipelines are named \"%s\"%s; give each its own \"name\"", name,
+                       strcmp(name, first->pipeline->name) == 0 ? "" : ", apart from case");
+    else
+        diagnose_error(
+            &job->diagnostics, job->pipeline->place,
+            "\"%s\" and \"%s\" make the same name in C; rename one, or leave out --emit c", name,
+            first->pipeline->name);
+    diagnose_note(&job->diagnostics, first->pipeline->place, "the first one is here");
+}
+
+/* `list` has room for every job. */
+static void refuse_duplicate_names(struct batch *batch, struct keyed *list, bool as_identifiers)
 {
     for (size_t i = 0; i < batch->job_count; i++)
-        job_free(&batch->jobs[i]);
-    sources_free(&batch->sources);
-    file_set_free(&batch->input_files);
-    storage_free(&batch->storage);
+        list[i] = (struct keyed){key_of_name(batch->jobs[i].pipeline->name, as_identifiers),
+                                 &batch->jobs[i]};
+    keyed_sort(list, batch->job_count);
+    for (size_t first = 0, end = 0; first < batch->job_count; first = end) {
+        end = keyed_run_end(list, batch->job_count, first);
+        for (size_t i = first + 1; i < end; i++)
+            refuse_duplicate(list[i].item, list[first].item);
+    }
+}
+
+static bool has_sound_sources(const struct job *job)
+{
+    for (size_t i = 0; i < job->pipeline->stage_count; i++)
+        if (!job->slots[i].source->is_sound)
+            return false;
+    return true;
+}
+
+static void pair_twins(struct batch *batch, struct keyed *list)
+{
+    size_t count = 0;
+    for (struct job *job = batch->jobs; job != batch->jobs + batch->job_count; job++)
+        if (job_is_runnable(job) && has_sound_sources(job))
+            list[count++] = (struct keyed){identity_of_job(job), job};
+    keyed_sort(list, count);
+    for (size_t i = 1; i < count; i++) {
+        if (digest_compare(list[i - 1].key, list[i].key) == 0) {
+            struct job *twin = list[i].item;
+            ((struct job *)list[i - 1].item)->twin = twin;
+            twin->is_twin = true;
+        }
+    }
+}
+
+/*
+ * The jobs with the largest modules run first, so that no thread is left with one at the end. That
+ * also brings the users of a module together, and its parse need not be held for long.
+ */
+static void order_jobs(struct batch *batch, struct keyed *list)
+{
+    for (struct job *job = batch->jobs; job != batch->jobs + batch->job_count; job++) {
+        if (!job_is_runnable(job) || job->is_twin)
+            continue;
+        /* No digest, but a sort key: the largest size, inverted, and then which module has it. */
+        struct digest key = {UINT64_MAX, 0};
+        for (size_t i = 0; i < job->pipeline->stage_count; i++) {
+            const struct source *source = job->slots[i].source;
+            if (~(uint64_t)source->contents.size < key.high)
+                key = (struct digest){~(uint64_t)source->contents.size, source->digest.low};
+        }
+        list[batch->distinct_count++] = (struct keyed){key, job};
+    }
+    keyed_sort(list, batch->distinct_count);
+    for (size_t i = 0; i < batch->distinct_count; i++)
+        batch->distinct_jobs[i] = list[i].item;
+}
+
+/* Adds the file to those that no output may replace. */
+static bool protect(struct batch *batch, const char *path, struct diagnostics *diagnostics)
+{
+    const char *failure = file_set_add(&batch->input_files, path);
+    if (failure)
+        diagnose_error(diagnostics, place_of_file(path), "cannot read it: %s", failure);
+    return !failure;
+}
+
+static bool protect_known(struct batch *batch, struct file_identity identity,
+                          struct diagnostics *diagnostics)
+{
+    const char *failure = file_set_add_known(&batch->input_files, identity);
+    if (failure)
+        diagnose_out_of_memory(diagnostics, place_of_program());
+    return !failure;
+}
+
+static bool protect_inputs(struct batch *batch, const struct inputs *inputs,
+                           const struct options *options, struct diagnostics *diagnostics)
+{
+    bool are_safe = true;
+    for (size_t i = 0; i < options->arguments.file_count; i++)
+        are_safe &= protect(batch, options->arguments.files[i], diagnostics);
+    for (size_t i = 0; i < inputs->count; i++)
+        if (inputs->files[i].was_read)
+            are_safe &= protect_known(batch, inputs->files[i].identity, diagnostics);
+    for (size_t i = 0; i < inputs->count; i++)
+        for (const struct mention *at = inputs->files[i].mentions; at; at = at->next)
+            (void)file_set_add(&batch->input_files, at->path); /* most are not files */
+    if (options->budget_path && !options->list_outputs)
+        are_safe &= protect(batch, options->budget_path, diagnostics);
+    for (size_t i = 0; i < batch->sources.count; i++)
+        if (batch->sources.files[i].is_sound)
+            are_safe &=
+                protect_known(batch, batch->sources.files[i].contents.identity, diagnostics);
+
+    for (struct slot *slot = batch->slots; slot != batch->slots + batch->slot_count; slot++) {
+        const char *path = slot->stage->module;
+        const char *failure =
+            slot->source->is_sound ? NULL : file_set_add(&batch->input_files, path);
+        if (failure && !output_is_foreseeable(slot->job->pipeline, options))
+            diagnose_error(&slot->job->diagnostics, slot->stage->place,
+                           "cannot read %s: %s; a module's path is relative to its manifest", path,
+                           failure);
+    }
+    file_set_seal(&batch->input_files);
+    return are_safe;
+}
+
+/* For --list-outputs, these need not run, and their modules need not exist yet. */
+static void list_foreseeable_outputs(struct batch *batch, const struct options *options)
+{
+    for (struct job *job = batch->jobs; job != batch->jobs + batch->job_count; job++)
+        if (job_is_runnable(job) && output_is_foreseeable(job->pipeline, options))
+            job->succeeded = output_foresee(job, options);
+}
+
+bool batch_plan(struct batch *batch, const struct inputs *inputs, const struct options *options,
+                struct diagnostics *diagnostics)
+{
     *batch = (struct batch){0};
+    struct keyed *list = NULL;
+    if (create_jobs(batch, inputs) && sources_load(batch, options->thread_count))
+        list = storage_array(&batch->storage, batch->job_count, sizeof *list);
+    if (!list) {
+        diagnose_out_of_memory(diagnostics, place_of_program());
+        return false;
+    }
+    refuse_duplicate_names(batch, list, options->emit_c);
+    if (!protect_inputs(batch, inputs, options, diagnostics))
+        return false;
+    list_foreseeable_outputs(batch, options);
+    pair_twins(batch, list);
+    order_jobs(batch, list);
+    return true;
 }
