@@ -4,13 +4,15 @@
  *     base/      text, memory, messages, files and the operating system
  *     json/      reading JSON with the place of each value, and writing it
  *     manifest/  a pipeline as the user describes it
+ *     options.c  the command line, with arguments.c and question.c
  *     batch/     a job for each pipeline, and the threads that run them
- *     output/    the files that a run writes
  *     report/    the summary, the JSON report and --why; page/ has the HTML report's sources
+ *     output/    the files that a run writes
  *     gates/     --budget and --baseline
  *     init/      spvlto init
+ *     deliver.c  what is done with each optimized pipeline
  *
- * Each of the first three includes only those above it, and spvlto-verify shares them.
+ * Each includes only those above it. spvlto-verify shares the first three.
  */
 #include <stdio.h>
 #include <string.h>
@@ -19,6 +21,7 @@
 #include "cli/base/platform.h"
 #include "cli/batch/batch.h"
 #include "cli/batch/inputs.h"
+#include "cli/deliver.h"
 #include "cli/gates/gates.h"
 #include "cli/init/init.h"
 #include "cli/options.h"
@@ -82,7 +85,7 @@ static enum status optimize(struct options *options, struct diagnostics *diagnos
         gates_read(&gates, &batch, &inputs, options, diagnostics)) {
         options->describes_each =
             !options->quiet && (options->describes_each || batch.job_count == 1);
-        batch_run(&batch, options, diagnostics);
+        deliver_batch(&batch, options, diagnostics);
         publish(&batch, options, diagnostics);
         gates_publish(&gates, &batch, options, diagnostics);
     }

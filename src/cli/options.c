@@ -9,7 +9,6 @@
 #include "cli/base/colour.h"
 #include "cli/base/platform.h"
 #include "cli/base/usage.h"
-#include "cli/report/why.h"
 
 const char options_help[] =
     "Usage: spvlto [options] MANIFEST... -o DIR\n"
@@ -179,7 +178,7 @@ static void apply_option(struct options *options, int code, char **argv,
         set_path(&options->baseline_path, "--baseline", diagnostics);
         break;
     case OPTION_WHY:
-        why_parse(&options->why, optarg, diagnostics);
+        question_parse(&options->why, optarg, diagnostics);
         break;
     case OPTION_NO_PACK:
         options->optimizer.no_pack = true;

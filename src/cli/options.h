@@ -9,19 +9,13 @@
 
 #include "cli/arguments.h"
 #include "cli/base/diagnostics.h"
+#include "cli/question.h"
 #include "spvlto.h"
 
 enum action {
     ACTION_OPTIMIZE,
     ACTION_HELP,
     ACTION_VERSION
-};
-
-/* What --why asks about. */
-struct question {
-    spvlto_stage_kind stage; /* SPVLTO_STAGE_ANY: nothing */
-    spvlto_output output;
-    const char *spelling; /* of the output */
 };
 
 struct options {

@@ -42,6 +42,16 @@ class Incremental(TestCase):
                 result = self.optimize(SKY, "@arguments", option, victim, status=1)
                 self.assertIn("would overwrite an input", result.stderr)
 
+    def test_no_output_is_overwritten(self):
+        self.optimize(SKY)
+        before = contents(self.out)
+        for option in ("--depfile", "--stamp", "--report"):
+            for victim in ("out/sky/pipeline.json", "./out/sky/../sky/vert.spv"):
+                result = self.optimize(SKY, option, victim, status=1)
+                self.assertIn("would overwrite a pipeline's output", result.stderr)
+                self.assertEqual(contents(self.out), before)
+        self.optimize(SKY, "--report", "out/pipeline.json")
+
     def test_outputs_do_not_depend_on_the_folder_or_the_environment(self):
         options = (
             "sky.json",

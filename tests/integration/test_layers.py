@@ -10,6 +10,7 @@ MAY_INCLUDE = {layer: set(LIBRARY[: i + 1]) for i, layer in enumerate(LIBRARY)} 
     "cli": {"cli"},
     "verify": {"verify", "cli"},
 }
+CLI = "base json manifest arguments question options batch report output gates init deliver main"
 INCLUDE = re.compile(r'^\s*#\s*include\s*"(.*)"', re.M)
 
 
@@ -19,10 +20,24 @@ def stray_includes(layer, text):
     return [p for p in paths if p != "spvlto.h" and p.split("/")[0] not in MAY_INCLUDE[layer]]
 
 
+def rank_in_cli(path):
+    """By the folder or the file that comes after "cli/"."""
+    return CLI.split().index(re.split("[/.]", path)[1])
+
+
+def upward_includes(path, text):
+    paths = [p for p in INCLUDE.findall(text) if p.startswith("cli/")]
+    return [p for p in paths if rank_in_cli(p) > rank_in_cli(path)]
+
+
 class Layers(unittest.TestCase):
     def test_a_stray_include_is_found(self):
         text = '#include "ir/cfg.h"\n#include "link/pack.h"\n#include "../cli/file.h"\n'
         self.assertEqual(stray_includes("passes", text), ["link/pack.h", "../cli/file.h"])
+
+    def test_an_upward_include_is_found(self):
+        text = '#include "cli/options.h"\n#include "cli/gates/gates.h"\n'
+        self.assertEqual(upward_includes("cli/batch/job.c", text), ["cli/gates/gates.h"])
 
     def test_includes_point_one_way(self):
         source = harness.ROOT / "src"
@@ -32,3 +47,5 @@ class Layers(unittest.TestCase):
             with self.subTest(str(path)):
                 text = (source / path).read_text(encoding="utf-8")
                 self.assertEqual(stray_includes(path.parts[0], text), [])
+                if path.parts[0] == "cli":
+                    self.assertEqual(upward_includes(path.as_posix(), text), [])

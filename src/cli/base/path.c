@@ -17,7 +17,7 @@ static size_t drive_length(const char *path)
     return PLATFORM_IS_WINDOWS && isalpha((unsigned char)path[0]) && path[1] == ':' ? 2 : 0;
 }
 
-static const char *base_name(const char *path)
+const char *path_base_name(const char *path)
 {
     const char *name = path + drive_length(path);
     for (const char *at = name; *at; at++)
@@ -28,14 +28,14 @@ static const char *base_name(const char *path)
 
 char *path_join(struct storage *storage, const char *folder, const char *name)
 {
-    const char *separator = *base_name(folder) ? "/" : "";
+    const char *separator = *path_base_name(folder) ? "/" : "";
     return storage_printf(storage, "%s%s%s", folder, separator, name);
 }
 
 char *path_beside(struct storage *storage, const char *file, const char *path)
 {
     bool is_absolute = path[0] == '/' || path[0] == '\\' || drive_length(path) > 0;
-    int folder_length = is_absolute ? 0 : (int)(base_name(file) - file);
+    int folder_length = is_absolute ? 0 : (int)(path_base_name(file) - file);
     char *joined = storage_printf(storage, "%.*s%s", folder_length, file, path);
     for (int i = folder_length; joined && joined[i]; i++)
         if (joined[i] == '\\')
@@ -45,7 +45,7 @@ char *path_beside(struct storage *storage, const char *file, const char *path)
 
 char *path_stem(struct storage *storage, const char *path)
 {
-    const char *name = base_name(path);
+    const char *name = path_base_name(path);
     const char *dot = strrchr(name, '.');
     size_t length = dot && dot != name ? (size_t)(dot - name) : strlen(name);
     return storage_printf(storage, "%.*s", (int)length, name);

@@ -7,6 +7,9 @@
 /* A slash, and on Windows a backslash too. */
 bool path_is_separator(char letter);
 
+/* What follows the last separator, within `path` itself. */
+const char *path_base_name(const char *path);
+
 /* "out" and "sky" give "out/sky". */
 char *path_join(struct storage *storage, const char *folder, const char *name);
 

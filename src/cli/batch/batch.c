@@ -1,4 +1,4 @@
-/* Makes the jobs, checks them and orders them, before any is optimized or any file is written. */
+/* Makes the jobs and checks them, before any is optimized or any file is written. */
 #include "cli/batch/batch.h"
 
 #include <ctype.h>
@@ -6,8 +6,7 @@
 #include <strings.h>
 
 #include "cli/base/keyed.h"
-#include "cli/batch/identity.h"
-#include "cli/output/c_header.h"
+#include "cli/manifest/pipeline_name.h"
 
 static bool create_jobs(struct batch *batch, const struct inputs *inputs)
 {
@@ -44,7 +43,7 @@ static struct digest key_of_name(const char *name, bool as_identifier)
 {
     struct text identifier = {0};
     if (as_identifier)
-        c_header_add_identifier(&identifier, name);
+        pipeline_name_add_identifier(&identifier, name);
     struct digest key = {0};
     for (const char *at = identifier.bytes ? identifier.bytes : name; *at; at++)
         digest_add_number(&key, (uint64_t)tolower((unsigned char)*at));
@@ -79,53 +78,6 @@ static void refuse_duplicate_names(struct batch *batch, struct keyed *list, bool
         for (size_t i = first + 1; i < end; i++)
             refuse_duplicate(list[i].item, list[first].item);
     }
-}
-
-static bool has_sound_sources(const struct job *job)
-{
-    for (size_t i = 0; i < job->pipeline->stage_count; i++)
-        if (!job->slots[i].source->is_sound)
-            return false;
-    return true;
-}
-
-static void pair_twins(struct batch *batch, struct keyed *list)
-{
-    size_t count = 0;
-    for (struct job *job = batch->jobs; job != batch->jobs + batch->job_count; job++)
-        if (job_is_runnable(job) && has_sound_sources(job))
-            list[count++] = (struct keyed){identity_of_job(job), job};
-    keyed_sort(list, count);
-    for (size_t i = 1; i < count; i++) {
-        if (digest_compare(list[i - 1].key, list[i].key) == 0) {
-            struct job *twin = list[i].item;
-            ((struct job *)list[i - 1].item)->twin = twin;
-            twin->is_twin = true;
-        }
-    }
-}
-
-/*
- * The jobs with the largest modules run first, so that no thread is left with one at the end. That
- * also brings the users of a module together, and its parse need not be held for long.
- */
-static void order_jobs(struct batch *batch, struct keyed *list)
-{
-    for (struct job *job = batch->jobs; job != batch->jobs + batch->job_count; job++) {
-        if (!job_is_runnable(job) || job->is_twin)
-            continue;
-        /* No digest, but a sort key: the largest size, inverted, and then which module has it. */
-        struct digest key = {UINT64_MAX, 0};
-        for (size_t i = 0; i < job->pipeline->stage_count; i++) {
-            const struct source *source = job->slots[i].source;
-            if (~(uint64_t)source->contents.size < key.high)
-                key = (struct digest){~(uint64_t)source->contents.size, source->digest.low};
-        }
-        list[batch->distinct_count++] = (struct keyed){key, job};
-    }
-    keyed_sort(list, batch->distinct_count);
-    for (size_t i = 0; i < batch->distinct_count; i++)
-        batch->distinct_jobs[i] = list[i].item;
 }
 
 /* Adds the file to those that no output may replace. */
@@ -169,21 +121,13 @@ static bool protect_inputs(struct batch *batch, const struct inputs *inputs,
         const char *path = slot->stage->module;
         const char *failure =
             slot->source->is_sound ? NULL : file_set_add(&batch->input_files, path);
-        if (failure && !output_is_foreseeable(slot->job->pipeline, options))
+        if (failure && !job_is_foreseeable(slot->job, options))
             diagnose_error(&slot->job->diagnostics, slot->stage->place,
                            "cannot read %s: %s; a module's path is relative to its manifest", path,
                            failure);
     }
     file_set_seal(&batch->input_files);
     return are_safe;
-}
-
-/* For --list-outputs, these need not run, and their modules need not exist yet. */
-static void list_foreseeable_outputs(struct batch *batch, const struct options *options)
-{
-    for (struct job *job = batch->jobs; job != batch->jobs + batch->job_count; job++)
-        if (job_is_runnable(job) && output_is_foreseeable(job->pipeline, options))
-            job->succeeded = output_foresee(job, options);
 }
 
 bool batch_plan(struct batch *batch, const struct inputs *inputs, const struct options *options,
@@ -198,10 +142,15 @@ bool batch_plan(struct batch *batch, const struct inputs *inputs, const struct o
         return false;
     }
     refuse_duplicate_names(batch, list, options->emit_c);
-    if (!protect_inputs(batch, inputs, options, diagnostics))
-        return false;
-    list_foreseeable_outputs(batch, options);
-    pair_twins(batch, list);
-    order_jobs(batch, list);
-    return true;
+    return protect_inputs(batch, inputs, options, diagnostics);
+}
+
+void batch_free(struct batch *batch)
+{
+    for (size_t i = 0; i < batch->job_count; i++)
+        job_free(&batch->jobs[i]);
+    sources_free(&batch->sources);
+    file_set_free(&batch->input_files);
+    storage_free(&batch->storage);
+    *batch = (struct batch){0};
 }

@@ -31,7 +31,9 @@ struct batch {
 bool batch_plan(struct batch *batch, const struct inputs *inputs, const struct options *options,
                 struct diagnostics *diagnostics);
 
-void batch_run(struct batch *batch, const struct options *options, struct diagnostics *diagnostics);
+/* Lists the distinct jobs among those that are still runnable. Returns false if memory runs out. */
+bool batch_order(struct batch *batch);
+
 void batch_free(struct batch *batch);
 
 #endif

@@ -9,7 +9,6 @@
 #include "cli/base/text.h"
 #include "cli/manifest/pipeline.h"
 #include "cli/options.h"
-#include "cli/output/output.h"
 #include "spvlto.h"
 
 /* What a stage is asked for: see spvlto_stage.shared. */
@@ -53,11 +52,11 @@ static inline bool job_is_runnable(const struct job *job)
     return job->diagnostics.error_count == 0 && !job->succeeded;
 }
 
+/* Whether this run only lists outputs, and the manifest alone tells those of the job. */
+bool job_is_foreseeable(const struct job *job, const struct options *options);
+
 /* Fills in the slots. */
 void job_record(struct job *job, const spvlto_pipeline *optimized);
-
-/* Writes and describes a result. `optimized` is NULL after an error. */
-void job_finish(struct job *job, const spvlto_pipeline *optimized, struct destination *destination);
 
 void job_free(struct job *job);
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/base/escape.h"
-#include "cli/output/publish.h"
+#include "cli/base/print.h"
 
 /* A manifest with a mistake may lack pipelines that the user did list. */
 static bool are_complete(const struct inputs *inputs)
@@ -90,7 +90,7 @@ void gates_publish(const struct gates *gates, const struct batch *batch,
     name_list_describe(&text, &added, "new");
     name_list_describe(&text, &gates->missing, "missing");
     name_list_describe(&text, &failed, "failed, and not compared");
-    publish_text(options_summary_stream(options), &text, diagnostics);
+    print_text(options_summary_stream(options), &text, diagnostics);
     text_free(&text);
     text_free(&growth);
     name_list_free(&added);

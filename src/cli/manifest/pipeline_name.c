@@ -56,3 +56,14 @@ bool pipeline_name_check(const struct pipeline *pipeline, struct diagnostics *di
                        pipeline->name, fault);
     return !fault;
 }
+
+void pipeline_name_add_identifier(struct text *text, const char *name)
+{
+    text_append_string(text, "spv_");
+    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
+        if (*at > INT8_MAX)
+            text_printf(text, "%02x", *at);
+        else
+            text_printf(text, "%c", isalnum(*at) ? *at : '_');
+    }
+}

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/base/keyed.h"
+#include "cli/base/print.h"
 #include "cli/output/publish.h"
 
 struct path_list {
@@ -86,7 +87,7 @@ void build_files_list_outputs(const struct batch *batch, const struct options *o
     for (size_t i = 0; outputs.paths && i < outputs.count; i++)
         if (outputs.paths[i])
             text_printf(&text, "%s\n", outputs.paths[i]);
-    publish_text(stdout, &text, diagnostics);
+    print_text(stdout, &text, diagnostics);
     text_free(&text);
     free(outputs.paths);
 }

@@ -4,21 +4,11 @@
 #include <inttypes.h>
 
 #include "cli/manifest/pipeline.h"
+#include "cli/manifest/pipeline_name.h"
 
 enum {
     WORDS_PER_LINE = 8
 };
-
-void c_header_add_identifier(struct text *text, const char *name)
-{
-    text_append_string(text, "spv_");
-    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
-        if (*at > INT8_MAX)
-            text_printf(text, "%02x", *at);
-        else
-            text_printf(text, "%c", isalnum(*at) ? *at : '_');
-    }
-}
 
 /* Three octal digits cannot run into the next character, or form a trigraph. */
 static void add_string_literal(struct text *text, const char *string)
@@ -32,12 +22,12 @@ static void add_string_literal(struct text *text, const char *string)
 static void add_stage(struct text *text, const char *name, const spvlto_result *stage)
 {
     text_append_string(text, "\n#define ");
-    c_header_add_identifier(text, name);
+    pipeline_name_add_identifier(text, name);
     text_printf(text, "_%s_entry ", stage_abbreviation(stage->kind));
     add_string_literal(text, stage->entry);
 
     text_append_string(text, "\nstatic const uint32_t ");
-    c_header_add_identifier(text, name);
+    pipeline_name_add_identifier(text, name);
     text_printf(text, "_%s[] = {", stage_abbreviation(stage->kind));
     for (size_t i = 0; i < stage->word_count; i++)
         text_printf(text, "%s0x%08" PRIx32 ",", i % WORDS_PER_LINE ? " " : "\n    ",
@@ -50,7 +40,7 @@ void c_header_write(struct text *text, const char *name, const spvlto_pipeline *
     text_append_string(text, "/* Written by spvlto. These modules work only with each other. */\n");
     for (int line = 0; line < 2; line++) {
         text_append_string(text, line == 0 ? "#ifndef " : "#define ");
-        c_header_add_identifier(text, name);
+        pipeline_name_add_identifier(text, name);
         text_append_string(text, "_included\n");
     }
     text_append_string(text, "\n#include <stdint.h>\n");

@@ -5,9 +5,6 @@
 #include "cli/base/text.h"
 #include "spvlto.h"
 
-/* What the names in the header start with: "forest-shadow" gives "spv_forest_shadow". */
-void c_header_add_identifier(struct text *text, const char *name);
-
 void c_header_write(struct text *text, const char *name, const spvlto_pipeline *optimized);
 
 #endif

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "cli/base/path.h"
-#include "cli/batch/job.h"
 #include "cli/manifest/manifest_write.h"
 #include "cli/output/c_header.h"
 #include "cli/output/file_group.h"
@@ -123,14 +122,6 @@ bool output_write(struct destination *destination, struct job *job,
         has_memory(&output) && (destination->options->dry_run || write_files(&output, destination));
     close_output(&output);
     return written;
-}
-
-bool output_is_foreseeable(const struct pipeline *pipeline, const struct options *options)
-{
-    bool is_foreseeable = options->list_outputs && !options->dedupe;
-    for (size_t i = 0; is_foreseeable && i < pipeline->stage_count; i++)
-        is_foreseeable = pipeline->stages[i].kind != SPVLTO_STAGE_ANY;
-    return is_foreseeable;
 }
 
 static bool has_stage(const struct pipeline *pipeline, spvlto_stage_kind kind)

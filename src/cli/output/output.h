@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 #include "cli/base/file_set.h"
-#include "cli/manifest/pipeline.h"
+#include "cli/batch/job.h"
 #include "cli/options.h"
 #include "spvlto.h"
 
@@ -16,15 +16,11 @@ struct destination {
     pthread_mutex_t lock;               /* on the folder of modules that --dedupe shares */
 };
 
-struct job;
-
 /* Also lists the files in the job's `paths`, which is all that a dry run does. */
 bool output_write(struct destination *destination, struct job *job,
                   const spvlto_pipeline *optimized);
 
-/* Whether this run only lists outputs, and the manifest alone tells those of the pipeline. */
-bool output_is_foreseeable(const struct pipeline *pipeline, const struct options *options);
-/* Lists those files in the job's `paths`. Returns false if memory runs out. */
+/* Lists the files of a foreseeable job in its `paths`. Returns false if memory runs out. */
 bool output_foresee(struct job *job, const struct options *options);
 
 #endif

@@ -1,23 +1,15 @@
 /* The summary and the report cover the pipelines that were written. */
 #include "cli/output/publish.h"
 
-#include <errno.h>
 #include <string.h>
+#include <strings.h>
 
 #include "cli/base/file.h"
-#include "cli/base/platform.h"
+#include "cli/base/path.h"
+#include "cli/base/print.h"
 #include "cli/report/overview.h"
 #include "cli/report/page.h"
 #include "cli/report/report.h"
-
-void publish_text(FILE *stream, const struct text *text, struct diagnostics *diagnostics)
-{
-    if (text->out_of_memory)
-        diagnose_out_of_memory(diagnostics, place_of_program());
-    else if (text->length > 0 &&
-             (platform_print(text->bytes, stream) == EOF || fflush(stream) == EOF))
-        diagnose_error(diagnostics, place_of_program(), "cannot print: %s", strerror(errno));
-}
 
 void publish_summary(const struct batch *batch, const struct options *options,
                      struct diagnostics *diagnostics)
@@ -30,8 +22,22 @@ void publish_summary(const struct batch *batch, const struct options *options,
     }
     if (batch->job_count > 1)
         overview_add((struct pen){&summary, options->has_colour}, batch);
-    publish_text(options_summary_stream(options), &summary, diagnostics);
+    print_text(options_summary_stream(options), &summary, diagnostics);
     text_free(&summary);
+}
+
+/* Only paths that end alike are looked up, since a batch may have a great many. */
+static bool belongs_to_a_pipeline(const struct batch *batch, const char *path)
+{
+    const char *name = path_base_name(path);
+    for (const struct job *job = batch->jobs; job != batch->jobs + batch->job_count; job++) {
+        for (size_t at = 0; at < job->paths.length; at += strlen(job->paths.bytes + at) + 1) {
+            const char *output = job->paths.bytes + at;
+            if (strcasecmp(path_base_name(output), name) == 0 && file_is_same(output, path))
+                return true;
+        }
+    }
+    return false;
 }
 
 static void save(const struct batch *batch, const char *what, const char *path,
@@ -42,6 +48,8 @@ static void save(const struct batch *batch, const char *what, const char *path,
         failure = "out of memory";
     else if (file_set_contains(&batch->input_files, path))
         failure = "that would overwrite an input; name another file";
+    else if (belongs_to_a_pipeline(batch, path))
+        failure = "that would overwrite a pipeline's output; name another file";
     else if (even_if_same || !file_holds(path, text->bytes, text->length))
         failure = file_replace(path, text->bytes, text->length);
     if (failure)
@@ -82,7 +90,7 @@ void publish_reports(const struct batch *batch, const struct options *options,
     for (size_t i = 0; i < options->report_count; i++) {
         const char *path = options->report_paths[i];
         if (is_standard_output(path))
-            publish_text(stdout, &report, diagnostics);
+            print_text(stdout, &report, diagnostics);
         else if (page_is_named_by(path))
             publish_page(batch, path, &report, diagnostics);
         else

@@ -2,8 +2,6 @@
 #ifndef SPVLTO_CLI_OUTPUT_PUBLISH_H
 #define SPVLTO_CLI_OUTPUT_PUBLISH_H
 
-#include <stdio.h>
-
 #include "cli/base/diagnostics.h"
 #include "cli/batch/batch.h"
 #include "cli/options.h"
@@ -13,8 +11,6 @@ void publish_summary(const struct batch *batch, const struct options *options,
 
 void publish_reports(const struct batch *batch, const struct options *options,
                      struct diagnostics *diagnostics);
-
-void publish_text(FILE *stream, const struct text *text, struct diagnostics *diagnostics);
 
 /* Leaves a file alone that holds the text already. `what` is such as "report". */
 void publish_file(const struct batch *batch, const char *what, const char *path,

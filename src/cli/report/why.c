@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "cli/base/escape.h"
+#include "cli/base/print.h"
 #include "cli/batch/runner.h"
-#include "cli/output/publish.h"
 #include "cli/report/why_words.h"
 
 enum {
@@ -21,37 +21,6 @@ struct inquiry {
     bool has_colour;
     struct answer *answers; /* by job */
 };
-
-static bool spells(const char *value, size_t length, const char *word)
-{
-    return strlen(word) == length && strncmp(value, word, length) == 0;
-}
-
-void why_parse(struct question *question, const char *value, struct diagnostics *diagnostics)
-{
-    if (question->stage) {
-        diagnose_error(diagnostics, place_of_program(), "--why is given twice; give it once");
-        return;
-    }
-    size_t length = strcspn(value, ":");
-    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++)
-        if (spells(value, length, stage_word(kind)) ||
-            spells(value, length, stage_abbreviation(kind)))
-            question->stage = kind;
-    question->spelling = value[length] ? value + length + 1 : "";
-    const char *output = question->spelling;
-    if (!question->stage || !*output)
-        diagnose_error(diagnostics, place_of_program(),
-                       "--why takes STAGE:OUTPUT, such as vertex:fog or tese:3, not \"%s\"; the "
-                       "stages are vertex, tess_control, tess_evaluation, geometry, task, mesh "
-                       "and fragment",
-                       value);
-    unsigned long long location = strtoull(output, NULL, 10);
-    if (output[strspn(output, "0123456789")] == '\0' && location <= UINT32_MAX)
-        question->output.location = (uint32_t)location;
-    else
-        question->output.name = output;
-}
 
 static void write_answer(const struct inquiry *inquiry, const struct job *job,
                          const spvlto_pipeline *result)
@@ -128,7 +97,7 @@ static void print_answers(const struct inquiry *inquiry, const struct options *o
         any_succeeded |= inquiry->batch->jobs[i].succeeded;
     }
     if (all.length > 0 || all.out_of_memory)
-        publish_text(options_summary_stream(options), &all, diagnostics);
+        print_text(options_summary_stream(options), &all, diagnostics);
     else if (any_succeeded)
         refuse_question(inquiry, &options->why, diagnostics);
     text_free(&all);

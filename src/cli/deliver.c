@@ -1,0 +1,77 @@
+#include "cli/deliver.h"
+
+#include "cli/base/file.h"
+#include "cli/batch/invariance.h"
+#include "cli/batch/runner.h"
+#include "cli/batch/variants.h"
+#include "cli/gates/gates.h"
+#include "cli/output/output.h"
+#include "cli/report/facts.h"
+#include "cli/report/report.h"
+#include "cli/report/summary.h"
+
+static void describe(struct job *job, const struct options *options,
+                     const spvlto_pipeline *optimized)
+{
+    if (options->describes_each)
+        summary_add_pipeline((struct pen){&job->summary, options->has_colour}, job->pipeline->name,
+                             optimized);
+    if (options_need_report(options))
+        report_describe_pipeline(&job->report_entry, job->pipeline->name, optimized);
+}
+
+/* Writes and describes a result. `optimized` is NULL after an error. */
+static void finish_job(void *context, struct job *job, const spvlto_pipeline *optimized)
+{
+    struct destination *destination = context;
+    if (optimized && !job->pipeline->from_manifest && facts_depth_only(optimized))
+        diagnose_warning(&job->diagnostics, job->pipeline->place,
+                         "no fragment stage, so this is a depth-only pipeline and the last stage "
+                         "loses its user outputs; add the fragment module, or list the stages in "
+                         "a manifest if that is meant");
+    if (optimized) {
+        job_record(job, optimized);
+        job->succeeded = output_write(destination, job, optimized);
+    }
+    if (job->succeeded)
+        describe(job, destination->options, optimized);
+
+    /* A module may serve many pipelines, so its path alone does not say which one is meant. */
+    if (job->diagnostics.text.length > 0 && job->pipeline->from_manifest)
+        diagnose_note(&job->diagnostics, job->pipeline->place, "in pipeline \"%s\"%s",
+                      job->pipeline->name, job->succeeded ? "" : ", which was not written");
+    if (job->succeeded && job->gate)
+        gates_check(job, optimized);
+}
+
+/* For --list-outputs, these need not run, and their modules need not exist yet. */
+static void list_foreseeable_outputs(struct batch *batch, const struct options *options)
+{
+    for (struct job *job = batch->jobs; job != batch->jobs + batch->job_count; job++)
+        if (job_is_runnable(job) && job_is_foreseeable(job, options))
+            job->succeeded = output_foresee(job, options);
+}
+
+void deliver_batch(struct batch *batch, const struct options *options,
+                   struct diagnostics *diagnostics)
+{
+    list_foreseeable_outputs(batch, options);
+    if (!batch_order(batch))
+        diagnose_out_of_memory(diagnostics, place_of_program());
+    if (batch->distinct_count == 0)
+        return;
+    const char *failure = options->dry_run ? NULL : file_create_folders(options->output_folder);
+    if (failure) {
+        diagnose_error(diagnostics, place_of_file(options->output_folder),
+                       "cannot create the output folder: %s", failure);
+        return;
+    }
+
+    struct destination destination = {options, &batch->input_files, PTHREAD_MUTEX_INITIALIZER};
+    struct run run = {options, .is_final = true, .receive = finish_job, &destination};
+    if ((options->max_variants && !variants_limit(batch, options)) ||
+        !run_jobs(&run, batch->distinct_jobs, batch->distinct_count))
+        diagnose_out_of_memory(diagnostics, place_of_program());
+    else
+        invariance_warn(batch, diagnostics);
+}

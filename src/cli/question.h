@@ -1,0 +1,17 @@
+/* What --why asks about. */
+#ifndef SPVLTO_CLI_QUESTION_H
+#define SPVLTO_CLI_QUESTION_H
+
+#include "cli/base/diagnostics.h"
+#include "spvlto.h"
+
+struct question {
+    spvlto_stage_kind stage; /* SPVLTO_STAGE_ANY: nothing */
+    spvlto_output output;
+    const char *spelling; /* of the output */
+};
+
+/* Reads STAGE:OUTPUT, and borrows it. */
+void question_parse(struct question *question, const char *value, struct diagnostics *diagnostics);
+
+#endif
