@@ -38,12 +38,8 @@ static void order_jobs(struct batch *batch, struct keyed *list)
         if (!job_is_runnable(job) || job->is_twin)
             continue;
         /* No digest, but a sort key: the largest size, inverted, and then which module has it. */
-        struct digest key = {UINT64_MAX, 0};
-        for (size_t i = 0; i < job->pipeline->stage_count; i++) {
-            const struct source *source = job->slots[i].source;
-            if (~(uint64_t)source->contents.size < key.high)
-                key = (struct digest){~(uint64_t)source->contents.size, source->digest.low};
-        }
+        const struct source *largest = job_largest_source(job);
+        struct digest key = {~(uint64_t)largest->contents.size, largest->digest.low};
         list[batch->distinct_count++] = (struct keyed){key, job};
     }
     keyed_sort(list, batch->distinct_count);

@@ -11,6 +11,15 @@ bool job_is_foreseeable(const struct job *job, const struct options *options)
     return is_foreseeable;
 }
 
+const struct source *job_largest_source(const struct job *job)
+{
+    const struct source *largest = job->slots[0].source;
+    for (size_t i = 1; i < job->pipeline->stage_count; i++)
+        if (job->slots[i].source->contents.size > largest->contents.size)
+            largest = job->slots[i].source;
+    return largest;
+}
+
 void job_record(struct job *job, const spvlto_pipeline *optimized)
 {
     for (size_t i = 0; i < spvlto_pipeline_stage_count(optimized); i++) {

@@ -55,6 +55,9 @@ static inline bool job_is_runnable(const struct job *job)
 /* Whether this run only lists outputs, and the manifest alone tells those of the job. */
 bool job_is_foreseeable(const struct job *job, const struct options *options);
 
+/* Of a job with at least one stage. */
+const struct source *job_largest_source(const struct job *job);
+
 /* Fills in the slots. */
 void job_record(struct job *job, const spvlto_pipeline *optimized);
 

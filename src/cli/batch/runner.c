@@ -17,10 +17,17 @@ enum {
     MILLISECONDS_PER_FRAME = 100
 };
 
+/* Short enough that the threads still finish together. */
+enum {
+    LONGEST_STRETCH = 16,
+    FEWEST_STRETCHES_PER_THREAD = 4
+};
+
 struct runner {
     const struct run *run;
     struct job *const *jobs;
     size_t count;
+    size_t *stretches;          /* the first job of each, and then `count` */
     struct block_cache *blocks; /* one for each worker */
     struct parse_cache parses;
     atomic_size_t done;
@@ -139,14 +146,13 @@ static spvlto_pipeline *optimize(struct runner *runner, const struct job *job, s
     return result;
 }
 
-static void run_job(void *context, size_t task, size_t worker)
+static void run_job(struct runner *runner, struct job *first, size_t worker)
 {
-    struct runner *runner = context;
     const struct run *run = runner->run;
     struct diagnostics unheard = {0};
     spvlto_pipeline *result = NULL;
     bool is_reusable = false;
-    for (struct job *job = runner->jobs[task]; job; job = run->is_final ? job->twin : NULL) {
+    for (struct job *job = first; job; job = run->is_final ? job->twin : NULL) {
         struct diagnostics *diagnostics = run->is_final ? &job->diagnostics : &unheard;
         if (!is_reusable) {
             spvlto_pipeline_free(result);
@@ -165,20 +171,53 @@ static void run_job(void *context, size_t task, size_t worker)
     count_progress(runner, worker);
 }
 
+static void run_stretch(void *context, size_t task, size_t worker)
+{
+    struct runner *runner = context;
+    for (size_t i = runner->stretches[task]; i < runner->stretches[task + 1]; i++)
+        run_job(runner, runner->jobs[i], worker);
+}
+
+/*
+ * Neighbouring jobs with the same largest module go to one thread, as a stretch. Otherwise each
+ * thread would take one of them, and wait while the first parses the module. Returns their number.
+ */
+static size_t find_stretches(struct runner *runner, size_t thread_count)
+{
+    size_t longest = runner->count / FEWEST_STRETCHES_PER_THREAD / thread_count;
+    longest = longest < LONGEST_STRETCH ? longest : LONGEST_STRETCH;
+    size_t count = 0;
+    for (size_t i = 0; i < runner->count; i++)
+        if (i == 0 || i - runner->stretches[count - 1] >= longest ||
+            digest_compare(job_largest_source(runner->jobs[i - 1])->digest,
+                           job_largest_source(runner->jobs[i])->digest) != 0)
+            runner->stretches[count++] = i;
+    runner->stretches[count] = runner->count;
+    return count;
+}
+
 bool run_jobs(const struct run *run, struct job *const *jobs, size_t count)
 {
     size_t thread_count = run->options->thread_count;
-    struct runner runner = {run, jobs, count, calloc(thread_count, sizeof *runner.blocks),
+    struct runner runner = {run,
+                            jobs,
+                            count,
+                            calloc(count + 1, sizeof *runner.stretches),
+                            calloc(thread_count, sizeof *runner.blocks),
                             .next_frame = milliseconds() + QUIET_MILLISECONDS};
-    if (!runner.blocks)
+    if (!runner.stretches || !runner.blocks) {
+        free(runner.stretches);
+        free(runner.blocks);
         return false;
+    }
     parse_cache_plan(&runner.parses, jobs, count);
-    thread_pool_run(thread_count, count, run_job, &runner);
+    thread_pool_run(thread_count, find_stretches(&runner, thread_count), run_stretch, &runner);
     if (runner.shows_progress)
         progress_hide();
     parse_cache_free(&runner.parses);
     for (size_t i = 0; i < thread_count; i++)
         block_cache_free(&runner.blocks[i]);
+    free(runner.stretches);
     free(runner.blocks);
     return !runner.lacked_memory;
 }
