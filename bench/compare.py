@@ -21,7 +21,7 @@ from usage import RAM_DISK, Usage, run
 
 MISCOMPILED = frozenset((Path(__file__).parent / "peer-miscompiles.txt").read_text().split())
 COLUMNS = ("locations", "instructions", "bytes")
-SPVLTO_RUNS = 5
+ROUNDS = 5
 THREADS = max(2, os.cpu_count() or 1)
 
 Table = list[list[str]]
@@ -76,16 +76,21 @@ def run_set(folder: Path, spvlto: list[str], peer: Path, library: Path, scratch:
     def run_spvlto(out: Path, threads: int, *options: str) -> Usage:
         return run(*spvlto, *options, "-q", "-j", str(threads), "-o", out, *manifests)
 
-    def median_run(threads: int) -> Usage:
-        outs = (scratch / f"j{threads}-{index}" for index in range(SPVLTO_RUNS))
-        return statistics.median_low(run_spvlto(out, threads) for out in outs)
+    def run_round(out: Path) -> tuple[Usage, Usage, Usage]:
+        out.mkdir()
+        return (
+            run(peer, "lto", out / "peer", *pipelines),
+            run_spvlto(out / "single", 1),
+            run_spvlto(out / "threaded", THREADS),
+        )
 
-    peer_out, spvlto_out, moved_out = scratch / "peer", scratch / "j1-0", scratch / "moved"
-    single, threaded = median_run(1), median_run(THREADS)
-    if contents(spvlto_out) != contents(scratch / f"j{THREADS}-0"):
+    # In turns, so that a slow spell of the machine falls on all three.
+    rounds = [run_round(scratch / str(index)) for index in range(ROUNDS)]
+    peer_usage, single, threaded = map(statistics.median_low, zip(*rounds, strict=True))
+    peer_out, spvlto_out, moved_out = scratch / "0/peer", scratch / "0/single", scratch / "moved"
+    if contents(spvlto_out) != contents(scratch / "0/threaded"):
         sys.exit(f"error: {folder}: -j 1 and -j {THREADS} wrote different bytes")
     run_spvlto(moved_out, THREADS, "--move-code")
-    peer_usage = run(peer, "lto", peer_out, *pipelines)
     library_time = LibraryTime(*map(int, subprocess.check_output([library, *pipelines]).split()))
 
     sizes = [
