@@ -37,8 +37,9 @@ struct mover {
     struct movables movables;
     struct ir_uses producer_uses;
     const struct output_value *values;
-    struct strand *strands; /* by input slot */
-    struct copy *copies;    /* by the consumer's ids */
+    struct ir_inst **stretch_ends; /* by the producer's ids */
+    struct strand *strands;        /* by input slot */
+    struct copy *copies;           /* by the consumer's ids */
     uint32_t round;
 };
 
@@ -206,12 +207,17 @@ static struct ir_inst *compute(struct mover *mover, struct ir_cursor at, struct 
     return copy->value;
 }
 
-static struct ir_inst *end_of_stretch(struct ir_inst *store)
+/* A stretch is code with no effect but stores. Its end is the first instruction after it. */
+static struct ir_inst **find_stretch_ends(struct ir_module *module)
 {
-    struct ir_inst *inst = store;
-    while (inst->op == SpvOpStore || inst->effect < IR_WRITES)
-        inst = inst->next;
-    return inst;
+    struct ir_inst **ends = IR_TABLE(module, struct ir_inst *);
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        IR_EACH_BLOCK (block, module->functions.at[i])
+            for (struct ir_inst *inst = block->last; inst; inst = inst->prev)
+                ends[inst->id] = inst->op == SpvOpStore || inst->effect < IR_WRITES
+                                     ? ends[inst->next->id]
+                                     : inst;
+    return ends;
 }
 
 /*
@@ -229,11 +235,11 @@ static void send(struct mover *mover, struct ir_cursor at, const struct parcel *
 }
 
 /* All stores of a variable move, so that they stay in order. */
-static void sink_stores(const struct ir_variable_uses *stores)
+static void sink_stores(const struct mover *mover, const struct ir_variable_uses *stores)
 {
     for (uint32_t i = 0; stores && i < stores->accesses.count; i++) {
         struct ir_inst *store = stores->accesses.at[i];
-        struct ir_inst *end = end_of_stretch(store);
+        struct ir_inst *end = mover->stretch_ends[store->id];
         ir_remove(store);
         ir_insert(end->block, end, store);
     }
@@ -246,7 +252,7 @@ static void rewrite_producer(struct mover *mover, const struct strand *group)
     for (uint32_t i = 0; i < group->inputs.count; i++)
         mover->strands[inputs[i]->index].written = value_of(mover, inputs[i])->last;
     for (const struct strand *first = &mover->strands[inputs[0]->index]; first->written;) {
-        struct ir_cursor at = ir_before(end_of_stretch(first->written->store));
+        struct ir_cursor at = ir_before(mover->stretch_ends[first->written->store->id]);
         mover->round++;
         for (uint32_t i = 0; i < group->parcels.count; i++)
             send(mover, at, &group->parcels.at[i]);
@@ -257,7 +263,7 @@ static void rewrite_producer(struct mover *mover, const struct strand *group)
     }
     for (uint32_t i = 0; i < group->parcels.count; i++) {
         const struct io_slot *carrier = group->parcels.at[i].carrier;
-        sink_stores(stores_of(mover, carrier));
+        sink_stores(mover, stores_of(mover, carrier));
         carrier->source->outcome.is_recomputed = true;
     }
     for (uint32_t i = 0; i < group->inputs.count; i++)
@@ -300,6 +306,7 @@ bool move_code_upstream(struct stage *producer, struct stage *consumer)
     mover.movables = find_movables(producer, consumer, &mover.uniforms);
     mover.producer_uses = ir_find_uses(producer->shader.module);
     mover.values = find_output_values(&producer->shader);
+    mover.stretch_ends = find_stretch_ends(producer->shader.module);
     mover.strands = IR_NEW(module->scratch, struct strand, consumer->shader.inputs.slots.count);
     mover.copies = IR_TABLE(module, struct copy);
     form_groups(&mover);
