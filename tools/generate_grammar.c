@@ -98,27 +98,31 @@ static void print_operand(const json_t *kinds, const char *name)
 
 static void print_pattern(const json_t *kinds, const json_t *operands)
 {
-    printf("return \"");
+    putchar('"');
     for (size_t i = 0; i < json_array_size(operands); i++) {
         const json_t *operand = json_array_get(operands, i);
         printf("%s", text_at(operand, "quantifier"));
         print_operand(kinds, text_at(operand, "kind"));
     }
-    printf("\";\n");
+    putchar('"');
 }
 
+/* A table, because a switch would cost the reader a mispredicted jump for most instructions. */
 static void print_opcodes(const json_t *kinds, const json_t *instructions)
 {
-    printf("const char *ir_operand_pattern(uint32_t opcode)\n{\n    switch (opcode) {\n");
+    printf("static const char *const patterns[] = {\n");
     for (size_t i = 0; i < json_array_size(instructions); i++) {
         const json_t *instruction = json_array_get(instructions, i);
         if (is_alias(instructions, i, "opcode"))
             continue;
-        printf("    case %lu: /* %s */ ", number_at(instruction, "opcode"),
+        printf("    [%lu] = /* %s */ ", number_at(instruction, "opcode"),
                text_at(instruction, "opname"));
         print_pattern(kinds, json_object_get(instruction, "operands"));
+        printf(",\n");
     }
-    printf("    }\n    return NULL;\n}\n\n");
+    printf(
+        "};\n\nconst char *ir_operand_pattern(uint32_t opcode)\n{\n"
+        "    return opcode < sizeof patterns / sizeof *patterns ? patterns[opcode] : NULL;\n}\n\n");
 }
 
 static void print_masks(const json_t *kinds)
@@ -134,8 +138,9 @@ static void print_masks(const json_t *kinds)
         for (size_t j = 0; j < json_array_size(bits); j++) {
             if (is_alias(bits, j, "value"))
                 continue;
-            printf("    case %luu: ", number_at(json_array_get(bits, j), "value"));
+            printf("    case %luu: return ", number_at(json_array_get(bits, j), "value"));
             print_pattern(kinds, json_object_get(json_array_get(bits, j), "parameters"));
+            printf(";\n");
         }
         printf("    }\n");
     }
