@@ -6,6 +6,7 @@ docs/benchmarks.md describes the method.
 
 import argparse
 import re
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -13,11 +14,12 @@ from typing import NamedTuple
 
 from compare import print_markdown
 from shapes import SHAPES, Shape
-from usage import RAM_DISK, run
+from usage import RAM_DISK, Usage, run
 
 GROWTH = 10
 ALLOWED_RATIO = 12
-RUNS = 5
+ROUNDS = 21
+COUNTER = ("valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=count")
 
 
 class Cost(NamedTuple):
@@ -26,17 +28,33 @@ class Cost(NamedTuple):
     peak_bytes: float
 
 
-def cost_of(spvlto: Path, shape: Shape, size: int) -> Cost:
-    with tempfile.TemporaryDirectory(dir=RAM_DISK) as scratch:
-        folder = Path(scratch)
-        shape.write(folder, size)
-        (folder / "inputs").write_text("\n".join(sorted(m.name for m in folder.glob("*.json"))))
-        command = (str(spvlto), "@inputs", "-q", "-j", "1", *shape.flags, "-o")
-        runs = [run(*command, f"out{index}", cwd=folder) for index in range(RUNS)]
-        counter = ("valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=count")
-        run(*counter, *command, "counted", cwd=folder)
-        count = re.findall(r"^summary: (\d+)", (folder / "count").read_text(), re.M)[0]
+def write_input(folder: Path, shape: Shape, size: int) -> Path:
+    folder.mkdir()
+    shape.write(folder, size)
+    (folder / "inputs").write_text("\n".join(sorted(m.name for m in folder.glob("*.json"))))
+    return folder
+
+
+def run_afresh(folder: Path, *command: str) -> Usage:
+    usage = run(*command, "-o", "out", cwd=folder)
+    shutil.rmtree(folder / "out")
+    return usage
+
+
+def cost_of(folder: Path, command: tuple[str, ...], runs: tuple[Usage, ...]) -> Cost:
+    run_afresh(folder, *COUNTER, *command)
+    count = re.findall(r"^summary: (\d+)", (folder / "count").read_text(), re.M)[0]
     return Cost(int(count), min(r.cpu_seconds for r in runs), min(r.peak_bytes for r in runs))
+
+
+def costs_of(spvlto: Path, shape: Shape, sizes: tuple[int, ...]) -> list[Cost]:
+    command = (str(spvlto), "@inputs", "-q", "-j", "1", *shape.flags)
+    with tempfile.TemporaryDirectory(dir=RAM_DISK) as scratch:
+        folders = [write_input(Path(scratch, str(size)), shape, size) for size in sizes]
+        # In turns, so that a slow spell of the machine falls on every size.
+        rounds = [[run_afresh(folder, *command) for folder in folders] for _ in range(ROUNDS)]
+        runs = zip(*rounds, strict=True)
+        return [cost_of(folder, command, own) for folder, own in zip(folders, runs, strict=True)]
 
 
 def main() -> None:
@@ -52,7 +70,7 @@ def main() -> None:
             continue
         print(f"Measuring {name}", file=sys.stderr)
         sizes = (1, shape.size + 1, GROWTH * shape.size + 1)
-        start, small, large = (cost_of(args.spvlto.resolve(), shape, size) for size in sizes)
+        start, small, large = costs_of(args.spvlto.resolve(), shape, sizes)
         ratios = [
             (most - least) / (some - least) if some > least else float("nan")
             for least, some, most in zip(start, small, large, strict=True)
