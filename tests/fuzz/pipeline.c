@@ -77,9 +77,12 @@ static void choose_stage(spvlto_stage *stage, struct stage_choices *choices, uin
         stage->parsed = choices->parsed = spvlto_parse(stage, NULL, NULL);
 }
 
+/* Only the start of a message counts: the rest may quote the input. */
 static void check_outcome(const spvlto_pipeline *pipeline, const spvlto_error *error)
 {
-    if (!pipeline && (!error->message[0] || strstr(error->message, "broken IR")))
+    static const char own_fault[] = "broken IR";
+    if (!pipeline &&
+        (!error->message[0] || strncmp(error->message, own_fault, strlen(own_fault)) == 0))
         report_finding(error->message);
 }
 
