@@ -14,7 +14,8 @@ static struct ir_inst *operand_or_null(const struct ir_inst *inst, uint32_t inde
 static struct ir_inst *new_inlined_at(struct ir_module *module, struct ir_inst *line,
                                       struct ir_inst *scope, struct ir_inst *outer)
 {
-    struct ir_inst *inst = ir_new_inst(module, IR_DEBUG(InlinedAt), scope->type, outer ? 3 : 2, 0);
+    struct ir_inst *void_type = module->entry->definition->type;
+    struct ir_inst *inst = ir_new_inst(module, IR_DEBUG(InlinedAt), void_type, outer ? 3 : 2, 0);
     inst->args[0] = line;
     inst->args[1] = scope;
     if (outer)
