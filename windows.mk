@@ -27,11 +27,14 @@ windows:
 
 run-windows: $(windows)/spvlto.exe $(windows)/libspvlto.a
 
+# Internal names get a prefix. They cannot be made local as on Linux: `ld -r` sorts the unwind table
+# before it is relocated, and longjmp() then hangs or crashes.
 $(windows)/libspvlto.a: $(windows_library)
-	$(MINGW)ld -r -o $(@:.a=.o) $^
-	$(MINGW)objcopy --wildcard --keep-global-symbol='spvlto_*' $(@:.a=.o)
+	$(MINGW)nm --extern-only --defined-only --format=just-symbols $^ > $(@:.a=.names)
+	sort -u $(@:.a=.names) | sed '/^spvlto_/d; s/.*/& spvlto_internal_&/' > $(@:.a=.renames)
 	@rm -f $@
-	$(MINGW)ar rcs $@ $(@:.a=.o)
+	$(MINGW)ar qcs $@ $^
+	$(MINGW)objcopy --redefine-syms=$(@:.a=.renames) $@
 
 # The main thread gets the stack that thread_pool.c gives the others.
 $(windows)/spvlto.exe: $(windows_cli) $(windows)/manifest.o $(windows_jansson) $(windows)/libspvlto.a
@@ -69,6 +72,7 @@ fetch-windows-tools:
 
 can_build_windows := $(and $(windows_jansson),$(shell command -v $(MINGW)gcc))
 run-test: $(if $(can_build_windows),$(windows)/spvlto.exe)
+run-test: export MINGW := $(MINGW)
 run-test: export SPVLTO_WINDOWS = $(if $(can_build_windows),$(abspath $(windows)/spvlto.exe))
 
 .PHONY: windows run-windows fetch-windows-tools

@@ -15,9 +15,13 @@ PROGRAM = os.environ.get("SPVLTO_WINDOWS")
 DISABLED = "mscoree,mshtml,winemenubuilder.exe,winex11.drv,winewayland.drv,nsiproxy.sys,ndis.sys"
 
 
-def skip_unless_available():
+def skip_unless_built():
     if not PROGRAM:
         raise unittest.SkipTest("no Windows build: it needs MinGW-w64 and jansson's source")
+
+
+def skip_unless_available():
+    skip_unless_built()
     if not shutil.which("wine"):
         raise unittest.SkipTest("wine is not installed")
     if platform.machine() != "x86_64":
