@@ -108,9 +108,10 @@ has_optimizer_library() {
 install_with_micromamba() {
     [ -n "$conda" ] || return 0
     command -v micromamba >/dev/null || return 1
-    if [ -d "$DEPS/conda-meta" ]; then verb=install; else verb=create; fi
+    # This makes the folder an environment. `create` would refuse one that `make windows` has used.
+    mkdir -p "$DEPS/conda-meta"
     echo "Fetching into $DEPS:" $conda
-    micromamba $verb --quiet --yes --prefix "$DEPS" --override-channels -c conda-forge $conda
+    micromamba install --quiet --yes --prefix "$DEPS" --override-channels -c conda-forge $conda
 }
 
 # A stable Debian's versions can be older than the probes ask for. They are used all the same.
