@@ -17,6 +17,8 @@ static void prepare_process(void)
     setenv("MESA_SHADER_CACHE_DISABLE", "true", false);
     /* A draw is tiny, so lavapipe's time goes into compiling. This halves that. */
     setenv("GALLIVM_PERF", "nopt", false);
+    /* Without this, Mesa creates a folder in /tmp, and crashes if another worker is first. */
+    setenv("XDG_RUNTIME_DIR", "/tmp", false);
 }
 
 /* Exit handlers belong to the parent, and a driver's may hang. */
