@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from generated.inputs import MANIFEST, write_all
-from generated.tree import Pipeline
+from generated.inputs import MANIFEST, AnyPipeline, write_all
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.append(str(ROOT / "bench"))
@@ -32,7 +31,7 @@ class Outcome(NamedTuple):
 
     valid     passed the validators, and was not drawn
     error     the optimizer refused the pipeline, crashed or hung
-    unusable  glslang or spirv-opt made no valid input of it
+    unusable  it is not a valid input
     """
 
     verdict: str
@@ -56,13 +55,13 @@ class Checker:
     verifier: Path = VERIFIER
 
     def check(
-        self, pipelines: Mapping[str, Pipeline], keep: Path | None = None, flags: Flags = ()
+        self, pipelines: Mapping[str, AnyPipeline], keep: Path | None = None, flags: Flags = ()
     ) -> list[Outcome]:
         """The outcome of each named pipeline. Inputs are left in `keep`, and reused from there."""
         return self.check_each(pipelines, keep, [flags])[flags]
 
     def check_each(
-        self, pipelines: Mapping[str, Pipeline], keep: Path | None, flag_sets: Sequence[Flags]
+        self, pipelines: Mapping[str, AnyPipeline], keep: Path | None, flag_sets: Sequence[Flags]
     ) -> dict[Flags, list[Outcome]]:
         """As `check`, for each set of flags. No input is compiled, nor output drawn, twice."""
         results = {}
@@ -160,7 +159,7 @@ def _modules(folder: Path) -> tuple[bytes, ...]:
     return tuple(module.read_bytes() for module in sorted(folder.glob("*.spv")))
 
 
-def _write_inputs(pipelines: Mapping[str, Pipeline], inputs: Path) -> dict[str, Outcome]:
+def _write_inputs(pipelines: Mapping[str, AnyPipeline], inputs: Path) -> dict[str, Outcome]:
     """The outcomes of those that do not compile."""
     missing = [
         (p, inputs / n) for n, p in pipelines.items() if not (inputs / n / MANIFEST).exists()

@@ -1,12 +1,14 @@
-"""Writes a pipeline to a folder, as GLSL, SPIR-V and a manifest."""
+"""Writes a pipeline to a folder, as source text, SPIR-V and a manifest."""
 
 import json
 import multiprocessing
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from generated.flow.module import assembly
+from generated.flow.tree import FlowPipeline
 from generated.glslang import PROGRAM, CompileError, compile_file, run_tool
 from generated.resources import PROMISES
 from generated.tree import Pipeline, Shader, source
@@ -14,29 +16,50 @@ from generated.tree import Pipeline, Shader, source
 MANIFEST = "pipeline.json"
 COMPILE_CPU_SECONDS = 5
 
+AnyPipeline = Pipeline | FlowPipeline
 
-def write_input(pipeline: Pipeline, folder: Path) -> None:
+
+def write_input(pipeline: AnyPipeline, folder: Path) -> None:
     """The pipeline takes the folder's name. The manifest comes last, and marks it as complete."""
     folder.mkdir(parents=True, exist_ok=True)
+    if isinstance(pipeline, FlowPipeline):
+        stages = _assemble(pipeline, folder)
+    else:
+        stages = _compile(pipeline, folder)
+    has_patches = any(shader.stage == "tesc" for shader in pipeline.shaders)
+    manifest = {
+        "name": folder.name,
+        "stages": stages,
+        "state": {"topology": "patches" if has_patches else "triangles"},
+    }
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")
+
+
+def _assemble(pipeline: FlowPipeline, folder: Path) -> list[object]:
+    """Returns the manifest's stages."""
+    command = "spirv-as", "--target-env", f"vulkan1.{pipeline.vulkan_minor}"
+    for shader in pipeline.shaders:
+        text, module = folder / f"{shader.stage}.spvasm", folder / f"{shader.stage}.spv"
+        recipe = f"; Seed {pipeline.seed}: {' '.join(command)}"
+        text.write_text(f"{recipe}\n{assembly(pipeline, shader)}")
+        run_tool(*command, str(text), "-o", str(module))
+    return [f"{shader.stage}.spv" for shader in pipeline.shaders]
+
+
+def _compile(pipeline: Pipeline, folder: Path) -> list[object]:
+    """Returns the manifest's stages."""
     target = f"vulkan1.{pipeline.vulkan_minor}"
     recipe = f"// Seed {pipeline.seed}: {PROGRAM} --target-env {target} {pipeline.debug_flag or ''}"
     if pipeline.spirv_opt_flags:
         recipe = f"{recipe.rstrip()}, then spirv-opt {' '.join(pipeline.spirv_opt_flags)}"
 
-    stages = [shader.stage for shader in pipeline.shaders]
     for shader in pipeline.shaders:
         glsl, module = folder / f"shader.{shader.stage}", folder / f"{shader.stage}.spv"
         glsl.write_text(f"{recipe.rstrip()}\n{source(shader)}")
         compile_file(glsl, module, pipeline.vulkan_minor, pipeline.debug_flag)
         if flags := pipeline.spirv_opt_flags:
             run_tool("spirv-opt", f"--target-env={target}", *flags, str(module), "-o", str(module))
-
-    manifest = {
-        "name": folder.name,
-        "stages": [_manifest_stage(shader) for shader in pipeline.shaders],
-        "state": {"topology": "patches" if "tesc" in stages else "triangles"},
-    }
-    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")
+    return [_manifest_stage(shader) for shader in pipeline.shaders]
 
 
 def _manifest_stage(shader: Shader) -> object:
@@ -45,7 +68,7 @@ def _manifest_stage(shader: Shader) -> object:
     return {"module": module, "may_read": may_read} if may_read else module
 
 
-def write_all(jobs: list[tuple[Pipeline, Path]]) -> Iterator[tuple[Path, str]]:
+def write_all(jobs: Sequence[tuple[AnyPipeline, Path]]) -> Iterator[tuple[Path, str]]:
     """Writes pipelines to their folders, and yields each folder that fails, with the reason.
 
     A child process does the work, so that a crash or hang of glslang costs only one pipeline.
@@ -67,7 +90,7 @@ def write_all(jobs: list[tuple[Pipeline, Path]]) -> Iterator[tuple[Path, str]]:
         child.join()
 
 
-def _write_and_report(jobs: list[tuple[Pipeline, Path]], report: Connection) -> None:
+def _write_and_report(jobs: Sequence[tuple[AnyPipeline, Path]], report: Connection) -> None:
     for pipeline, folder in jobs:
         signal.setitimer(signal.ITIMER_PROF, COMPILE_CPU_SECONDS)  # which ends the process
         try:

@@ -9,14 +9,19 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from generated.flow import shrink as flow
+from generated.flow.tree import FlowPipeline
 from generated.glsl_types import plain_value
+from generated.inputs import AnyPipeline
 from generated.tree import Block, Expression, Node, Pipeline, Shader, Statement, block, spell, walk
 
 BATCH = 12  # candidates per question, because starting the verifier is costly
 OPTIONAL_STAGES = (("frag",), ("geom",), ("tesc", "tese"), ("task",))
 
 
-def shrink(pipeline: Pipeline, still_fail: Callable[[list[Pipeline]], list[bool]]) -> Pipeline:
+def shrink(
+    pipeline: AnyPipeline, still_fail: Callable[[list[AnyPipeline]], list[bool]]
+) -> AnyPipeline:
     """Returns a failing pipeline that no single edit can shrink further."""
     progress = True
     while progress:
@@ -33,8 +38,14 @@ def shrink(pipeline: Pipeline, still_fail: Callable[[list[Pipeline]], list[bool]
     return pipeline
 
 
-def candidates(pipeline: Pipeline) -> Iterator[Pipeline]:
+def candidates(pipeline: AnyPipeline) -> Iterator[AnyPipeline]:
     """Each pipeline that is one edit simpler, with the largest edits first."""
+    if isinstance(pipeline, FlowPipeline):
+        return flow.candidates(pipeline)
+    return _glsl_candidates(pipeline)
+
+
+def _glsl_candidates(pipeline: Pipeline) -> Iterator[Pipeline]:
     if pipeline.spirv_opt_flags:
         yield replace(pipeline, spirv_opt_flags=())
     if pipeline.debug_flag:

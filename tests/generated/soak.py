@@ -12,20 +12,24 @@ import shlex
 import shutil
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parent.parent))
 
+from generated import pipelines
 from generated.checker import FLAG_SETS, ROOT, Checker, Flags, Outcome
-from generated.inputs import write_input
-from generated.pipelines import generate
+from generated.flow import programs
+from generated.inputs import AnyPipeline, write_input
 from generated.shrink import shrink
-from generated.tree import Pipeline
 
 BATCH = 100
+GENERATORS: dict[str, Callable[[int], AnyPipeline]] = {
+    "glsl": pipelines.generate,
+    "flow": programs.generate,
+}
 
 
 class Tally:
@@ -44,8 +48,8 @@ class Tally:
         return counts + f" ({self.repeats} with the bytes of an earlier set)" * bool(self.repeats)
 
 
-def name_of(seed: int) -> str:
-    return f"seed-{seed}"
+def name_of(generator: str, seed: int) -> str:
+    return f"{generator}-{seed}"
 
 
 def label(flags: Flags) -> str:
@@ -53,21 +57,25 @@ def label(flags: Flags) -> str:
 
 
 def check_seeds(
-    checker: Checker, keep: Path | None, flag_sets: Sequence[Flags], seeds: range
+    checker: Checker, keep: Path | None, flag_sets: Sequence[Flags], generator: str, seeds: range
 ) -> dict[Flags, list[Outcome]]:
-    return checker.check_each({name_of(seed): generate(seed) for seed in seeds}, keep, flag_sets)
+    named = {name_of(generator, seed): GENERATORS[generator](seed) for seed in seeds}
+    return checker.check_each(named, keep, flag_sets)
 
 
-def write_shrunk(checker: Checker, failures: Path, seed: int, flags: Flags, verdict: str) -> Path:
+def write_shrunk(
+    checker: Checker, failures: Path, generator: str, seed: int, flags: Flags, verdict: str
+) -> Path:
     """Shrinks a seed's pipeline while it has this verdict, and returns the result's folder."""
     checker = replace(checker, draw=checker.draw and verdict != "error")
 
-    def check(pipelines: list[Pipeline]) -> list[Outcome]:
-        named = {f"candidate-{i}": pipeline for i, pipeline in enumerate(pipelines)}
+    def check(batch: list[AnyPipeline]) -> list[Outcome]:
+        named = {f"candidate-{i}": pipeline for i, pipeline in enumerate(batch)}
         return checker.check(named, flags=flags)
 
-    small = shrink(generate(seed), lambda batch: [o.verdict == verdict for o in check(batch)])
-    folder = failures / name_of(seed)
+    large = GENERATORS[generator](seed)
+    small = shrink(large, lambda batch: [o.verdict == verdict for o in check(batch)])
+    folder = failures / name_of(generator, seed)
     shutil.rmtree(folder, ignore_errors=True)
     write_input(small, folder)
     (folder / "verdict.txt").write_text(
@@ -78,14 +86,15 @@ def write_shrunk(checker: Checker, failures: Path, seed: int, flags: Flags, verd
 
 def generator_version() -> str:
     """Changes with the generator's code, so that stale inputs are never reused."""
-    sources = sorted(Path(__file__).parent.glob("*.py"))
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--count", type=int, default=10_000, metavar="N", help="pipelines (default: 10000)")
+    add("--generator", choices=GENERATORS, help="use only this one (default: each in turn)")
+    add("--count", type=int, default=10_000, metavar="N", help="seeds (default: 10000)")
     add("--first", type=int, default=0, metavar="SEED", help="the first seed (default: 0)")
     add("--jobs", type=int, default=os.cpu_count() or 1, metavar="N", help="default: all cores")
     add("--flags", action="append", metavar="OPTIONS",
@@ -107,13 +116,9 @@ def parse_arguments() -> argparse.Namespace:
     return args
 
 
-def main() -> int:
-    args = parse_arguments()
-    checker = Checker(draw=not args.no_draw)
+def soak(checker: Checker, generator: str, args: argparse.Namespace) -> bool:
+    """Checks one generator's seeds, and returns whether they pass."""
     flag_sets = [*dict.fromkeys(tuple(shlex.split(f)) for f in args.flags or [])] or FLAG_SETS
-    for needed in [checker.optimizer, checker.verifier][: 1 + checker.draw]:
-        if not needed.exists():
-            sys.exit(f"{needed} does not exist: run `make soak`, or set SPVLTO and SPVLTO_VERIFY")
     keep = args.keep and args.keep.resolve() / generator_version()
     seeds = range(args.first, args.first + args.count)
     size = min(BATCH, -(-args.count // args.jobs))
@@ -122,26 +127,37 @@ def main() -> int:
     tallies = {flags: Tally() for flags in flag_sets}
     failed: dict[int, tuple[Flags, str]] = {}
     with ProcessPoolExecutor(args.jobs) as pool:
-        results = pool.map(functools.partial(check_seeds, checker, keep, flag_sets), batches)
-        for batch, result in zip(batches, results, strict=True):
+        check = functools.partial(check_seeds, checker, keep, flag_sets, generator)
+        for batch, result in zip(batches, pool.map(check, batches), strict=True):
             for flags, outcomes in result.items():
                 for seed, outcome in zip(batch, outcomes, strict=True):
                     tallies[flags].add(outcome)
                     if outcome.verdict not in ("same", "valid") and not outcome.is_repeat:
-                        name = name_of(seed) + label(flags)
+                        name = name_of(generator, seed) + label(flags)
                         print(f"{outcome.verdict} {name}: {outcome.detail}", flush=True)
                     if outcome.failed:
                         failed.setdefault(seed, (flags, outcome.verdict))
             if sys.stderr.isatty():
                 print(f"{batch.stop - args.first} of {args.count}", end="\r", file=sys.stderr)
         for flags, tally in tallies.items():
-            print(f"{args.count} pipelines{label(flags)}: {tally}", flush=True)
+            print(f"{args.count} {generator} pipelines{label(flags)}: {tally}", flush=True)
 
-        job = functools.partial(write_shrunk, checker, args.failures)
+        job = functools.partial(write_shrunk, checker, args.failures, generator)
         for shrinking in [pool.submit(job, s, *failed[s]) for s in sorted(failed)[: args.shrink]]:
             print(f"shrunk to {shrinking.result()}", flush=True)
     passed = any(t.verdicts["same"] or t.verdicts["valid"] for t in tallies.values())
-    return 0 if passed and not failed else 1
+    return passed and not failed
+
+
+def main() -> int:
+    args = parse_arguments()
+    checker = Checker(draw=not args.no_draw)
+    for needed in [checker.optimizer, checker.verifier][: 1 + checker.draw]:
+        if not needed.exists():
+            sys.exit(f"{needed} does not exist: run `make soak`, or set SPVLTO and SPVLTO_VERIFY")
+    generators = [args.generator] if args.generator else GENERATORS
+    passed = [soak(checker, generator, args) for generator in generators]
+    return 0 if all(passed) else 1
 
 
 if __name__ == "__main__":

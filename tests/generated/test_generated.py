@@ -42,7 +42,7 @@ def first_seed_with(*words):
 class Drawn(harness.TestCase):
     def check_batch(self, number):
         seeds = range(number * BATCH, (number + 1) * BATCH)
-        for flags, outcomes in check_seeds(Checker(), None, FLAG_SETS, seeds).items():
+        for flags, outcomes in check_seeds(Checker(), None, FLAG_SETS, "glsl", seeds).items():
             others = {s: o for s, o in zip(seeds, outcomes, strict=True) if o.verdict != "same"}
             report = "".join(f"\nseed {seed}{label(flags)}: {o}" for seed, o in others.items())
             self.assertFalse(any(outcome.failed for outcome in others.values()), report)
@@ -127,7 +127,7 @@ class Shrinker(harness.TestCase):
         seed = first_seed_with("atomicAdd", "switch", "function")
         self.assertEqual(checker.check({"large": generate(seed)})[0].verdict, "invalid")
 
-        folder = write_shrunk(checker, self.folder, seed, (), "invalid")
+        folder = write_shrunk(checker, self.folder, "glsl", seed, (), "invalid")
         small = "".join(path.read_text() for path in folder.glob("shader.*"))
         self.assertIn("atomicAdd", small)
         self.assertIn(f"Seed {seed}:", small)
