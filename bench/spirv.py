@@ -2,7 +2,7 @@
 
 import struct
 from collections import defaultdict
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -18,8 +18,11 @@ Decorations = dict[int, int]  # the first operand of each, or 0
 
 
 class Op(IntEnum):
+    EXTENSION = 10
     EXT_INST_IMPORT = 11
     EXT_INST = 12
+    ENTRY_POINT = 15
+    CAPABILITY = 17
     TYPE_INT = 21
     TYPE_FLOAT = 22
     TYPE_VECTOR = 23
@@ -27,7 +30,11 @@ class Op(IntEnum):
     TYPE_ARRAY = 28
     TYPE_STRUCT = 30
     TYPE_POINTER = 32
+    CONSTANT_TRUE = 41
+    CONSTANT_FALSE = 42
     CONSTANT = 43
+    SPEC_CONSTANT_TRUE = 48
+    SPEC_CONSTANT_FALSE = 49
     SPEC_CONSTANT = 50
     FUNCTION = 54
     VARIABLE = 59
@@ -36,6 +43,7 @@ class Op(IntEnum):
 
 
 class Decoration(IntEnum):
+    SPEC_ID = 1
     BUILTIN = 11
     NO_PERSPECTIVE = 13
     FLAT = 14
@@ -81,6 +89,12 @@ def instructions(path: Path) -> Iterator[tuple[int, Operands]]:
         count = max(words[at] >> 16, 1)
         yield words[at] & 0xFFFF, words[at + 1 : at + count]
         at += count
+
+
+def with_instructions(path: Path, replacements: Iterable[tuple[int, Operands]]) -> bytes:
+    """A module that has the header of the one at `path`."""
+    words = [word for op, args in replacements for word in ((1 + len(args)) << 16 | op, *args)]
+    return path.read_bytes()[: 4 * HEADER_WORDS] + struct.pack(f"<{len(words)}I", *words)
 
 
 class Module:

@@ -1,14 +1,18 @@
 #!/usr/bin/env python3
-"""Checks that optimized pipelines still translate to other shading languages.
+"""Checks that optimized pipelines survive translation wherever their originals do.
 
-Wherever SPIRV-Cross translates an original module, it must translate the optimized one. Wherever
-glslang links the originals' vertex and fragment ESSL, it must link that of the optimized ones.
+draw: SPIRV-Cross translates each stage to Vulkan GLSL, glslang compiles that, and spvlto-verify
+draws the result against the original SPIR-V. A pipeline is harmed if this round trip fails for the
+optimized version and not for the original.
+
+languages: wherever SPIRV-Cross translates an original module to MSL, HLSL or ESSL, it must
+translate the optimized one. Wherever glslang links the originals' vertex and fragment ESSL, it must
+link that of the optimized ones.
 """
 
 import argparse
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -18,9 +22,11 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from cache import Cache
+import sets
+from round_trip import RoundTrip
+from sets import Pipeline
+from translators import Attempt, Translators
 
-TOOLS = ("spirv-cross", "glslangValidator")
 # ESSL 3.0 matches varyings by name, and 3.2 by location.
 ESSL = {
     "ESSL 3.0": ("--es", "--version", "300"),
@@ -32,102 +38,109 @@ LANGUAGES = {
     **ESSL,
 }
 LINKED_STAGES = ("vert", "frag")
-
-
-class Attempt(NamedTuple):
-    succeeded: bool
-    text: str  # the tool's output, or its complaint
+DRAW = "draw the same after translation"
 
 
 class Outcome(NamedTuple):
     check: str
-    subject: str
-    original_fails_too: bool
-    complaint: str | None
+    result: str  # "passed", "undrawn", "excused" if the original fails too, or "harmed"
+    message: str | None = None
 
 
-def run(*command: str | Path, folder: str | None = None) -> Attempt:
-    result = subprocess.run(
-        command, cwd=folder, capture_output=True, text=True, errors="replace", check=False
-    )
-    succeeded = result.returncode == 0
-    return Attempt(succeeded, result.stdout if succeeded else result.stderr or result.stdout)
+Check = Callable[[Pipeline, Pipeline], Iterator[Outcome]]
 
 
-def open_cache(folder: Path) -> Cache:
-    return Cache(folder, (Path(shutil.which(tool) or tool) for tool in TOOLS))
+def check_languages(
+    translators: Translators, original: Pipeline, optimized: Pipeline
+) -> Iterator[Outcome]:
+    def translate(language: str, kind: str, pipeline: Pipeline) -> Attempt:
+        return translators.translate(pipeline.stages[kind], *LANGUAGES[language])
 
+    def link(language: str, pipeline: Pipeline) -> Attempt:
+        sources = {}
+        for kind in LINKED_STAGES:
+            translation = translate(language, kind, pipeline)
+            if not translation.succeeded:
+                return translation
+            sources[kind] = translation.text
+        return translators.link(sources)
 
-def translate(cache: Cache, language: str, file_name: str, pipeline: Path) -> Attempt:
-    module, options = pipeline / file_name, LANGUAGES[language]
-    inputs = (*map(str.encode, options), module.read_bytes())
-    return Attempt(*cache.get(inputs, lambda: run("spirv-cross", module, *options)))
-
-
-def link(cache: Cache, language: str, pipeline: Path) -> Attempt:
-    sources = {}
-    for stage in LINKED_STAGES:
-        translation = translate(cache, language, f"{stage}.spv", pipeline)
-        if not translation.succeeded:
-            return translation
-        sources[f"shader.{stage}"] = translation.text
-
-    def run_glslang() -> Attempt:
-        with tempfile.TemporaryDirectory(prefix="spvlto-essl-") as folder:
-            for name, source in sources.items():
-                Path(folder, name).write_text(source)
-            return run("glslangValidator", "-l", *sources, folder=folder)
-
-    return Attempt(*cache.get(map(str.encode, sources.values()), run_glslang))
-
-
-def outcomes(cache: Cache, original: Path, optimized: Path) -> Iterator[Outcome]:
-    """Compares two folders of one pipeline. The original is tried only where that matters."""
-
-    def compare(check: str, subject: str, attempt: Callable[[Path], Attempt]) -> Outcome:
+    def compare(check: str, subject: str, attempt: Callable[[Pipeline], Attempt]) -> Outcome:
         after = attempt(optimized)
         if after.succeeded:
-            return Outcome(check, subject, False, None)
-        return Outcome(check, subject, not attempt(original).succeeded, after.text.strip())
+            return Outcome(check, "passed")
+        if not attempt(original).succeeded:
+            return Outcome(check, "excused")
+        return Outcome(check, "harmed", f"{subject} does not {check}: {after.text}")
 
-    modules = sorted(original.glob("*.spv"))
     for language in LANGUAGES:
-        for module in modules:
-            attempt = partial(translate, cache, language, module.name)
-            yield compare(f"translate to {language}", f"{original.name}/{module.name}", attempt)
-    if {module.stem for module in modules} == set(LINKED_STAGES):
+        for kind in original.stages:
+            attempt = partial(translate, language, kind)
+            yield compare(f"translate to {language}", f"{original.name}/{kind}.spv", attempt)
+    if tuple(original.stages) == LINKED_STAGES:
         for language in ESSL:
-            yield compare(f"link as {language}", original.name, partial(link, cache, language))
+            yield compare(f"link as {language}", original.name, partial(link, language))
+
+
+def check_drawing(
+    trip: RoundTrip, keep: Path | None, original: Pipeline, optimized: Pipeline
+) -> Iterator[Outcome]:
+    name = original.name
+    with tempfile.TemporaryDirectory(prefix="spvlto-round-trip-") as scratch:
+        after = trip.judge(optimized, original, Path(scratch, "optimized"))
+        if after.word == "same":
+            yield Outcome(DRAW, "passed")
+        elif not after.failed:
+            yield Outcome(DRAW, "undrawn", f"{name} cannot be drawn: {after}")
+        elif (before := trip.judge(original, original, Path(scratch, "original"))).failed:
+            yield Outcome(DRAW, "excused", f"{name} never survived: {before}")
+        else:
+            if keep:
+                shutil.copytree(scratch, keep / name, dirs_exist_ok=True)
+            yield Outcome(DRAW, "harmed", f"{name} is harmed: {after}")
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    sets.add_arguments(parser)
+    parser.add_argument("--only", choices=("draw", "languages"), help="run one check of the two")
+    parser.add_argument("--verifier", default="build/spvlto-verify", help="the program that draws")
+    parser.add_argument("--timeout", type=int, default=120, help="for one drawing, in seconds")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="pipelines at a time")
+    parser.add_argument("--cache", type=Path, help="keep the tools' results in this folder")
+    parser.add_argument("--keep", type=Path, help="keep harmed pipelines' GLSL in this folder")
+    return parser.parse_args()
+
+
+def choose_checks(args: argparse.Namespace, cache: Path) -> Iterator[Check]:
+    translators = Translators(args.spirv_cross, cache)
+    if args.only != "draw":
+        yield partial(check_languages, translators)
+    if args.only != "languages":
+        trip = RoundTrip(translators, args.verifier, args.timeout, cache)
+        yield partial(check_drawing, trip, args.keep)
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("original", type=Path, help="a folder with one folder per pipeline")
-    parser.add_argument("optimized", type=Path, help="the folder that spvlto wrote")
-    parser.add_argument("--cache", type=Path, help="keep the tools' results in this folder")
-    args = parser.parse_args()
-    originals = sorted({path.parent for path in args.original.glob("*/*.spv")})
-    if not originals:
-        parser.error(f"{args.original} holds no pipeline")
-
-    passed, excused, lost = Counter[str](), Counter[str](), Counter[str]()
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
-        cache = open_cache(args.cache or Path(scratch))
-        for results in pool.map(
-            lambda original: list(outcomes(cache, original, args.optimized / original.name)),
-            originals,
+    args = parse_arguments()
+    counts: dict[str, Counter[str]] = {}
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(args.jobs) as pool:
+        checks = list(choose_checks(args, args.cache or Path(scratch)))
+        for outcomes in pool.map(
+            lambda pair: [outcome for check in checks for outcome in check(*pair)],
+            list(sets.pairs(args.original, args.optimized)),
         ):
-            for check, subject, original_fails_too, complaint in results:
-                if complaint is None:
-                    passed[check] += 1
-                elif original_fails_too:
-                    excused[check] += 1
-                else:
-                    lost[check] += 1
-                    print(f"{subject} does not {check}: {complaint}", flush=True)
-    for check in passed + excused + lost:
-        print(f"{passed[check]} {check}, {excused[check]} never did, {lost[check]} no longer do")
-    return 1 if lost else 0
+            for check, result, message in outcomes:
+                counts.setdefault(check, Counter())[result] += 1
+                if message:
+                    print(message, flush=True)
+    for check, count in counts.items():
+        line = f"{count['passed']} {check}, {count['excused']} never did"
+        line += f", {count['harmed']} no longer do"
+        print(f"{line}, {count['undrawn']} cannot be drawn" if check == DRAW else line)
+    return 1 if any(count["harmed"] for count in counts.values()) else 0
 
 
 if __name__ == "__main__":

@@ -1,0 +1,95 @@
+"""Takes a pipeline to Vulkan GLSL and back, and draws the result against the original SPIR-V."""
+
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from cache import Cache
+from sets import MANIFEST, Pipeline
+from spirv import Op, instructions, with_instructions
+from translators import Translators, find_program
+
+VULKAN_GLSL = ("--vulkan-semantics", "--no-es", "--version", "460")
+DRIVER_VARIABLES = ("VK_DRIVER_FILES", "LP_NATIVE_VECTOR_WIDTH")
+VERDICT_LINE = re.compile(r"(same|differs|invalid|blank|unsupported) [^:\n]+(?:: ([^;\n]*))?")
+# In the order in which a module declares them.
+FEATURE_OPS = (Op.CAPABILITY, Op.EXTENSION)
+
+
+class Verdict(NamedTuple):
+    word: str  # one of spvlto-verify's, "untranslated" or "uncompiled"
+    detail: str
+
+    @property
+    def failed(self) -> bool:
+        return self.word not in ("same", "blank", "unsupported")
+
+    def __str__(self) -> str:
+        return f"{self.word}: {self.detail}"
+
+
+def write_reference(original: Pipeline, translated: list[Path], folder: Path) -> None:
+    """Copies the original, and makes it declare the features that the translated modules do.
+
+    spvlto-verify refuses a pipeline that needs more features than its original. That is a rule for
+    optimizers: glslang may spell the same shader with other capabilities and extensions.
+    """
+    features = {
+        each for path in translated for each in instructions(path) if each[0] in FEATURE_OPS
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    for kind, stage in original.stages.items():
+        own = list(instructions(stage.module))
+        declared = features | {each for each in own if each[0] in FEATURE_OPS}
+        head = sorted(declared, key=lambda each: (FEATURE_OPS.index(Op(each[0])), each))
+        body = [each for each in own if each[0] not in FEATURE_OPS]
+        (folder / f"{kind}.spv").write_bytes(with_instructions(stage.module, head + body))
+    stages = [
+        each.description | {"module": f"{each.kind}.spv"} for each in original.stages.values()
+    ]
+    manifest = original.manifest | {"name": "translated", "stages": stages}
+    (folder / MANIFEST).write_text(json.dumps(manifest))
+
+
+class RoundTrip:
+    def __init__(self, translators: Translators, verifier: str, timeout: int, cache: Path) -> None:
+        self.translators = translators
+        self.verifier = find_program(verifier)
+        self.options = ("-j", "1", "--timeout", str(timeout))
+        self.drawings = Cache(cache, [self.verifier])
+
+    def judge(self, pipeline: Pipeline, original: Pipeline, folder: Path) -> Verdict:
+        """Leaves the GLSL and its modules in folder/translated, and the original beside that."""
+        translated = folder / "translated"
+        translated.mkdir(parents=True, exist_ok=True)
+        modules = []
+        for kind, stage in pipeline.stages.items():
+            source = self.translators.translate(stage, *VULKAN_GLSL)
+            if not source.succeeded:
+                return Verdict("untranslated", f"{kind}: {source.text}".splitlines()[0])
+            (translated / f"shader.{kind}").write_text(source.text)
+            module = self.translators.compile(source.text, like=stage)
+            if not module.succeeded:
+                errors = re.findall("ERROR: (.*)", module.text)
+                return Verdict("uncompiled", errors[0] if errors else f"{kind}: {module.text}")
+            modules.append(translated / f"{kind}.spv")
+            modules[-1].write_bytes(bytes.fromhex(module.text))
+
+        reference = folder / "reference"
+        write_reference(original, modules, reference)
+        settings = (*self.options, *(os.environ.get(name, "") for name in DRIVER_VARIABLES))
+        files = (*sorted(reference.iterdir()), *modules)
+        inputs = (*map(str.encode, settings), *map(Path.read_bytes, files))
+        return Verdict(*self.drawings.get(inputs, lambda: self._draw(folder)))
+
+    def _draw(self, folder: Path) -> Verdict:
+        command = (self.verifier, f"reference/{MANIFEST}", "--against", ".", *self.options)
+        result = subprocess.run(
+            command, cwd=folder, capture_output=True, text=True, errors="replace", check=False
+        )
+        if not (line := VERDICT_LINE.match(result.stdout)):
+            raise SystemExit(f"error: {self.verifier} gave no verdict:\n{result.stderr}")
+        return Verdict(line[1], line[2] or "")
