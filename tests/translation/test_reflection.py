@@ -106,12 +106,12 @@ class Verdicts(SetTestCase):
         self.assertIn("gains specialization_constants", self.run_script("reflect.py", status=1))
 
     def test_each_entry_point_is_reflected_by_itself(self):
-        self.replace(("layout(location = 1) out vec4 glow;", ""))
+        self.replace(("color", "tint"))
         for side in (self.original, self.optimized):
             self.join_sky(side)
         output = self.run_script("reflect.py", status=1)
-        self.assertRegex(output, r"sky/frag.spv loses outputs .*glow")
-        self.assertNotIn("gains", output)
+        self.assertRegex(output, r"sky/frag.spv loses outputs .*color")
+        self.assertNotIn("vert.spv", output)
 
 
 def add_test(name, harm):
