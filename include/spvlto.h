@@ -148,13 +148,16 @@ typedef struct spvlto_options {
     const spvlto_allocator *allocator; /* NULL: malloc and free. Copied by the call. */
     bool no_pack;                      /* surviving varyings keep their Location and Component */
     bool strip_debug;                  /* drop names, source text, lines and debug info */
-    bool preserve_bindings;            /* keep descriptors that are no longer used */
-    bool preserve_spec_constants;      /* keep specialization constants that are no longer used */
+    bool preserve_bindings;            /* drop_unused spares descriptors and push constants */
+    bool preserve_spec_constants;      /* drop_unused spares specialization constants */
     bool move_code;                    /* move arithmetic between stages; changes rounding */
     bool details; /* also list fates, live outputs, and what was left alone or is unused */
     /* A local with more members is not split. 0 means 100, and UINT32_MAX no limit. */
     uint32_t scalar_replacement_limit;
     spvlto_state state;
+    /* Remove the descriptors, push constants, vertex attributes, colour outputs and specialization
+     * constants that no code uses. Otherwise they stay declared, for reflection. */
+    bool drop_unused;
 } spvlto_options;
 
 #define SPVLTO_NO_WORD SIZE_MAX
@@ -234,12 +237,14 @@ typedef struct spvlto_left_alone {
     const char *explanation;
 } spvlto_left_alone;
 
-/* A vertex attribute or descriptor binding that only the original modules declare. */
+/* A vertex attribute, a descriptor binding or the push constants, which no optimized code uses. */
 typedef struct spvlto_unused {
     const char *name;
     bool is_binding;
     uint32_t set;
-    uint32_t index; /* the binding, or the attribute's location */
+    uint32_t index;         /* the binding, or the attribute's location */
+    bool is_push_constants; /* then `set` and `index` are UINT32_MAX */
+    bool is_kept; /* a module still declares it, so the application must still provide it */
 } spvlto_unused;
 
 /* One optimized stage. Later releases may add fields at the end. */

@@ -32,8 +32,9 @@ const char options_help[] =
     "  --move-code                move arithmetic between stages; changes rounding\n"
     "  --scalar-replacement N     split locals of up to N members (default: 100; 0: any)\n"
     "  --strip-debug              drop names, source text, lines and debug info\n"
-    "  --preserve-bindings        keep descriptors that are no longer used\n"
-    "  --preserve-spec-constants  keep specialization constants that are no longer used\n"
+    "  --drop-unused              remove unused declarations; changes what reflection sees\n"
+    "  --preserve-bindings        with --drop-unused, keep descriptors and push constants\n"
+    "  --preserve-spec-constants  with --drop-unused, keep specialization constants\n"
     "  --dedupe                   write each distinct module once, in DIR/modules\n"
     "  --max-variants K           make at most K versions of a module that pipelines share\n"
     "  --emit c                   also write DIR/NAME/pipeline.h, with uint32_t arrays\n"
@@ -64,6 +65,7 @@ enum option_code {
     OPTION_MOVE_CODE,
     OPTION_SCALAR_REPLACEMENT,
     OPTION_STRIP_DEBUG,
+    OPTION_DROP_UNUSED,
     OPTION_PRESERVE_BINDINGS,
     OPTION_PRESERVE_SPEC_CONSTANTS,
     OPTION_DEDUPE,
@@ -89,6 +91,7 @@ static const struct option long_options[] = {
     {"move-code", no_argument, NULL, OPTION_MOVE_CODE},
     {"scalar-replacement", required_argument, NULL, OPTION_SCALAR_REPLACEMENT},
     {"strip-debug", no_argument, NULL, OPTION_STRIP_DEBUG},
+    {"drop-unused", no_argument, NULL, OPTION_DROP_UNUSED},
     {"preserve-bindings", no_argument, NULL, OPTION_PRESERVE_BINDINGS},
     {"preserve-spec-constants", no_argument, NULL, OPTION_PRESERVE_SPEC_CONSTANTS},
     {"dedupe", no_argument, NULL, OPTION_DEDUPE},
@@ -191,6 +194,9 @@ static void apply_option(struct options *options, int code, char **argv,
         break;
     case OPTION_STRIP_DEBUG:
         options->optimizer.strip_debug = true;
+        break;
+    case OPTION_DROP_UNUSED:
+        options->optimizer.drop_unused = true;
         break;
     case OPTION_PRESERVE_BINDINGS:
         options->optimizer.preserve_bindings = true;

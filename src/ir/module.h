@@ -40,6 +40,7 @@ enum ir_flag {
     IR_SHARED_LANES = 1 << 12, /* see ir/types.h */
 
     IR_WRITTEN = 1 << 13, /* a global that ir_write() put out */
+    IR_USED = 1 << 14,    /* and one that the written code mentions */
 };
 
 struct ir_inst {

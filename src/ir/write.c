@@ -199,6 +199,8 @@ static void write_globals(struct ir_writer *writer, ir_word_array *sections)
             declare_forward_pointers(writer, &sections[GLOBALS], global, declared);
         declared[global->id] = true;
         global->flags |= IR_WRITTEN;
+        if (writer->numbers[global->id] < writer->code_bound)
+            global->flags |= IR_USED;
         ir_write_inst(writer, &sections[section], global);
     }
 }

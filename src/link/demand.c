@@ -1,6 +1,7 @@
 #include "link/demand.h"
 
 #include "link/fixed_function.h"
+#include "link/reflected.h"
 
 static void pin(struct io_variable *variable)
 {
@@ -14,13 +15,14 @@ static bool acts_by_presence(const struct io_slot *input)
            input->builtin == SpvBuiltInSamplePosition || input->builtin == SpvBuiltInSampleMask;
 }
 
-static bool is_preserved(const spvlto_options *options, const struct ir_inst *global)
+static void pin_payload(const struct ir_module *module)
 {
-    if (global->op == SpvOpVariable &&
-        global->literals[0] == SpvStorageClassTaskPayloadWorkgroupEXT)
-        return global->flags & IR_LISTED;
-    return (options->preserve_bindings && ir_has_decoration(global, SpvDecorationBinding)) ||
-           (options->preserve_spec_constants && ir_has_decoration(global, SpvDecorationSpecId));
+    for (uint32_t i = 0; i < module->variables.count; i++) {
+        struct ir_inst *variable = module->variables.at[i];
+        if (variable->op == SpvOpVariable && (variable->flags & IR_LISTED) &&
+            variable->literals[0] == SpvStorageClassTaskPayloadWorkgroupEXT)
+            variable->flags |= IR_PINNED;
+    }
 }
 
 void pin_declarations(const struct linker *linker, struct stage *stage)
@@ -28,9 +30,10 @@ void pin_declarations(const struct linker *linker, struct stage *stage)
     const struct ir_module *module = stage->shader.module;
     const struct io_interface *inputs = &stage->shader.inputs;
     /* Only at first: later, a descriptor may be a mere copy of another stage's. */
-    for (uint32_t i = 0; i < module->globals.count && is_unvisited(stage); i++)
-        if (is_preserved(&linker->options, module->globals.at[i]))
-            module->globals.at[i]->flags |= IR_PINNED;
+    if (is_unvisited(stage)) {
+        pin_reflected_resources(&linker->options, module);
+        pin_payload(module);
+    }
     bool is_frozen =
         stage != linker->stages && (stage->given.shared ? inputs->open : !stage->matched);
     for (uint32_t i = 0; i < inputs->variable_count && is_frozen; i++)
@@ -124,6 +127,7 @@ void demand_outputs(struct linker *linker, struct stage *stage, const struct sta
             outputs->variables[i].fixed = true;
         }
     }
+    pin_reflected_locations(linker, stage);
     if (consumer && consumer->matched)
         demand_for_consumer(linker, consumer);
     else if (consumer)

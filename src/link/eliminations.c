@@ -27,13 +27,22 @@ static uint32_t components_of(const struct io_slot *slot)
     return ((1U << io_slot_width(slot)) - 1) << slot->component;
 }
 
+/* A colour output that is declared only for reflection is no longer written. */
+static bool stays_in_place(const struct stage *stage, const struct io_variable *variable)
+{
+    if (stage->kind != SPVLTO_STAGE_FRAGMENT)
+        return !variable->moves && io_is_declared(variable);
+    for (uint32_t i = 0; i < variable->slot_count; i++)
+        if (variable->slots[i].needed[IO_OBSERVED])
+            return true;
+    return variable->used;
+}
+
 /* `slots` are those of one location of one user output. */
 static void list_location(struct ir_arena *arena, struct io_slot *const *slots, uint32_t count,
                           struct stage_result *result)
 {
     const struct io_variable *variable = slots[0]->variable;
-    if (!variable->moves && io_is_declared(variable))
-        return;
     const char *name = io_slot_name(arena, slots[0]);
     uint32_t lost[SPVLTO_REASON_MOVED + 1] = {0};
     for (uint32_t i = 0; i < count; i++) {
@@ -73,9 +82,10 @@ void list_changes(struct ir_arena *arena, const struct stage *stage, const bool 
     for (uint32_t first = 0, count = 0; first < outputs->slots.count; first += count) {
         struct io_slot *const *slots = outputs->slots.at + first;
         count = count_alike(outputs, first);
-        if (slots[0]->builtin == IR_NONE)
+        bool is_builtin = slots[0]->builtin != IR_NONE;
+        if (!is_builtin && !stays_in_place(stage, slots[0]->variable))
             list_location(arena, slots, count, result);
-        else if (has_lost_builtin(stage, still_written, slots, count))
+        else if (is_builtin && has_lost_builtin(stage, still_written, slots, count))
             IR_PUSH(arena, result->eliminations,
                     (spvlto_elimination){.builtin = ir_builtin_name(slots[0]->builtin)});
     }

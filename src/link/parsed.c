@@ -14,6 +14,7 @@ spvlto_module *parse_stage(struct linker *linker, const spvlto_stage *given)
     stage->kind = parsed->reading.entry.stage;
     if (stage->kind == SPVLTO_STAGE_FRAGMENT && parsed->reading.module) {
         stage->shader.module = ir_copy_module(context, parsed->reading.module);
+        linker->options.drop_unused = true; /* each pipeline pins what its own options keep */
         preoptimize_stage(linker);
         parsed->preoptimized = stage->shader;
     }

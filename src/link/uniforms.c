@@ -4,6 +4,7 @@
 #include "ir/effects.h"
 #include "ir/import.h"
 #include "ir/structure.h"
+#include "link/reflected.h"
 
 static bool is_push_constants(const struct ir_inst *variable)
 {
@@ -23,7 +24,10 @@ static bool same_resource(spvlto_resource a, spvlto_resource b)
            (a.push_constants || (a.set == b.set && a.binding == b.binding));
 }
 
-/* A module's other entry points may declare further ones, which do not count. */
+/*
+ * The resources that will be written. Those that the entry point uses or lists come first: it may
+ * have only one push-constant block, and the module may declare more.
+ */
 static ir_inst_array find_declared(struct ir_module *module)
 {
     bool *is_used = IR_TABLE(module, bool);
@@ -34,11 +38,14 @@ static ir_inst_array find_declared(struct ir_module *module)
                     is_used[ir_arg(inst, j)->id] = true;
 
     ir_inst_array declared = {0};
-    for (uint32_t i = 0; i < module->variables.count; i++) {
-        struct ir_inst *variable = module->variables.at[i];
-        if ((is_used[variable->id] || (variable->flags & IR_PINNED)) &&
-            (is_push_constants(variable) || ir_has_decoration(variable, SpvDecorationBinding)))
-            IR_PUSH(module->scratch, declared, variable);
+    for (int wants_own = 1; wants_own >= 0; wants_own--) {
+        for (uint32_t i = 0; i < module->variables.count; i++) {
+            struct ir_inst *variable = module->variables.at[i];
+            bool is_own = is_used[variable->id] || (variable->flags & IR_LISTED);
+            if (is_own == wants_own && (is_used[variable->id] || (variable->flags & IR_PINNED)) &&
+                is_resource(variable))
+                IR_PUSH(module->scratch, declared, variable);
+        }
     }
     return declared;
 }

@@ -2,7 +2,12 @@
 
 #include <stdlib.h>
 
-/* A declaration, and the attribute or binding that it names. */
+#include "ir/pointers.h"
+
+/* The place of the push constants, which have neither set nor binding. */
+#define PUSH_CONSTANTS UINT64_MAX
+
+/* A declaration, and the attribute or resource that it names. */
 struct declaration {
     uint64_t place;
     uint32_t order;
@@ -11,14 +16,17 @@ struct declaration {
 
 typedef IR_ARRAY(struct declaration) declaration_array;
 
-/* Of those at one place, the ones that were written come first. */
+/* Of those at one place, the used ones come first, and then the others that were written. */
 static int compare_declarations(const void *left_pointer, const void *right_pointer)
 {
     const struct declaration *left = left_pointer;
     const struct declaration *right = right_pointer;
+    uint32_t differing = left->variable->flags ^ right->variable->flags;
     if (left->place != right->place)
         return left->place < right->place ? -1 : 1;
-    if ((left->variable->flags ^ right->variable->flags) & IR_WRITTEN)
+    if (differing & IR_USED)
+        return left->variable->flags & IR_USED ? -1 : 1;
+    if (differing & IR_WRITTEN)
         return left->variable->flags & IR_WRITTEN ? -1 : 1;
     return (left->order > right->order) - (left->order < right->order);
 }
@@ -29,17 +37,23 @@ static void declare(struct linker *linker, declaration_array *all, uint64_t plac
     IR_PUSH(&linker->context.scratch, *all, ((struct declaration){place, all->count, variable}));
 }
 
-static void list_unwritten(struct linker *linker, declaration_array all, bool are_bindings)
+static void list_unused_places(struct linker *linker, declaration_array all, bool are_resources)
 {
     struct ir_arena *arena = &linker->output.arena;
     if (all.count)
         qsort(all.at, all.count, sizeof *all.at, compare_declarations);
     for (uint32_t i = 0; i < all.count; i++) {
         const struct declaration *first = &all.at[i];
-        if ((i > 0 && first[-1].place == first->place) || (first->variable->flags & IR_WRITTEN))
+        if ((i > 0 && first[-1].place == first->place) || (first->variable->flags & IR_USED))
             continue;
-        spvlto_unused unused = {ir_variable_name(arena, first->variable), are_bindings,
-                                (uint32_t)(first->place >> 32), (uint32_t)first->place};
+        spvlto_unused unused = {
+            .name = ir_variable_name(arena, first->variable),
+            .is_binding = are_resources && first->place != PUSH_CONSTANTS,
+            .set = (uint32_t)(first->place >> 32),
+            .index = (uint32_t)first->place,
+            .is_push_constants = first->place == PUSH_CONSTANTS,
+            .is_kept = first->variable->flags & IR_WRITTEN,
+        };
         IR_PUSH(arena, linker->output.unused, unused);
     }
 }
@@ -55,7 +69,7 @@ static declaration_array find_attributes(struct linker *linker)
     return all;
 }
 
-static declaration_array find_bindings(struct linker *linker)
+static declaration_array find_resources(struct linker *linker)
 {
     declaration_array all = {0};
     for (size_t i = 0; i < linker->stage_count; i++) {
@@ -66,7 +80,9 @@ static declaration_array find_bindings(struct linker *linker)
             const struct ir_inst *variable = module->variables.at[j];
             uint64_t set = ir_decoration(variable, IR_NONE, SpvDecorationDescriptorSet);
             uint32_t binding = ir_decoration(variable, IR_NONE, SpvDecorationBinding);
-            if (binding != IR_NONE && set != IR_NONE)
+            if (ir_storage_of(variable) == SpvStorageClassPushConstant)
+                declare(linker, &all, PUSH_CONSTANTS, variable);
+            else if (binding != IR_NONE && set != IR_NONE)
                 declare(linker, &all, set << 32 | binding, variable);
         }
     }
@@ -75,6 +91,6 @@ static declaration_array find_bindings(struct linker *linker)
 
 void list_unused(struct linker *linker)
 {
-    list_unwritten(linker, find_attributes(linker), false);
-    list_unwritten(linker, find_bindings(linker), true);
+    list_unused_places(linker, find_attributes(linker), false);
+    list_unused_places(linker, find_resources(linker), true);
 }

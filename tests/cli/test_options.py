@@ -65,15 +65,16 @@ class OptimizerOptions(fixtures.TestCase):
         self.assertIn("OpName", self.vertex_text())
         self.assertNotIn("OpName", self.vertex_text("--strip-debug"))
 
-    def test_preserve_bindings(self):
+    def test_drop_unused_and_preserve_bindings(self):
         self.declare("layout(binding = 5) uniform sampler2D unused;")
-        self.assertNotIn("Binding 5", self.vertex_text())
-        self.assertIn("Binding 5", self.vertex_text("--preserve-bindings"))
+        self.assertIn("Binding 5", self.vertex_text())
+        self.assertNotIn("Binding 5", self.vertex_text("--drop-unused"))
+        self.assertIn("Binding 5", self.vertex_text("--drop-unused", "--preserve-bindings"))
 
     def test_preserve_spec_constants(self):
         self.declare("layout(constant_id = 7) const int unused = 1;")
-        self.assertNotIn("SpecId 7", self.vertex_text())
-        self.assertIn("SpecId 7", self.vertex_text("--preserve-spec-constants"))
+        self.assertNotIn("SpecId 7", self.vertex_text("--drop-unused"))
+        self.assertIn("SpecId 7", self.vertex_text("--drop-unused", "--preserve-spec-constants"))
 
     def test_no_pack_keeps_locations(self):
         reads_fog = """

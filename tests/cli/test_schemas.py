@@ -266,6 +266,7 @@ TASK = (
 MESH = """layout(points, max_vertices = 1, max_primitives = 1) out;
 void main() { SetMeshOutputsEXT(1, 1); gl_MeshVerticesEXT[0].gl_Position = payload.read; }"""
 CONTROL = """layout(vertices = 1) out; layout(location = 0) patch out dvec2 wide;
+layout(push_constant) uniform Push { float never_read; };
 layout(binding = 0) uniform Unused { double d; }; void main() { wide = dvec2(d); }"""
 EVALUATION = "layout(isolines) in; void main() { gl_Position = gl_TessCoord.xyzz; }"
 
@@ -311,9 +312,11 @@ class Writer(fixtures.TestCase):
 
     def test_report_may_gain_keys_but_not_lose_them(self):
         report = json.loads(self.optimize({"stages": STAGES}, "--report", "-").stdout)
+        absent_from_older_reports = {"unused_push_constants", "kept"}
         for container, key in list(members(report)):
             if isinstance(container, dict):
                 value = container.pop(key)
-                self.assertNotEqual(faults(REPORT, report), [], key)
+                is_valid = not faults(REPORT, report)
+                self.assertEqual(is_valid, key in absent_from_older_reports, key)
                 container.update({key: value, "later": 1})
         self.assertEqual(faults(REPORT, report), [])

@@ -39,7 +39,7 @@ static void choose_options(struct choices *choices, uint32_t settings)
     options->details = take(&settings, 1);
     options->no_pack = take(&settings, 2) == 3;
     options->strip_debug = take(&settings, 1);
-    options->preserve_bindings = options->preserve_spec_constants = take(&settings, 1);
+    options->drop_unused = take(&settings, 1);
     options->scalar_replacement_limit = limits[take(&settings, 2)];
     if (!take(&settings, 1))
         return;

@@ -22,18 +22,18 @@ RESOURCES = """
 
 class Resources(LinkTest):
     def test_what_only_dead_code_used_goes(self):
-        self.optimize(vert=RESOURCES, frag=FRAGMENT)
+        self.optimize("--drop-unused", vert=RESOURCES, frag=FRAGMENT)
         self.assert_lacks("vert", "Binding", "SpecId", "Location 1", "OpTypeImage", "OpTypeMatrix")
         self.assert_lacks("vert", '"heights"', '"transform"', '"unused"')
         self.assert_has("vert", 'OpName %used "used"')
 
     def test_preserve_bindings(self):
-        self.optimize("--preserve-bindings", vert=RESOURCES, frag=FRAGMENT)
+        self.optimize("--drop-unused", "--preserve-bindings", vert=RESOURCES, frag=FRAGMENT)
         self.assert_has("vert", "Binding 3", "Binding 4")
         self.assert_lacks("vert", "SpecId")
 
     def test_preserve_spec_constants(self):
-        self.optimize("--preserve-spec-constants", vert=RESOURCES, frag=FRAGMENT)
+        self.optimize("--drop-unused", "--preserve-spec-constants", vert=RESOURCES, frag=FRAGMENT)
         self.assert_has("vert", "SpecId 9")
         self.assert_lacks("vert", "Binding")
 
@@ -43,6 +43,7 @@ class Resources(LinkTest):
 
     def test_default_of_an_open_constant_is_not_its_value(self):
         self.optimize(
+            "--drop-unused",
             vert=VERTEX,
             frag="""layout(constant_id = 2) const bool enabled = false; IN(0) vec4 v;
                 void main() { color = vec4(0); if (enabled) color = LIVE(v); }""",
@@ -63,7 +64,7 @@ class DebugInformation(LinkTest):
         self.assert_has("vert", "OpLine", "OpSource", "OpName")
 
     def test_debug_info_stays_but_keeps_nothing_alive(self):
-        self.optimize_with("-gV")
+        self.optimize_with("-gV", "--drop-unused")
         self.assert_has("vert", "DebugCompilationUnit", "DebugLine")
         self.assert_lacks("vert", "Binding")
         self.assert_locations(vert=1)

@@ -11,6 +11,7 @@ VARIED_VERTEX = """
 layout(location = 0) in vec4 position;
 layout(location = 1) in vec4 colour;
 layout(set = 1, binding = 2) uniform Weather { float density; } weather;
+layout(push_constant) uniform Wind { float speed; } wind;
 layout(location = 0) out vec3 normal;
 layout(location = 1) out float height;
 layout(location = 2) out float gloss;
@@ -203,7 +204,12 @@ class InChromium(fixtures.TestCase):
         builtin, left_alone = self.browser.texts(".vertex h3 + ul li")
         self.assertEqual(builtin, "• Position kept")
         self.assertRegex(left_alone, "^held at 5: .*keep")
-        self.assert_shows(".unused li", "colour location 1", "weather set 1, binding 2")
+        self.assert_shows(
+            ".unused li",
+            "colour location 1: still declared",
+            "weather set 1, binding 2: still declared",
+            "wind: still declared",
+        )
         self.assertEqual(len(set(self.browser.texts(".legend .slot"))), 6)
 
     def check_pointing_at_a_slot(self):

@@ -71,7 +71,7 @@ class Initializers(PassTest):
             types=f"{PAIR} %open = OpSpecConstant %float 5 %unset = OpUndef %float {definition}",
             variables="%s = OpVariable %local_pair Function %initial",
         )
-        self.check(source, loses=[LOCAL, "OpTypeStruct"], **expected)
+        self.check(source, "--drop-unused", loses=[LOCAL, "OpTypeStruct"], **expected)
 
     def test_constant(self):
         self.check_initializer("%initial = OpConstantComposite %pair %ones %f2", has=["%float_2"])

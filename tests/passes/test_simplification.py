@@ -63,7 +63,8 @@ class Constants(PassTest):
 
     def test_open_specialization_constant_is_not_folded(self):
         body = "int n = k; if (n + 1 == 2) color = LIVE(v); else color = LIVE(v * 2);"
-        self.check(main(body, "layout(constant_id = 0) const int k = 1;"), has=["SpecId 0"])
+        source = main(body, "layout(constant_id = 0) const int k = 1;")
+        self.check(source, "--drop-unused", has=["SpecId 0"])
 
 
 class Composites(PassTest):

@@ -3,6 +3,7 @@
 from varyings.support import VaryingTest, mesh, pair, vertex
 
 MOVE = ("--move-code",)
+DROP = ("--drop-unused",)
 TWO = "IO(0) vec4 u; IO(1) vec4 v;"
 BOTH = ("0 v4float", "1 v4float")
 BUFFER = "layout(binding = 1) uniform Material { mat4 m; vec4 tint; float levels[3]; };"
@@ -15,8 +16,8 @@ def may_read(stage, *resources):
 
 
 class MotionTest(VaryingTest):
-    def check_moved(self, stages, *expected, **pipeline):
-        self.check_outputs(stages, *expected, options=MOVE, **pipeline)
+    def check_moved(self, stages, *expected, options=(), **pipeline):
+        self.check_outputs(stages, *expected, options=(*MOVE, *options), **pipeline)
 
     def check_stays(self, varyings, body, color, declarations="", **pipeline):
         """The flag must make no difference."""
@@ -235,7 +236,7 @@ class Uniforms(MotionTest):
 
     def test_uniform_is_loaded_by_the_consumer(self):
         stages = self.repeating("v = vec4(tint.wx, m[2].y, levels[1]);")
-        self.check_moved(stages, "0 v4float", extra=may_read("frag", THE_BUFFER))
+        self.check_moved(stages, "0 v4float", options=DROP, extra=may_read("frag", THE_BUFFER))
         self.assert_has("frag", "Binding 1", "MatrixStride 16", "ArrayStride 16", "Offset 80")
         self.assert_lacks("vert", "Binding")
         self.assertEqual(self.eliminated(), [("v", 1, [0, 1, 2, 3], "moved")])
@@ -297,14 +298,14 @@ class Uniforms(MotionTest):
     def test_uniform_coefficient_moves_where_the_producer_may_read_it(self):
         stages = pair(TWO, "u = a; v = b;", "m * u + v * tint", BUFFER)
         self.check_moved(stages, *BOTH)
-        self.check_moved(stages, "0 v4float", extra=may_read("vert", THE_BUFFER))
+        self.check_moved(stages, "0 v4float", options=DROP, extra=may_read("vert", THE_BUFFER))
         self.assert_lacks("frag", "Binding")
 
     def test_preserving_bindings_adds_none_that_the_stage_does_not_use(self):
         stages = pair(
             TWO + "IO(2) vec4 w;", "u = a; v = b; w = a * b;", "(u + v) * w * tint", BUFFER
         )
-        options = (*MOVE, "--preserve-bindings")
+        options = (*MOVE, *DROP, "--preserve-bindings")
         extra = may_read("vert", THE_BUFFER)
         self.check_outputs(stages, "0 v4float", "2 v4float", options=options, extra=extra)
         self.assert_lacks("vert", "Binding")

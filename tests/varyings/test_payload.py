@@ -60,8 +60,8 @@ class PayloadTest(VaryingTest):
         for stage in stages:
             self.assertEqual(members(self.text(stage)), expected, stage)
 
-    def check_members(self, stages, expected):
-        self.build(**stages)
+    def check_members(self, stages, expected, *options):
+        self.build(*options, **stages)
         self.assert_members(expected)
         self.assert_code("task")
         self.assert_same()
@@ -77,7 +77,7 @@ class Trimming(PayloadTest):
             FLAT + VARIABLE + "layout(binding = 0) uniform Extra { vec4 extra; };",
             FILL_FLAT + "payload.count = uint(extra.x) + gl_WorkGroupID.x;",
         )
-        self.check_members(stages, "tint")
+        self.check_members(stages, "tint", "--drop-unused")
         self.assert_code("task", loses=["Binding", "WorkgroupId"])
         self.assertEqual(self.lost(), ["payload.count", "payload.first", "payload.last"])
 

@@ -134,11 +134,13 @@ class Fates(VaryingTest):
         blocks = """layout(set = 1, binding = 2) uniform Both { vec4 p; };
             layout(set = 1, binding = 3) uniform Gone { vec4 q; };"""
         stages = pair(f"{blocks} IO(0) vec4 v;", "v = b * p * q;", "p")
-        for options, bindings in (
-            ((), [{"name": "Gone", "set": 1, "binding": 3}]),
-            (("--preserve-bindings",), []),
+        binding, attribute = {"name": "Gone", "set": 1, "binding": 3}, {"name": "b", "location": 1}
+        for options, keeps_binding, keeps_attribute in (
+            ((), True, True),
+            (("--drop-unused",), False, False),
+            (("--drop-unused", "--preserve-bindings"), True, False),
         ):
             self.summary_of(*options, **stages)
             (pipeline,) = json.loads((self.folder / "report.json").read_text())["pipelines"]
-            self.assertEqual(pipeline["unused_bindings"], bindings)
-            self.assertEqual(pipeline["unused_attributes"], [{"name": "b", "location": 1}])
+            self.assertEqual(pipeline["unused_bindings"], [binding | {"kept": keeps_binding}])
+            self.assertEqual(pipeline["unused_attributes"], [attribute | {"kept": keeps_attribute}])

@@ -37,7 +37,8 @@ class Baking(VaryingTest):
     def test_by_id_and_by_name(self):
         for key in ("3", "fancy"):
             with self.subTest(key):
-                self.check_outputs(SWITCH, "1 v4float", extra=baking("frag", {key: False}))
+                extra = baking("frag", {key: False})
+                self.check_outputs(SWITCH, "1 v4float", options=["--drop-unused"], extra=extra)
                 self.assert_code(loses=["SpecId 3"], has=["SpecId 4"])
 
     def test_each_type(self):
@@ -86,7 +87,7 @@ class Baking(VaryingTest):
         stages = pair(
             "layout(constant_id = 0) const float k = 1; IO(0) vec4 v;", "v = b * k;", "v + k"
         )
-        self.build(**stages, extra=baking("vert", {"0": 0.375}))
+        self.build("--drop-unused", **stages, extra=baking("vert", {"0": 0.375}))
         self.assert_code("vert", loses=["SpecId"])
         self.assert_code("frag", has=["SpecId 0"])
         self.assert_same()

@@ -75,22 +75,28 @@ function stageColumn(stage, explain) {
   );
 }
 
+/**
+ * @param {Unused} unused
+ * @param {string} place
+ */
+function unusedItem({ name, kept }, place) {
+  return [nameElement(name), faint(`${place}: ${kept ? "still declared" : "dropped"}`)];
+}
+
 /** @param {Pipeline} pipeline */
-function unusedSection({ unused_attributes, unused_bindings }) {
+function unusedSection({ unused_attributes, unused_bindings, unused_push_constants }) {
   const lists = [
     titledList(
       "Vertex attributes",
-      unused_attributes.map(({ name, location }) => [
-        nameElement(name),
-        faint(` location ${location}`),
-      ]),
+      unused_attributes.map((each) => unusedItem(each, ` location ${each.location}`)),
     ),
     titledList(
       "Descriptor bindings",
-      unused_bindings.map(({ name, set, binding }) => [
-        nameElement(name),
-        faint(` set ${set}, binding ${binding}`),
-      ]),
+      unused_bindings.map((each) => unusedItem(each, ` set ${each.set}, binding ${each.binding}`)),
+    ),
+    titledList(
+      "Push constants",
+      unused_push_constants.map((each) => unusedItem(each, "")),
     ),
   ].filter((list) => list.length > 0);
   return (
@@ -98,7 +104,7 @@ function unusedSection({ unused_attributes, unused_bindings }) {
     element(
       "section",
       { class: "unused card" },
-      element("h2", {}, "No longer used ", faint("the engine can stop feeding these")),
+      element("h2", {}, "No longer used ", faint("the engine can stop feeding what is dropped")),
       ...lists.map((list) => element("div", {}, ...list)),
     )
   );

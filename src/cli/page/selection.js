@@ -29,6 +29,11 @@ export const KINDS = [
     label: "with unused bindings",
     test: (pipeline) => pipeline.unused_bindings.length > 0,
   },
+  {
+    value: "push-constants",
+    label: "with unused push constants",
+    test: (pipeline) => pipeline.unused_push_constants.length > 0,
+  },
   { value: "depth-only", label: "depth-only", test: (pipeline) => pipeline.depth_only },
 ];
 
@@ -49,10 +54,10 @@ const searchTexts = new Map();
 function searchText(pipeline) {
   let text = searchTexts.get(pipeline);
   if (text === undefined) {
-    const { name, stages, unused_attributes, unused_bindings } = pipeline;
+    const { name, stages, unused_attributes, unused_bindings, unused_push_constants } = pipeline;
     const words = new Set([name, ...stages.map(stageWords)]);
     const outputs = stages.flatMap((stage) => [stage.outputs, stage.eliminated]);
-    for (const things of [...outputs, unused_attributes, unused_bindings])
+    for (const things of [...outputs, unused_attributes, unused_bindings, unused_push_constants])
       for (const thing of things) words.add(thing.name ?? "");
     text = [...words].join(" ").toLowerCase();
     searchTexts.set(pipeline, text);

@@ -29,12 +29,18 @@ interface Stage extends Change {
   left_alone: (Subject & { explanation: string })[];
 }
 
+interface Unused {
+  name: string | null;
+  kept: boolean;
+}
+
 interface Pipeline {
   name: string;
   depth_only: boolean;
   stages: Stage[];
-  unused_attributes: { name: string | null; location: number }[];
-  unused_bindings: { name: string | null; set: number; binding: number }[];
+  unused_attributes: (Unused & { location: number })[];
+  unused_bindings: (Unused & { set: number; binding: number })[];
+  unused_push_constants: Unused[];
 }
 
 // The page's own types.

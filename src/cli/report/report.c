@@ -167,18 +167,23 @@ static void add_stage(struct text *text, const spvlto_result *stage)
     json_text_close(text, '}');
 }
 
-static void add_unused(struct text *text, const spvlto_pipeline *optimized, bool bindings)
+/* Lists those of the same kind as `like`. */
+static void add_unused(struct text *text, const char *key, const spvlto_pipeline *optimized,
+                       spvlto_unused like)
 {
     const spvlto_unused *unused = NULL;
-    json_text_open(text, bindings ? "unused_bindings" : "unused_attributes", '[');
+    json_text_open(text, key, '[');
     for (size_t i = 0; (unused = spvlto_pipeline_unused(optimized, i)) != NULL; i++) {
-        if (unused->is_binding != bindings)
+        if (unused->is_binding != like.is_binding ||
+            unused->is_push_constants != like.is_push_constants)
             continue;
         json_text_open(text, NULL, '{');
         json_text_string(text, "name", unused->name);
-        if (bindings)
+        if (unused->is_binding)
             json_text_count(text, "set", unused->set);
-        json_text_count(text, bindings ? "binding" : "location", unused->index);
+        if (!unused->is_push_constants)
+            json_text_count(text, unused->is_binding ? "binding" : "location", unused->index);
+        json_text_literal(text, "kept", unused->is_kept ? "true" : "false");
         json_text_close(text, '}');
     }
     json_text_close(text, ']');
@@ -194,8 +199,10 @@ void report_describe_pipeline(struct text *entry, const char *name,
     for (size_t i = 0; i < spvlto_pipeline_stage_count(optimized); i++)
         add_stage(entry, spvlto_pipeline_stage(optimized, i));
     json_text_close(entry, ']');
-    add_unused(entry, optimized, false);
-    add_unused(entry, optimized, true);
+    add_unused(entry, "unused_attributes", optimized, (spvlto_unused){0});
+    add_unused(entry, "unused_bindings", optimized, (spvlto_unused){.is_binding = true});
+    add_unused(entry, "unused_push_constants", optimized,
+               (spvlto_unused){.is_push_constants = true});
     json_text_close(entry, '}');
 }
 

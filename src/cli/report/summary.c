@@ -118,12 +118,17 @@ static void add_unused(struct pen pen, const spvlto_pipeline *optimized)
     for (size_t i = 0; (unused = spvlto_pipeline_unused(optimized, i)) != NULL; i++) {
         if (i == 0)
             add_heading(pen, "no longer used", NULL);
-        begin_line(pen.text, unused->is_binding ? "binding" : "attribute", unused->name);
-        if (unused->is_binding)
-            text_printf(pen.text, "set %" PRIu32 ", binding %" PRIu32 "\n", unused->set,
-                        unused->index);
-        else
-            text_printf(pen.text, "location %" PRIu32 "\n", unused->index);
+        if (unused->is_push_constants) {
+            begin_line(pen.text, "block", unused->name);
+            text_append_string(pen.text, "push constants");
+        } else if (unused->is_binding) {
+            begin_line(pen.text, "binding", unused->name);
+            text_printf(pen.text, "set %" PRIu32 ", binding %" PRIu32, unused->set, unused->index);
+        } else {
+            begin_line(pen.text, "attribute", unused->name);
+            text_printf(pen.text, "location %" PRIu32, unused->index);
+        }
+        text_append_string(pen.text, unused->is_kept ? ": still declared\n" : ": dropped\n");
     }
 }
 
