@@ -5,11 +5,12 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from generated.flow.tree import FlowPipeline
 from generated.inputs import MANIFEST, AnyPipeline, write_all
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -20,8 +21,11 @@ from validate import mismatches, newest_target, validator_error  # noqa: E402
 OPTIMIZER = Path(os.environ.get("SPVLTO", ROOT / "build/test/spvlto")).resolve()
 VERIFIER = Path(os.environ.get("SPVLTO_VERIFY", ROOT / "build/test/spvlto-verify")).resolve()
 OPTIMIZER_TIMEOUT_SECONDS = 60
-VERDICT_LINE = re.compile(r"^(same|differs|invalid|blank|unsupported) ([^\s:]+)(?:: (.*))?$", re.M)
+VERDICT_LINE = re.compile(
+    r"^(same|differs|invalid|blank|unsupported) ([^\s:]+)(?:: (.*?))?(?:; see .*)?$", re.M
+)
 
+Environment = dict[str, str]
 Flags = tuple[str, ...]
 FLAG_SETS: tuple[Flags, ...] = ((), ("--move-code",))
 
@@ -68,6 +72,7 @@ class Checker:
         judged: dict[tuple[str, tuple[bytes, ...]], Outcome] = {}
         with tempfile.TemporaryDirectory(prefix="spvlto-generated-") as scratch:
             inputs = keep or Path(scratch, "in")
+            driver = driver_environment(Path(scratch, "cache"), pipelines.values())
             unusable = _write_inputs(pipelines, inputs)
             usable = [inputs / name for name in pipelines if name not in unusable]
             for number, flags in enumerate(flag_sets):
@@ -79,7 +84,7 @@ class Checker:
                     if folder.name not in outcomes
                 }
                 new = [folder for folder, key in keys.items() if key not in judged]
-                fresh = self._judge(new, outputs, Path(scratch, "cache"))
+                fresh = self._judge(new, outputs, driver)
                 for folder, key in keys.items():
                     outcome = judged.get(key) or fresh[folder.name]
                     outcomes[folder.name] = outcome
@@ -87,11 +92,11 @@ class Checker:
                 results[flags] = [outcomes[name] for name in pipelines]
         return results
 
-    def _judge(self, folders: list[Path], outputs: Path, cache: Path) -> dict[str, Outcome]:
+    def _judge(self, folders: list[Path], outputs: Path, driver: Environment) -> dict[str, Outcome]:
         invalid = _validate(folders, outputs)
         valid = [folder for folder in folders if folder.name not in invalid]
         if self.draw:
-            return invalid | self._verify(valid, outputs, cache)
+            return invalid | self.verify(valid, outputs, driver)
         return invalid | {folder.name: Outcome("valid") for folder in valid}
 
     def _optimize(self, flags: Flags, folders: list[Path], outputs: Path) -> dict[str, Outcome]:
@@ -114,12 +119,13 @@ class Checker:
         )
         return first | second
 
-    def _verify(self, folders: list[Path], outputs: Path, cache: Path) -> dict[str, Outcome]:
+    def verify(self, folders: list[Path], outputs: Path, driver: Environment) -> dict[str, Outcome]:
+        """Draws each folder's pipeline against the one of the same name in `outputs`."""
         if not folders:
             return {}
         manifests = [folder / MANIFEST for folder in folders]
         command: list[str | Path] = [self.verifier, *manifests, "--against", outputs, "-j", "1"]
-        result = _run(command, environment=_driver_environment(cache))
+        result = _run([*command, "--pictures", outputs / "pictures"], environment=driver)
         lines = VERDICT_LINE.findall(result.stdout)
         outcomes = {name: Outcome(verdict, detail) for verdict, name, detail in lines}
         if missing := [folder.name for folder in folders if folder.name not in outcomes]:
@@ -130,7 +136,7 @@ class Checker:
 def _run(
     command: list[str | Path],
     timeout: float | None = None,
-    environment: dict[str, str] | None = None,
+    environment: Environment | None = None,
 ) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
         command,
@@ -143,8 +149,12 @@ def _run(
     )
 
 
-def _driver_environment(cache: Path) -> dict[str, str]:
+def driver_environment(cache: Path, pipelines: Iterable[AnyPipeline]) -> Environment:
+    has_any_flow = any(isinstance(pipeline, FlowPipeline) for pipeline in pipelines)
     return {
+        # Mesa's usual reader of control flow loses an arm's early branch to its merge block if the
+        # arm also branches into the other arm. Its reader for OpenCL kernels follows every branch.
+        "MESA_SPIRV_FORCE_UNSTRUCTURED": "true" if has_any_flow else "false",
         # At 256 bits, LLVM 23 aborts on about one pipeline in 75 on some processors.
         "LP_NATIVE_VECTOR_WIDTH": "128",
         **os.environ,

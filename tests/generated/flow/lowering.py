@@ -47,7 +47,6 @@ class Environment:
 
     seed: int
     variables: tuple[str, ...]
-    kill: str  # the instruction
     constant: Callable[[int], str]
     read_input: Callable[[BlockBuilder, str], str]
     write_outputs: Callable[[BlockBuilder, list[str]], None]
@@ -135,7 +134,7 @@ class Lowering:
             case Return() if exits.may_return:
                 self.leave_function()
             case Kill() if exits.may_return:
-                self.code.terminate(self.environment.kill)
+                self.code.terminate("OpKill")
             case If():
                 self.selection(statement, exits)
             case Switch():

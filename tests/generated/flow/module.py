@@ -9,10 +9,11 @@ from generated.flow.blocks import BlockBuilder
 from generated.flow.lowering import Environment, Lowering
 from generated.flow.tree import BOOLEANS, FlowPipeline, Function, Shader
 
+SPECIALIZED = "specialized"  # a specialization constant that stays open
 VARYINGS = ("varying0", "varying1", "varying2")
 INPUTS: dict[str, tuple[str, ...]] = {
-    "vert": ("pushed0", "pushed1", "specialized", "attribute", "vertex", "attribute"),
-    "frag": ("pushed0", "pushed1", "specialized", "x", "y", "x", "y"),
+    "vert": ("pushed0", "pushed1", "attribute", "vertex", "attribute"),
+    "frag": ("pushed0", "pushed1", "x", "y", "x", "y"),
 }  # those that vary within a draw are listed twice, to be chosen more often
 
 # A name, a storage class, a type and decorations.
@@ -37,7 +38,6 @@ DECLARATIONS = """\
 OpDecorate %Pushed Block
 OpMemberDecorate %Pushed 0 Offset 0
 OpMemberDecorate %Pushed 1 Offset 4
-OpDecorate %specialized SpecId 0
 %void = OpTypeVoid
 %bool = OpTypeBool
 %int = OpTypeInt 32 1
@@ -61,7 +61,6 @@ OpDecorate %specialized SpecId 0
 %far = OpConstant %float 1.6
 %half = OpConstant %float 0.5
 %one = OpConstant %float 1
-%specialized = OpSpecConstant %int 2
 %pushed = OpVariable %pushed_block PushConstant
 %trail = OpVariable %private_int Private %zero"""
 
@@ -75,6 +74,7 @@ class ModuleWriter:
         self.pipeline = pipeline
         self.shader = shader
         self.constants: set[int] = set()
+        self.is_specialized = False
 
     def lines(self) -> list[str]:
         functions = [line for function in self.shader.functions for line in self.function(function)]
@@ -91,7 +91,11 @@ class ModuleWriter:
             lines += ["OpExecutionMode %main OriginUpperLeft"]
         for name, _, _, decorations in interface:
             lines += [f"OpDecorate %{name} {decoration}" for decoration in decorations]
+        if self.is_specialized:
+            lines += [f"OpDecorate %{SPECIALIZED} SpecId 0"]
         lines += [DECLARATIONS]
+        if self.is_specialized:
+            lines += [f"%{SPECIALIZED} = OpSpecConstant %int 2"]
         for storage, pointee in dict.fromkeys((s, t) for _, s, t, _ in interface):
             lines += [f"%{storage}_{pointee} = OpTypePointer {storage} %{pointee}"]
         for name, storage, pointee, _ in interface:
@@ -105,7 +109,6 @@ class ModuleWriter:
         environment = Environment(
             self.pipeline.seed,
             self.shader.variables,
-            "OpTerminateInvocation" if self.pipeline.vulkan_minor == 3 else "OpKill",
             self.constant,
             self.read_input,
             self.write_varyings if self.shader.stage == "vert" else self.write_attachments,
@@ -127,7 +130,8 @@ class ModuleWriter:
         return f"%int_{number}".replace("-", "minus_")
 
     def read_input(self, code: BlockBuilder, name: str) -> str:
-        if name in (*BOOLEANS, "specialized"):
+        self.is_specialized |= name == SPECIALIZED
+        if name in (*BOOLEANS, SPECIALIZED):
             return f"%{name}"
         if name == "argument":
             return f"%{code.name}_argument"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from generated.flow.module import INPUTS, VARYINGS
+from generated.flow.module import INPUTS, SPECIALIZED, VARYINGS
 from generated.flow.tree import (
     ARM_TARGETS,
     BOOLEANS,
@@ -89,6 +89,8 @@ class ShaderBuilder:
     def build(self, size: int) -> Shader:
         dice = self.dice
         inputs = INPUTS[self.stage]
+        if dice.chance(0.04):  # rarely, as the verifier then compiles the pipeline three times
+            inputs += (SPECIALIZED,)
         if self.stage == "frag":  # the other varyings are dead
             inputs += tuple(dice.sample(VARYINGS[1:], dice.randint(0, len(VARYINGS) - 1)))
         for number in range(dice.weighted(((5, 0), (4, 1), (1, 2))) if size > 2 else 0):
