@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from translators import Translators, find_program
 VULKAN_GLSL = ("--vulkan-semantics", "--no-es", "--version", "460")
 DRIVER_VARIABLES = ("VK_DRIVER_FILES", "LP_NATIVE_VECTOR_WIDTH")
 VERDICT_LINE = re.compile(r"(same|differs|invalid|blank|unsupported) [^:\n]+(?:: ([^;\n]*))?")
+TIMED_OUT = re.compile(r"timed out after (\d+) s")
 # In the order in which a module declares them.
 FEATURE_OPS = (Op.CAPABILITY, Op.EXTENSION)
 
@@ -58,7 +60,7 @@ class RoundTrip:
     def __init__(self, translators: Translators, verifier: str, timeout: int, cache: Path) -> None:
         self.translators = translators
         self.verifier = find_program(verifier)
-        self.options = ("-j", "1", "--timeout", str(timeout))
+        self.timeout = str(timeout)
         self.drawings = Cache(cache, [self.verifier])
 
     def judge(self, pipeline: Pipeline, original: Pipeline, folder: Path) -> Verdict:
@@ -80,13 +82,18 @@ class RoundTrip:
 
         reference = folder / "reference"
         write_reference(original, modules, reference)
-        settings = (*self.options, *(os.environ.get(name, "") for name in DRIVER_VARIABLES))
-        files = (*sorted(reference.iterdir()), *modules)
-        inputs = (*map(str.encode, settings), *map(Path.read_bytes, files))
-        return Verdict(*self.drawings.get(inputs, lambda: self._draw(folder)))
+        driver = [os.environ.get(name, "").encode() for name in DRIVER_VARIABLES]
+        inputs = driver + [path.read_bytes() for path in (*sorted(reference.iterdir()), *modules)]
+        draw = partial(self._draw, folder)
+        verdict = Verdict(*self.drawings.get(inputs, draw))
+        # Only a drawing that ran out of time is worth repeating with another limit.
+        if (limit := TIMED_OUT.match(verdict.detail)) and limit[1] != self.timeout:
+            return Verdict(*self.drawings.get([*inputs, self.timeout.encode()], draw))
+        return verdict
 
     def _draw(self, folder: Path) -> Verdict:
-        command = (self.verifier, f"reference/{MANIFEST}", "--against", ".", *self.options)
+        options = ("--against", ".", "-j", "1", "--timeout", self.timeout)
+        command = (self.verifier, f"reference/{MANIFEST}", *options)
         result = subprocess.run(
             command, cwd=folder, capture_output=True, text=True, errors="replace", check=False
         )
