@@ -127,7 +127,7 @@ def verdicts(output):
     return {name: Verdict(word, detail) for word, name, detail in VERDICT_LINE.findall(output)}
 
 
-def draw(manifest, against, accept=("same",), environment=None):
+def draw(manifest, against, environment=None):
     """Fails unless a pipeline draws what its version under `against` does, without any message.
 
     Where the device lacks a feature, the test is skipped. So draw after every other check.
@@ -136,12 +136,10 @@ def draw(manifest, against, accept=("same",), environment=None):
         arguments = (manifest, "--against", against, "--pictures", pictures)
         result = run_verifier(*arguments, environment=environment)
     given = verdicts(result.stdout).values()
-    refused = [each for each in given if each.word not in accept]
+    refused = [each for each in given if each.word != "same"]
     if refused and all(each.detail.startswith("the device lacks") for each in refused):
         raise unittest.SkipTest(f"not drawn: {refused[0].detail}")
-    # A driver that gives up on the original may say why.
-    complained = result.stderr and all(each.word != "unsupported" for each in given)
-    if refused or complained or result.returncode != 0:
+    if refused or result.stderr or result.returncode != 0:
         raise AssertionError(f"drawing {manifest}:\n{result.stdout}{result.stderr}")
 
 

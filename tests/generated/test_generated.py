@@ -16,7 +16,7 @@ from generated.soak import check_seeds, label, write_shrunk
 from generated.tree import source
 
 BATCH = 75
-MIN_SAME = 72  # the rest may be blank or unsupported
+MIN_SAME = 72  # the driver may crash on the rest
 
 # Runs spvlto, then damages each fragment module whose source calls atomicAdd.
 FAULTY_OPTIMIZER = f"""#!{sys.executable}
@@ -45,7 +45,7 @@ class Drawn(harness.TestCase):
         for flags, outcomes in check_seeds(Checker(), None, FLAG_SETS, "glsl", seeds).items():
             others = {s: o for s, o in zip(seeds, outcomes, strict=True) if o.verdict != "same"}
             report = "".join(f"\nseed {seed}{label(flags)}: {o}" for seed, o in others.items())
-            self.assertFalse(any(outcome.failed for outcome in others.values()), report)
+            self.assertLessEqual({o.verdict for o in others.values()}, {"unsupported"}, report)
             self.assertGreaterEqual(BATCH - len(others), MIN_SAME, report)
 
     def test_first_batch(self):

@@ -3,6 +3,9 @@
 In GLSL, LIVE(x) marks work that must stay and DEAD(x) work that must go. They are Cosh and Sinh,
 which assembly uses directly. No two marks in a stage may have the same argument, or they could be
 merged. Each vertex shader has an attribute `a`, and each fragment shader an output `color`.
+
+Every pipeline must draw something, so its last stage before the rasterizer needs a position. With
+tessellation, TESSELLATE sets the levels, and CORNER is a position that differs at each vertex.
 """
 
 import json
@@ -18,6 +21,8 @@ MACROS = """
 #define IN(n) layout(location = n) in
 #define OUT(n) layout(location = n) out
 #define ID gl_InvocationID
+#define TESSELLATE gl_TessLevelOuter[ID] = 2; gl_TessLevelInner[0] = 2
+#define CORNER vec4(gl_TessCoord, 1)
 """
 MESH_EXTENSION = "#extension GL_EXT_mesh_shader : require\n"
 PRELUDES = {
@@ -74,8 +79,8 @@ class LinkTest(harness.TestCase):
         ]
         return self.run_manifest(entries, *options)
 
-    def optimize(self, *options, **stages):
-        """Asserts valid output that draws no differently, and that just the LIVE work is left."""
+    def optimize_without_drawing(self, *options, **stages):
+        """Asserts valid output with just the LIVE work left. A test says why it cannot draw."""
         result = self.attempt(*options, **stages)
         self.assert_valid(result)
         for stage, module in self.inputs.items():
@@ -84,9 +89,16 @@ class LinkTest(harness.TestCase):
             self.assertGreaterEqual(
                 count("Cosh", after), count("Cosh", before), f"{stage} lost live work:\n{after}"
             )
-        accept = ("same", "blank", "unsupported")
-        harness.draw(self.folder / "pipeline.json", self.folder / "out", accept)
         return result
+
+    def optimize(self, *options, **stages):
+        """Also asserts that the pipeline draws something, and the same as before."""
+        result = self.optimize_without_drawing(*options, **stages)
+        self.assert_same()
+        return result
+
+    def assert_same(self, **environment):
+        harness.draw(self.folder / "pipeline.json", self.folder / "out", environment)
 
     def output(self, stage):
         return self.folder / "out/pipeline" / f"{stage}.spv"

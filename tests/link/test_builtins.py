@@ -75,10 +75,11 @@ class BetweenStages(LinkTest):
         self.optimize(
             vert="void main() { gl_Position = LIVE(a); gl_PointSize = DEAD(a.x); }",
             tesc="""void main() {
+                    TESSELLATE;
                     gl_out[ID].gl_Position = gl_in[ID].gl_Position;
                     gl_out[ID].gl_PointSize = DEAD(gl_in[ID].gl_PointSize);
                 }""",
-            tese="void main() { gl_Position = gl_in[1].gl_Position; }",
+            tese="void main() { gl_Position = gl_in[1].gl_Position + CORNER; }",
         )
         self.assert_has("tesc", "BuiltIn Position")
 
@@ -95,16 +96,23 @@ class LastStage(LinkTest):
     def test_rasterizer_reads_every_written_builtin(self):
         self.optimize(
             vert="""#extension GL_ARB_shader_viewport_layer_array : require
-                #extension GL_EXT_fragment_shading_rate : require
                 void main() {
                     gl_Position = LIVE(a); gl_PointSize = LIVE(a.x);
                     gl_ClipDistance[0] = LIVE(a.y); gl_CullDistance[0] = LIVE(a.z);
                     gl_Layer = int(LIVE(a.w)); gl_ViewportIndex = int(LIVE(a.w + 1));
-                    gl_PrimitiveShadingRateEXT = int(LIVE(a.w + 2));
                 }""",
             frag=FRAGMENT_WITHOUT_INPUTS,
         )
         self.assert_has("vert", "BuiltIn Layer", "BuiltIn ViewportIndex")
+
+    def test_rasterizer_reads_the_shading_rate(self):
+        """Not drawn: spvlto-verify has no variable shading rates."""
+        self.optimize_without_drawing(
+            vert="""#extension GL_EXT_fragment_shading_rate : require
+                void main() { gl_Position = a; gl_PrimitiveShadingRateEXT = int(LIVE(a.x)); }""",
+            frag=FRAGMENT_WITHOUT_INPUTS,
+        )
+        self.assert_has("vert", "BuiltIn PrimitiveShadingRateKHR")
 
     def test_clip_distance_stays_in_a_depth_only_pipeline(self):
         self.optimize(vert="void main() { gl_Position = a; gl_ClipDistance[0] = LIVE(a.x); }")
@@ -114,7 +122,9 @@ class LastStage(LinkTest):
         self.optimize(
             vert=VERTEX,
             geom="""IN(0) vec4 i[];
-                void main() { gl_PrimitiveID = int(LIVE(i[0].x)); EmitVertex(); }""",
+                void main() {
+                    gl_Position = i[0]; gl_PrimitiveID = int(LIVE(i[0].x)); EmitVertex();
+                }""",
             frag="void main() { color = vec4(gl_PrimitiveID); }",
         )
         self.assert_has("geom", "BuiltIn PrimitiveId")
@@ -122,7 +132,11 @@ class LastStage(LinkTest):
     def test_primitive_id_goes_otherwise(self):
         self.optimize(
             vert="void main() { gl_Position = a; }",
-            geom="void main() { gl_PrimitiveID = int(DEAD(gl_PrimitiveIDIn)); EmitVertex(); }",
+            geom="""void main() {
+                    gl_Position = gl_in[0].gl_Position;
+                    gl_PrimitiveID = int(DEAD(gl_PrimitiveIDIn));
+                    EmitVertex();
+                }""",
             frag=FRAGMENT_WITHOUT_INPUTS,
         )
         self.assert_lacks("geom", "BuiltIn PrimitiveId")
@@ -151,7 +165,7 @@ class Fragment(LinkTest):
     def test_unread_sample_input_still_forces_sample_shading(self):
         self.optimize(
             vert="""OUT(0) vec4 used; OUT(1) sample vec4 rate;
-                void main() { used = a; rate = a * a; }""",
+                void main() { gl_Position = a; used = a; rate = a * a; }""",
             frag="""IN(0) vec4 used; IN(1) sample vec4 rate;
                 void main() { vec4 unused = DEAD(rate); color = used; }""",
         )

@@ -125,7 +125,7 @@ class EntryPoints(LinkTest):
 class Keep(LinkTest):
     THREE_OUTPUTS = """
         OUT(0) vec4 before; OUT(1) vec4 kept; OUT(2) vec4 after;
-        void main() { before = DEAD(a); kept = LIVE(a); after = DEAD(a.wzyx); }"""
+        void main() { gl_Position = a; before = DEAD(a); kept = LIVE(a); after = DEAD(a.wzyx); }"""
 
     def test_by_name(self):
         self.optimize(vert=self.THREE_OUTPUTS, keep={"vert": ["kept"]})
@@ -138,7 +138,7 @@ class Keep(LinkTest):
     def test_by_member_name(self):
         self.optimize(
             vert="""OUT(0) Data { vec4 kept; } data; OUT(1) vec4 other;
-                void main() { data.kept = LIVE(a); other = DEAD(a); }""",
+                void main() { gl_Position = a; data.kept = LIVE(a); other = DEAD(a); }""",
             keep={"vert": ["kept"]},
         )
         self.assert_locations(vert=1)
@@ -154,7 +154,8 @@ class Keep(LinkTest):
     def test_kept_output_keeps_what_feeds_it_upstream(self):
         self.optimize(
             vert=VERTEX,
-            geom="IN(0) vec4 i[]; OUT(4) vec4 o; void main() { o = i[0]; EmitVertex(); }",
+            geom="""IN(0) vec4 i[]; OUT(4) vec4 o;
+                void main() { gl_Position = gl_in[0].gl_Position; o = i[0]; EmitVertex(); }""",
             keep={"geom": [4]},
         )
         self.assert_locations(vert=1, geom=1)

@@ -3,6 +3,7 @@
 from link.support import FRAGMENT, FRAGMENT_WITHOUT_INPUTS, VERTEX, LinkTest
 
 BUFFER = "layout(binding = 0) buffer Buffer { uint counter; vec4 values[]; };"
+STORES_TO_BUFFER = r"(?s)(%\w+) = OpAccessChain %_ptr_StorageBuffer.*OpStore \1 "
 
 
 def with_initializer(assembly, name):
@@ -46,13 +47,15 @@ class ReadBack(LinkTest):
 
     def test_accumulating_output_keeps_its_earlier_value(self):
         self.optimize(
-            vert="OUT(0) vec4 v; void main() { v = LIVE(a); v += LIVE(a.wzyx); }", frag=FRAGMENT
+            vert="OUT(0) vec4 v; void main() { gl_Position = a; v = LIVE(a); v += LIVE(a.wzyx); }",
+            frag=FRAGMENT,
         )
         self.assert_locations(vert=1)
 
     def test_output_that_feeds_only_dead_outputs_goes(self):
         self.optimize(
-            vert="OUT(0) vec4 v; OUT(1) vec4 w; void main() { v = DEAD(a); w = v; }",
+            vert="""OUT(0) vec4 v; OUT(1) vec4 w;
+                void main() { gl_Position = a; v = DEAD(a); w = v; }""",
             frag=FRAGMENT_WITHOUT_INPUTS,
         )
         self.assert_locations(vert=0)
@@ -79,7 +82,9 @@ class ReadBack(LinkTest):
 
 class Initializers(LinkTest):
     def test_output_initializer_becomes_a_store(self):
-        vertex = self.assembly("vert", "OUT(0) vec4 v; void main() { if (a.x > 0) v = LIVE(a); }")
+        vertex = self.assembly(
+            "vert", "OUT(0) vec4 v; void main() { gl_Position = a; if (a.x > 0) v = LIVE(a); }"
+        )
         self.optimize(vert=with_initializer(vertex, "v"), frag=FRAGMENT)
         self.assert_lacks("vert", r"OpVariable \S+ Output %")
         self.assert_has("vert", "OpConstantNull|OpConstantComposite")
@@ -113,12 +118,14 @@ class Initializers(LinkTest):
 
     def test_tessellation_control_output_keeps_its_initializer(self):
         control = self.assembly(
-            "tesc", "IN(0) vec4 i[]; OUT(0) vec4 o[]; void main() { if (ID > 0) o[ID] = i[ID]; }"
+            "tesc",
+            """IN(0) vec4 i[]; OUT(0) vec4 o[];
+            void main() { TESSELLATE; if (ID > 0) o[ID] = i[ID]; }""",
         )
         self.optimize(
             vert=VERTEX,
             tesc=with_initializer(control, "o"),
-            tese="IN(0) vec4 i[]; void main() { gl_Position = i[0] + i[1]; }",
+            tese="IN(0) vec4 i[]; void main() { gl_Position = i[0] + i[1] + CORNER; }",
         )
         self.assert_has("tesc", r"%o = OpVariable \S+ Output %")
 
@@ -129,6 +136,8 @@ class Initializers(LinkTest):
             void main() {
                 SetMeshOutputsEXT(3, 1);
                 gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 1, 2);
+                uint i = gl_LocalInvocationIndex;
+                gl_MeshVerticesEXT[i].gl_Position = vec4(i == 1, i == 2, 0, 1);
                 o[1] = vec4(gl_WorkGroupID.x);
             }""",
         )
@@ -141,7 +150,7 @@ class TransformFeedback(LinkTest):
         self.optimize(
             vert="""OUT(0) vec4 other;
                 layout(location = 3, xfb_buffer = 1, xfb_offset = 16) out vec4 captured;
-                void main() { other = DEAD(a); captured = LIVE(a); }""",
+                void main() { gl_Position = a; other = DEAD(a); captured = LIVE(a); }""",
             frag=FRAGMENT_WITHOUT_INPUTS,
         )
         self.assert_has("vert", "%captured Location 3", "%captured Offset 16", "XfbBuffer 1")
@@ -167,21 +176,20 @@ class TransformFeedback(LinkTest):
 class SideEffects(LinkTest):
     def assert_effect_stays(self, declarations, statement, pattern):
         """The statement is the only use of the fragment stage's input `v`."""
-        self.optimize(
-            vert=VERTEX, frag=f"{declarations}\nIN(0) vec4 v; void main() {{ {statement} }}"
-        )
+        main = f"void main() {{ color = gl_FragCoord; {statement} }}"
+        self.optimize(vert=VERTEX, frag=f"{declarations}\nIN(0) vec4 v; {main}")
         self.assert_has("frag", pattern)
         self.assert_locations(vert=1)
 
     def test_buffer_write(self):
-        self.assert_effect_stays(BUFFER, "values[0] = v;", "OpStore")
+        self.assert_effect_stays(BUFFER, "values[0] = v;", STORES_TO_BUFFER)
 
     def test_branch_around_a_write(self):
         self.assert_effect_stays(BUFFER, "if (v.x > 2) counter = 1;", "OpBranchConditional")
 
     def test_write_in_a_function_whose_result_is_unused(self):
         function = "float record(vec4 x) { values[0] = x; return 1; }"
-        self.assert_effect_stays(BUFFER + function, "record(v);", "OpStore")
+        self.assert_effect_stays(BUFFER + function, "record(v);", STORES_TO_BUFFER)
 
     def test_atomic_with_an_unused_result(self):
         self.assert_effect_stays(BUFFER, "atomicAdd(counter, uint(v.x));", "OpAtomicIAdd")
@@ -212,7 +220,7 @@ class SideEffects(LinkTest):
         self.assert_effect_stays(extension, 'debugPrintfEXT("%f", v.x);', "DebugPrintf")
 
     def test_loop_that_may_not_end(self):
-        self.assert_effect_stays("", "while (v.x > 2) {}", "OpLoopMerge")
+        self.assert_effect_stays("", "while (v.x < 0) {}", "OpLoopMerge")
 
     def test_effect_behind_a_dead_output_stays(self):
         self.optimize(
@@ -223,7 +231,9 @@ class SideEffects(LinkTest):
         self.assert_locations(vert=0)
 
     def test_modf_writes_through_its_pointer(self):
-        self.optimize(vert="OUT(0) vec4 v; void main() { modf(LIVE(a), v); }", frag=FRAGMENT)
+        self.optimize(
+            vert="OUT(0) vec4 v; void main() { gl_Position = a; modf(LIVE(a), v); }", frag=FRAGMENT
+        )
         self.assert_has("vert", "Modf")
 
     def test_unused_derivative_is_no_effect(self):

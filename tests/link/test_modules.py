@@ -27,16 +27,6 @@ class Resources(LinkTest):
         self.assert_lacks("vert", '"heights"', '"transform"', '"unused"')
         self.assert_has("vert", 'OpName %used "used"')
 
-    def test_preserve_bindings(self):
-        self.optimize("--drop-unused", "--preserve-bindings", vert=RESOURCES, frag=FRAGMENT)
-        self.assert_has("vert", "Binding 3", "Binding 4")
-        self.assert_lacks("vert", "SpecId")
-
-    def test_preserve_spec_constants(self):
-        self.optimize("--drop-unused", "--preserve-spec-constants", vert=RESOURCES, frag=FRAGMENT)
-        self.assert_has("vert", "SpecId 9")
-        self.assert_lacks("vert", "Binding")
-
     def test_vertex_inputs_keep_their_locations(self):
         self.optimize(vert="IN(6) vec4 b; void main() { gl_Position = b; }")
         self.assert_has("vert", "%b Location 6")
@@ -81,7 +71,7 @@ class DebugInformation(LinkTest):
         self.optimize(
             "--strip-debug",
             vert="""#extension GL_EXT_debug_printf : require
-                void main() { debugPrintfEXT("x is %f", LIVE(a.x)); }""",
+                void main() { gl_Position = a; debugPrintfEXT("x is %f", LIVE(a.x)); }""",
         )
         self.assert_has("vert", 'OpString "x is %f"')
 

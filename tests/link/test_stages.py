@@ -4,17 +4,20 @@ from link.support import FRAGMENT, MESH_EXTENSION, VERTEX, LinkTest
 
 TESS_CONTROL = """
     IN(0) vec4 i0[]; IN(1) vec4 i1[]; OUT(0) vec4 o0[]; OUT(1) vec4 o1[];
-    void main() { o0[ID] = LIVE(i0[ID]); o1[ID] = DEAD(i1[ID]); gl_TessLevelOuter[ID] = 2; }"""
+    void main() { o0[ID] = LIVE(i0[ID]); o1[ID] = DEAD(i1[ID]); TESSELLATE; }"""
 TESS_EVALUATION = """
     IN(0) vec4 i0[]; IN(1) vec4 i1[]; OUT(0) vec4 o0; OUT(1) vec4 o1;
-    void main() { o0 = LIVE(i0[1]); o1 = DEAD(i1[2]); }"""
+    void main() { gl_Position = CORNER; o0 = LIVE(i0[1] / 4); o1 = DEAD(i1[2]); }"""
 GEOMETRY = """
     IN(0) vec4 i0[]; IN(1) vec4 i1[]; OUT(0) vec4 o0; OUT(1) vec4 o1;
-    void main() { o0 = LIVE(i0[0]); o1 = DEAD(i1[0]); EmitVertex(); }"""
+    void main() {
+        gl_Position = gl_in[0].gl_Position; o0 = LIVE(i0[0] / 4); o1 = DEAD(i1[0]); EmitVertex();
+    }"""
 MESH_START = """
     uint i = gl_LocalInvocationIndex;
     vec4 x = vec4(i);
     SetMeshOutputsEXT(3, 1);
+    gl_MeshVerticesEXT[i].gl_Position = vec4(i == 1, i == 2, 0, 1);
     gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 1, 2);"""
 
 
@@ -66,10 +69,11 @@ class Tessellation(LinkTest):
             tesc="""IN(0) vec4 i0[]; IN(1) vec4 i1[];
                 OUT(0) patch vec4 p[2]; OUT(2) patch vec4 q; OUT(3) vec4 v[];
                 void main() {
+                    TESSELLATE;
                     p[0] = DEAD(i1[0]); p[1] = LIVE(i0[1]); q = DEAD(i1[1]); v[ID] = DEAD(i1[ID]);
                 }""",
             tese="""IN(0) patch vec4 p[2]; IN(2) patch vec4 q; OUT(0) vec4 o;
-                void main() { o = p[1]; }""",
+                void main() { gl_Position = CORNER; o = p[1]; }""",
             frag=FRAGMENT,
         )
         self.assert_locations(vert=1)
@@ -82,12 +86,13 @@ class Tessellation(LinkTest):
             tesc="""IN(0) vec4 i[];
                 OUT(0) patch Patch { vec4 p, q; } whole; OUT(2) Vertex { vec4 p, q; } each[];
                 void main() {
+                    TESSELLATE;
                     whole.p = DEAD(i[0]); whole.q = LIVE(i[1]);
                     each[ID].p = LIVE(i[ID]); each[ID].q = DEAD(i[2]);
                 }""",
             tese="""IN(0) patch Patch { vec4 p, q; } whole; IN(2) Vertex { vec4 p, q; } each[];
                 OUT(0) vec4 o;
-                void main() { o = whole.q + each[2].p; }""",
+                void main() { gl_Position = CORNER; o = whole.q + each[2].p; }""",
             frag=FRAGMENT,
         )
         self.assert_locations_at_most(tesc=4)
@@ -95,8 +100,9 @@ class Tessellation(LinkTest):
     def test_vertex_index_selects_no_location(self):
         self.optimize(
             vert="OUT(0) vec4 v[2]; void main() { v[0] = DEAD(a); v[1] = LIVE(a); }",
-            tesc="IN(0) vec4 v[][2]; OUT(0) vec4 o[]; void main() { o[ID] = v[ID][1]; }",
-            tese="IN(0) vec4 i[]; void main() { gl_Position = i[2]; }",
+            tesc="""IN(0) vec4 v[][2]; OUT(0) vec4 o[];
+                void main() { TESSELLATE; o[ID] = v[ID][1]; }""",
+            tese="IN(0) vec4 i[]; void main() { gl_Position = i[2] + CORNER; }",
         )
         self.assert_locations(tesc=1)
 
@@ -116,9 +122,10 @@ class Tessellation(LinkTest):
             vert=VERTEX,
             tesc="""IN(0) vec4 i[]; OUT(0) vec4 o[]; OUT(1) vec4 scratch[];
                 void main() {
+                    TESSELLATE;
                     scratch[ID] = LIVE(i[ID]); barrier(); o[ID] = scratch[(ID + 1) % 3];
                 }""",
-            tese="IN(0) vec4 i[]; void main() { gl_Position = i[0]; }",
+            tese="IN(0) vec4 i[]; void main() { gl_Position = i[0] + CORNER; }",
         )
         self.assert_has("tesc", r"%scratch = OpVariable \S+ Output", "OpControlBarrier")
 
@@ -127,9 +134,10 @@ class Tessellation(LinkTest):
             vert=VERTEX,
             tesc="""IN(0) vec4 i[]; OUT(0) vec4 o[]; OUT(1) vec4 scratch[]; OUT(2) vec4 copy[];
                 void main() {
+                    TESSELLATE;
                     o[ID] = i[ID]; scratch[ID] = DEAD(i[ID]); barrier(); copy[ID] = scratch[0];
                 }""",
-            tese="IN(0) vec4 i[]; void main() { gl_Position = i[0]; }",
+            tese="IN(0) vec4 i[]; void main() { gl_Position = i[0] + CORNER; }",
         )
         self.assert_locations(tesc=1)
 
@@ -139,15 +147,24 @@ class Geometry(LinkTest):
         self.optimize(
             vert=VERTEX,
             geom="""IN(0) vec4 i[]; OUT(0) vec4 o;
-                void main() { vec4 x = i[0]; o = x; EmitVertex(); o = x; EmitVertex(); }""",
+                void main() {
+                    vec4 x = i[0];
+                    gl_Position = x; o = x; EmitVertex();
+                    gl_Position = x.yxzw; o = x; EmitVertex();
+                }""",
             frag=FRAGMENT,
         )
-        self.assert_has("geom", r"(?s)OpStore.*OpEmitVertex.*OpStore.*OpEmitVertex")
+        self.assert_has("geom", r"(?s)(OpStore %o .*OpEmitVertex.*){2}")
 
     def test_input_that_decides_an_emit_is_live(self):
         self.optimize(
             vert=VERTEX,
-            geom="IN(0) vec4 i[]; void main() { if (i[0].x > 2) EmitVertex(); EndPrimitive(); }",
+            geom="""IN(0) vec4 i[];
+                void main() {
+                    gl_Position = gl_in[0].gl_Position;
+                    if (i[0].x > 1.1) EmitVertex();
+                    EndPrimitive();
+                }""",
         )
         self.assert_has("geom", "OpEmitVertex", "OpEndPrimitive")
 
@@ -167,14 +184,17 @@ class Mesh(LinkTest):
         self.assert_has("mesh", "OpSetMeshOutputsEXT", "PrimitiveTriangleIndicesEXT")
 
     def test_builtins_feed_the_rasterizer(self):
-        self.optimize(
+        self.optimize_without_drawing(
             mesh=f"""void main() {{ {MESH_START}
-                    gl_MeshVerticesEXT[i].gl_Position = LIVE(x);
-                    gl_MeshPrimitivesEXT[0].gl_CullPrimitiveEXT = LIVE(x.x + 1) > 2;
-                    gl_MeshPrimitivesEXT[0].gl_Layer = int(LIVE(x.x + 2));
+                    gl_MeshVerticesEXT[i].gl_Position.z = LIVE(x.x) / 8;
+                    gl_MeshPrimitivesEXT[0].gl_CullPrimitiveEXT =
+                        LIVE(float(gl_WorkGroupID.x)) > 1.5;
+                    gl_MeshPrimitivesEXT[0].gl_Layer = int(LIVE(gl_WorkGroupID.x + 1.0));
                 }}"""
         )
         self.assert_has("mesh", "BuiltIn CullPrimitiveEXT", "BuiltIn Layer")
+        # Lavapipe aborts on CullPrimitiveEXT unless LLVM's optimizer runs.
+        self.assert_same(GALLIVM_PERF="")
 
     def test_task_payload_stays(self):
         payload = "taskPayloadSharedEXT vec4 payload;"

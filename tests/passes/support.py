@@ -113,9 +113,6 @@ class PassTest(LinkTest):
             self.assertEqual(count(word, after), expected, f"{word} in:\n{after}")
         self.assertGreaterEqual(count("Cosh", after), count("Cosh", before), after)
 
-    def assert_same(self):
-        harness.draw(self.folder / "pipeline.json", self.folder / "out")
-
     def check(self, frag, *options, **expected):
         self.transform(frag, *options)
         self.assert_code(**expected)
