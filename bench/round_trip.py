@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cache import Cache
-from sets import MANIFEST, Pipeline
+from sets import MANIFEST, Pipeline, Stage
 from spirv import Op, instructions, with_instructions
-from translators import Translators, find_program
+from translators import Attempt, Translators, find_program
 
 VULKAN_GLSL = ("--vulkan-semantics", "--no-es", "--version", "460")
 DRIVER_VARIABLES = ("VK_DRIVER_FILES", "LP_NATIVE_VECTOR_WIDTH")
@@ -69,7 +69,7 @@ class RoundTrip:
         translated.mkdir(parents=True, exist_ok=True)
         modules = []
         for kind, stage in pipeline.stages.items():
-            source = self.translators.translate(stage, *VULKAN_GLSL)
+            source = self._translate(stage)
             if not source.succeeded:
                 return Verdict("untranslated", f"{kind}: {source.text}".splitlines()[0])
             (translated / f"shader.{kind}").write_text(source.text)
@@ -90,6 +90,14 @@ class RoundTrip:
         if (limit := TIMED_OUT.match(verdict.detail)) and limit[1] != self.timeout:
             return Verdict(*self.drawings.get([*inputs, self.timeout.encode()], draw))
         return verdict
+
+    def _translate(self, stage: Stage) -> Attempt:
+        source = self.translators.translate(stage, *VULKAN_GLSL)
+        # SPIRV-Cross uses these builtins without asking for their extension.
+        if stage.kind in ("vert", "tese") and re.search("gl_Layer|gl_ViewportIndex", source.text):
+            extension = ("--extension", "GL_ARB_shader_viewport_layer_array")
+            return self.translators.translate(stage, *VULKAN_GLSL, *extension)
+        return source
 
     def _draw(self, folder: Path) -> Verdict:
         options = ("--against", ".", "-j", "1", "--timeout", self.timeout)

@@ -23,8 +23,9 @@ static uint32_t hash_type(const struct module *module, const uint32_t *type)
     for (uint32_t i = 0; i < parts; i++)
         hash = hash * 31 + hash_type(module, member_type(module, type, i)) +
                decoration_of(module, type[1], i, SpvDecorationOffset);
+    /* For one and the same texture, glslang says "not a depth image" and DXC says "unknown". */
     for (uint32_t i = 2 + parts; i < length_of(type) && op <= SpvOpTypeImage; i++)
-        hash = hash * 31 + type[i];
+        hash = hash * 31 + (op == SpvOpTypeImage && i == IMAGE_DEPTH ? type[i] == 1 : type[i]);
     return hash;
 }
 

@@ -10,6 +10,12 @@ BATCHES = 3
 
 VERTEX = "layout(location = 0) in vec4 p; void main() { gl_Position = p; }"
 FRAGMENT = "layout(location = 0) out float color; void main() {{ color = {}; }}"
+ALIASED_TEXTURES = """
+    layout(binding = 0) uniform sampler2D maps[2];
+    layout(binding = 0) uniform sampler3D volumes[2];
+    layout(location = 0) out vec4 color;
+    void main() { color = texture(maps[0], vec2(0.3)) - texture(volumes[1], vec3(0.6)); }
+"""
 # Sums three push constants. If the counter's phi comes first, SPIRV-Cross reads the next three.
 LOOP = """
     OpCapability Shader
@@ -139,6 +145,22 @@ class Verdicts(RoundTripTestCase):
         flags = ("--target-env", "vulkan1.0", "-e", "shade", "--source-entrypoint", "main")
         self.add_colour(self.original, 1, *flags)
         self.optimize()
+        self.assertIn("1 draw the same", self.draw())
+
+    def test_a_layer_from_the_vertex_stage_is_compared(self):
+        extension = "#extension GL_ARB_shader_viewport_layer_array : require\n"
+        vertex = extension + VERTEX.replace("= p;", "= p; gl_Layer = 1;")
+        for side in (self.original, self.optimized):
+            self.add_sky(side, vert=vertex, frag=FRAGMENT.format(1))
+        self.assertIn("1 draw the same", self.draw())
+
+    def test_aliased_textures_of_unknown_depth_are_compared(self):
+        for side in (self.original, self.optimized):
+            self.add_sky(side, vert=VERTEX, frag=ALIASED_TEXTURES)
+            module = side / "sky/frag.spv"
+            text, count = re.subn(r"(OpTypeImage \S+ \w+) 0", r"\1 2", harness.disassemble(module))
+            self.assertEqual(count, 2)
+            harness.assemble(text, module)
         self.assertIn("1 draw the same", self.draw())
 
     def test_the_cache_hides_no_change(self):
