@@ -44,6 +44,7 @@ class ResolvedBranches(LinkTest):
                 }
             }
             void main() {
+                color = vec4(0);
                 for (int i = 0; i < 3 && color.y < used.x; i++, advance(true))
                     if (color.z > used.y) color += used;
             }"""
@@ -98,6 +99,7 @@ class KeptCalls(LinkTest):
                 t += abs(used.y);
             }
             void main() {
+                color = vec4(0);
                 for (float t = 0; t < used.x; advance(t)) color += LIVE(used * t);
             }"""
         self.optimize(vert=VERTEX, frag=self.compile("frag", fragment, "-gV"))

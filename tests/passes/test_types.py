@@ -77,6 +77,7 @@ class Types(LinkTest):
             void first(inout float t) { if (t > used.y) discard; t += 1; }
             void second(inout float t) { if (t > used.z) discard; t += 2; }
             void main() {
+                color = vec4(0);
                 for (float t = 0; t < used.x; first(t)) color += used;
                 for (float t = 0; t < used.x; second(t)) color *= used;
             }"""
