@@ -158,6 +158,8 @@ typedef struct spvlto_options {
     /* Remove the descriptors, push constants, vertex attributes, colour outputs and specialization
      * constants that no code uses. Otherwise they stay declared, for reflection. */
     bool drop_unused;
+    /* Add no Invariant decorations. A depth prepass may then differ from its colour pass. */
+    bool no_invariant_position;
 } spvlto_options;
 
 #define SPVLTO_NO_WORD SIZE_MAX

@@ -25,6 +25,7 @@ SPVLTO_VERIFY = Path(os.environ.get("SPVLTO_VERIFY", ROOT / "build/test/spvlto-v
 DEFAULT_TARGET = "vulkan1.2"
 TIMEOUT_SECONDS = 120
 VERDICT_LINE = re.compile(r"^(same|differs|invalid|blank|unsupported) ([^:\n]+)(?:: (.*))?$", re.M)
+LACKS = ("the device lacks", "the tool lacks")
 VALIDATION_LAYER = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"}
 
 # By default a sanitizer exits with 1, which would pass for a diagnosed input.
@@ -130,14 +131,14 @@ def verdicts(output):
 def draw(manifest, against, environment=None):
     """Fails unless a pipeline draws what its version under `against` does, without any message.
 
-    Where the device lacks a feature, the test is skipped. So draw after every other check.
+    Where the device or the verifier lacks a feature, the test is skipped. So draw last.
     """
     with tempfile.TemporaryDirectory(prefix="spvlto-pictures-") as pictures:
         arguments = (manifest, "--against", against, "--pictures", pictures)
         result = run_verifier(*arguments, environment=environment)
     given = verdicts(result.stdout).values()
     refused = [each for each in given if each.word != "same"]
-    if refused and all(each.detail.startswith("the device lacks") for each in refused):
+    if refused and all(each.detail.startswith(LACKS) for each in refused):
         raise unittest.SkipTest(f"not drawn: {refused[0].detail}")
     if refused or result.stderr or result.returncode != 0:
         raise AssertionError(f"drawing {manifest}:\n{result.stdout}{result.stderr}")

@@ -1,7 +1,6 @@
 #include "cli/deliver.h"
 
 #include "cli/base/file.h"
-#include "cli/batch/invariance.h"
 #include "cli/batch/runner.h"
 #include "cli/batch/variants.h"
 #include "cli/gates/gates.h"
@@ -72,6 +71,4 @@ void deliver_batch(struct batch *batch, const struct options *options,
     if ((options->max_variants && !variants_limit(batch, options)) ||
         !run_jobs(&run, batch->distinct_jobs, batch->distinct_count))
         diagnose_out_of_memory(diagnostics, place_of_program());
-    else
-        invariance_warn(batch, diagnostics);
 }

@@ -30,6 +30,7 @@ const char options_help[] =
     "  --why STAGE:OUTPUT         say what keeps an output alive; needs no -o\n"
     "  --no-pack                  surviving varyings keep their Location and Component\n"
     "  --move-code                move arithmetic between stages; changes rounding\n"
+    "  --no-invariant-position    do not make Position Invariant; a prepass may then differ\n"
     "  --scalar-replacement N     split locals of up to N members (default: 100; 0: any)\n"
     "  --strip-debug              drop names, source text, lines and debug info\n"
     "  --drop-unused              remove unused declarations; changes what reflection sees\n"
@@ -63,6 +64,7 @@ enum option_code {
     OPTION_WHY,
     OPTION_NO_PACK,
     OPTION_MOVE_CODE,
+    OPTION_NO_INVARIANT_POSITION,
     OPTION_SCALAR_REPLACEMENT,
     OPTION_STRIP_DEBUG,
     OPTION_DROP_UNUSED,
@@ -89,6 +91,7 @@ static const struct option long_options[] = {
     {"why", required_argument, NULL, OPTION_WHY},
     {"no-pack", no_argument, NULL, OPTION_NO_PACK},
     {"move-code", no_argument, NULL, OPTION_MOVE_CODE},
+    {"no-invariant-position", no_argument, NULL, OPTION_NO_INVARIANT_POSITION},
     {"scalar-replacement", required_argument, NULL, OPTION_SCALAR_REPLACEMENT},
     {"strip-debug", no_argument, NULL, OPTION_STRIP_DEBUG},
     {"drop-unused", no_argument, NULL, OPTION_DROP_UNUSED},
@@ -188,6 +191,9 @@ static void apply_option(struct options *options, int code, char **argv,
         break;
     case OPTION_MOVE_CODE:
         options->optimizer.move_code = true;
+        break;
+    case OPTION_NO_INVARIANT_POSITION:
+        options->optimizer.no_invariant_position = true;
         break;
     case OPTION_SCALAR_REPLACEMENT:
         set_split_limit(options, optarg, diagnostics);

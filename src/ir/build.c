@@ -40,6 +40,13 @@ struct ir_inst *ir_build_store(struct ir_cursor at, struct ir_inst *pointer, str
     return ir_build(at, SpvOpStore, NULL, (struct ir_inst *[]){pointer, value}, 2);
 }
 
+struct ir_inst *ir_build_copy(struct ir_cursor at, struct ir_inst *value)
+{
+    struct ir_inst *copy = ir_build(at, SpvOpCopyObject, value->type, &value, 1);
+    copy->flags |= value->flags & (IR_RELAXED | IR_NON_UNIFORM);
+    return copy;
+}
+
 struct ir_inst *ir_build_chain(struct ir_cursor at, struct ir_inst *base,
                                struct ir_inst *const *indices, uint32_t count)
 {

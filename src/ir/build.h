@@ -21,6 +21,9 @@ struct ir_inst *ir_build(struct ir_cursor at, uint32_t op, struct ir_inst *type,
 struct ir_inst *ir_build_load(struct ir_cursor at, struct ir_inst *pointer);
 struct ir_inst *ir_build_store(struct ir_cursor at, struct ir_inst *pointer, struct ir_inst *value);
 
+/* An OpCopyObject, which SPIRV-Cross turns into a variable that is assigned at just this point. */
+struct ir_inst *ir_build_copy(struct ir_cursor at, struct ir_inst *value);
+
 /* With no indices, these return `base`, `composite` and `part` themselves. */
 struct ir_inst *ir_build_chain(struct ir_cursor at, struct ir_inst *base,
                                struct ir_inst *const *indices, uint32_t count);

@@ -251,7 +251,8 @@ struct ir_block *ir_insert_merge(struct ir_block *header)
 
     EACH_PHI (phi, old) {
         struct ir_inst *collected = ir_build_phi(merge, phi->type);
-        collected->flags = phi->flags & IR_INLINE_DECORATIONS;
+        collected->flags = phi->flags;
+        collected->notes = phi->flags & IR_DECORATED ? phi->notes : NULL;
         for (uint32_t i = 0; i < merge->preds.count; i++)
             collected->args[i] = ir_arg(phi, ir_pred_index(old, merge->preds.at[i]));
         phi->args[phi->arg_count - 1] = collected;

@@ -49,14 +49,18 @@ struct ir_inst *ir_composite_constant(struct ir_module *module, struct ir_inst *
                                       struct ir_inst **parts, uint32_t count)
 {
     bool all_undefined = count != 0;
+    for (uint32_t i = 0; i < count; i++)
+        all_undefined &= ir_is_undef(parts[i]);
+    if (all_undefined)
+        return ir_undef(module, type);
+
     bool all_zero = ir_is_vector(type);
     for (uint32_t i = 0; i < count; i++) {
         uint64_t bits = 0;
-        all_undefined &= ir_is_undef(parts[i]);
+        if (ir_is_undef(parts[i]) && ir_has_zero(parts[i]->type))
+            parts[i] = ir_zero(module, parts[i]->type);
         all_zero = all_zero && ir_constant_bits(parts[i], 0, &bits) && bits == 0;
     }
-    if (all_undefined)
-        return ir_undef(module, type);
     if (all_zero)
         return ir_zero(module, type);
     return ir_intern(module, &(struct ir_inst){.op = SpvOpConstantComposite,

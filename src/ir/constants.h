@@ -12,7 +12,6 @@ static inline bool ir_is_undef(const struct ir_inst *value)
     return value->op == SpvOpUndef;
 }
 
-/* A composite constant may have undefined parts. */
 static inline bool ir_is_constant(const struct ir_inst *value)
 {
     return value->op >= SpvOpConstantTrue && value->op <= SpvOpConstantNull &&
@@ -29,10 +28,16 @@ static inline bool ir_is_spec_constant(const struct ir_inst *value)
     return value->op >= SpvOpSpecConstantTrue && value->op <= SpvOpSpecConstantOp;
 }
 
-/* Whether OpUndef and OpConstantNull of this type are valid. */
+/* Whether an OpUndef of this type is valid, and a constant too unless it holds a pointer. */
 static inline bool ir_can_invent(const struct ir_inst *type)
 {
     return !(type->flags & (IR_OPAQUE | IR_STORAGE_ONLY));
+}
+
+/* Whether the type has a zero that both validators and translators accept. */
+static inline bool ir_has_zero(const struct ir_inst *type)
+{
+    return ir_can_invent(type) && !(type->flags & IR_HAS_POINTER) && type->scalars;
 }
 
 struct ir_inst *ir_undef(struct ir_module *module, struct ir_inst *type);
@@ -43,7 +48,10 @@ struct ir_inst *ir_uint(struct ir_module *module, uint32_t value);
 /* Of a boolean, integer or float type. Bits above its width are ignored. */
 struct ir_inst *ir_scalar_constant(struct ir_module *module, struct ir_inst *type, uint64_t bits);
 
-/* Every part is a constant or undefined. */
+/*
+ * Every part is a constant or undefined. Translators cannot spell a constant that is partly
+ * undefined, so such parts become zero, in `parts` too, if their type has one.
+ */
 struct ir_inst *ir_composite_constant(struct ir_module *module, struct ir_inst *type,
                                       struct ir_inst **parts, uint32_t count);
 

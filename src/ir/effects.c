@@ -1,5 +1,6 @@
 #include "ir/effects.h"
 
+#include "ir/constants.h"
 #include "ir/notes.h"
 #include "ir/pointers.h"
 
@@ -252,12 +253,62 @@ enum ir_effect ir_effect_of(uint32_t op)
     case SpvOpTerminateInvocation:
     case SpvOpUnreachable:
     case SpvOpEmitMeshTasksEXT:
+    case SpvOpIgnoreIntersectionKHR:
+    case SpvOpTerminateRayKHR:
+    case IR_OP_ABORT:
         return IR_ENDS_BLOCK;
     default:
         if (op >= SpvOpGroupNonUniformElect && op <= SpvOpGroupNonUniformQuadSwap)
             return IR_CONVERGENT;
         return op >= IR_FIRST_DEBUG ? IR_PLACED : IR_WRITES;
     }
+}
+
+/* The largest component of a constant, or UINT32_MAX if the value is not a small constant. */
+static uint64_t upper_bound(const struct ir_inst *value)
+{
+    uint64_t largest = 0;
+    for (uint32_t i = 0; i < ir_vector_size(value->type); i++) {
+        uint64_t bits = 0;
+        if (!ir_constant_bits(value, i, &bits) || bits > UINT32_MAX)
+            return UINT32_MAX;
+        largest = bits > largest ? bits : largest;
+    }
+    return largest;
+}
+
+bool ir_has_undefined_cases(const struct ir_inst *inst)
+{
+    if (ir_has_decoration(inst, SpvDecorationNoSignedWrap) ||
+        ir_has_decoration(inst, SpvDecorationNoUnsignedWrap))
+        return true;
+    switch (inst->op) {
+    case SpvOpConvertFToU:
+    case SpvOpConvertFToS:
+    case SpvOpSDotAccSat:
+    case SpvOpUDotAccSat:
+    case SpvOpSUDotAccSat:
+        return true;
+    case SpvOpShiftRightLogical:
+    case SpvOpShiftRightArithmetic:
+    case SpvOpShiftLeftLogical:
+        return upper_bound(ir_arg(inst, 1)) >= ir_bit_width(ir_scalar_type(inst->type));
+    case SpvOpBitFieldInsert:
+    case SpvOpBitFieldSExtract:
+    case SpvOpBitFieldUExtract:
+        /* The offset and the count are the last two operands. */
+        return upper_bound(ir_arg(inst, inst->arg_count - 2U)) +
+                   upper_bound(ir_arg(inst, inst->arg_count - 1U)) >
+               ir_bit_width(ir_scalar_type(inst->type));
+    default:
+        return false;
+    }
+}
+
+bool ir_stores_rounded_value(const struct ir_inst *access)
+{
+    return access->op == SpvOpStore &&
+           ir_has_decoration(ir_arg(access, 1), SpvDecorationFPRoundingMode);
 }
 
 static enum ir_memory shared_memory(const struct ir_module *module)
@@ -276,6 +327,9 @@ enum ir_memory ir_memory_of(const struct ir_module *module, const struct ir_inst
         return operands & SpvMemoryAccessVolatileMask ? IR_MEMORY_VOLATILE : IR_MEMORY_COHERENT;
 
     const struct ir_inst *root = ir_pointer_root(ir_arg(access, 0));
+    if (root->type && root->type->op == IR_OP_TYPE_UNTYPED_POINTER &&
+        ir_storage_of(root) == SpvStorageClassUniformConstant)
+        return IR_MEMORY_CONSTANT; /* a descriptor heap */
     if (!root->type || root->type->op != SpvOpTypePointer)
         return shared_memory(module);
     const struct ir_inst *contents = ir_pointee(root);

@@ -39,8 +39,10 @@ enum ir_flag {
     IR_BUFFER_BLOCK = 1 << 11,
     IR_SHARED_LANES = 1 << 12, /* see ir/types.h */
 
-    IR_WRITTEN = 1 << 13, /* a global that ir_write() put out */
-    IR_USED = 1 << 14,    /* and one that the written code mentions */
+    IR_WRITTEN = 1 << 13,     /* a global that ir_write() put out */
+    IR_FROZEN = 1 << 14,      /* see ir_is_frozen() */
+    IR_HAS_POINTER = 1 << 15, /* of a type: it is or holds a pointer */
+    IR_USED = 1 << 14,        /* and one that the written code mentions */
 };
 
 struct ir_inst {
@@ -147,6 +149,9 @@ struct ir_module {
     bool keeps_special_floats;  /* signed zero, infinity and NaN matter */
     bool has_rounding_modes;    /* rounding or denormals are not the default */
     bool reconverges_maximally; /* the shape of control flow is observable */
+
+    bool had_caseless_switch; /* the input has a switch with only a default */
+    bool exact_code_is_frozen;
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
@@ -186,6 +191,15 @@ static inline struct ir_inst *ir_arg(const struct ir_inst *inst, uint32_t index)
     return value;
 }
 
+/* Whether operand `index` is also an earlier operand. */
+static inline bool ir_repeats_operand(const struct ir_inst *inst, uint32_t index)
+{
+    for (uint32_t i = 0; i < index; i++)
+        if (ir_arg(inst, i) == ir_arg(inst, index))
+            return true;
+    return false;
+}
+
 static inline bool ir_is_variable(const struct ir_inst *inst)
 {
     return inst->op == SpvOpVariable || inst->op == IR_OP_UNTYPED_VARIABLE;
@@ -194,6 +208,21 @@ static inline bool ir_is_variable(const struct ir_inst *inst)
 static inline bool ir_is_debug(const struct ir_inst *inst)
 {
     return inst->op >= IR_FIRST_DEBUG;
+}
+
+/*
+ * Whether the instruction is exact code whose form is final: passes/optimize.h says why. Passes may
+ * still change how its operands are loaded and put together, but not what it computes or where.
+ */
+static inline bool ir_is_frozen(const struct ir_inst *inst)
+{
+    return inst->flags & IR_FROZEN;
+}
+
+/* Until the exact code has been frozen, any instruction may turn out to be part of it. */
+static inline bool ir_may_be_exact(const struct ir_inst *inst)
+{
+    return ir_is_frozen(inst) || !inst->block->function->module->exact_code_is_frozen;
 }
 
 static inline struct ir_function *ir_callee(const struct ir_inst *call)

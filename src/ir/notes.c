@@ -41,11 +41,46 @@ void ir_decorate(struct ir_module *module, struct ir_inst *target, uint32_t deco
     target->flags |= IR_DECORATED;
 }
 
+/* Clones share the list, so the part of it before the decoration is copied. */
+void ir_undecorate(struct ir_module *module, struct ir_inst *target, uint32_t decoration)
+{
+    struct ir_note **link = &target->notes;
+    while (ir_has_decoration(target, decoration)) {
+        if ((*link)->op == SpvOpDecorate && (*link)->words[0] == decoration) {
+            *link = (*link)->next;
+        } else {
+            *link = memcpy(ir_reserve(module->arena, sizeof **link), *link, sizeof **link);
+            link = &(*link)->next;
+        }
+    }
+}
+
+void ir_decorate_member(struct ir_module *module, struct ir_inst *type, uint32_t member,
+                        uint32_t decoration)
+{
+    uint32_t *words = IR_NEW(module->arena, uint32_t, 2);
+    words[0] = member;
+    words[1] = decoration;
+    add_note(module, type, SpvOpMemberDecorate, words, 2);
+    type->flags |= IR_DECORATED;
+}
+
 void ir_set_name(struct ir_module *module, struct ir_inst *target, const char *name)
 {
     uint32_t count = 0;
     const uint32_t *words = ir_encode_string(module->arena, name, &count);
     add_note(module, target, SpvOpName, words, count);
+}
+
+void ir_set_member_name(struct ir_module *module, struct ir_inst *type, uint32_t member,
+                        const char *name)
+{
+    uint32_t count = 0;
+    const uint32_t *text = ir_encode_string(module->arena, name, &count);
+    uint32_t *words = IR_NEW(module->arena, uint32_t, count + 1);
+    words[0] = member;
+    memcpy(words + 1, text, count * sizeof *text);
+    add_note(module, type, SpvOpMemberName, words, count + 1);
 }
 
 const char *ir_name(struct ir_arena *arena, const struct ir_inst *target, uint32_t member)

@@ -41,7 +41,15 @@ bool ir_any_member_has(const struct ir_inst *type, uint32_t decoration);
 void ir_decorate(struct ir_module *module, struct ir_inst *target, uint32_t decoration,
                  uint32_t value);
 
+void ir_undecorate(struct ir_module *module, struct ir_inst *target, uint32_t decoration);
+
+void ir_decorate_member(struct ir_module *module, struct ir_inst *type, uint32_t member,
+                        uint32_t decoration);
+
 void ir_set_name(struct ir_module *module, struct ir_inst *target, const char *name);
+
+void ir_set_member_name(struct ir_module *module, struct ir_inst *type, uint32_t member,
+                        const char *name);
 
 /* NULL if there is no name, or an empty one. */
 const char *ir_name(struct ir_arena *arena, const struct ir_inst *target, uint32_t member);

@@ -1,6 +1,7 @@
 /* Reads what comes before the functions, and then the functions that the entry point reaches. */
 #include "ir/read.h"
 
+#include "ir/baked_offsets.h"
 #include "ir/calls.h"
 #include "ir/constants.h"
 #include "ir/grammar.h"
@@ -119,14 +120,42 @@ static void read_forward_pointer(struct ir_reader *reader)
         return;
     pointer->scalars = 1;
     pointer->lanes = 1;
+    pointer->flags |= IR_HAS_POINTER;
 }
 
-static bool has_only_constant_parts(const struct ir_inst *composite)
+/* The opcode under which the IR holds an OpConstantComposite, which depends on its parts. */
+static uint16_t classify_composite(const struct ir_inst *composite)
 {
-    for (uint32_t i = 0; i < composite->arg_count; i++)
-        if (!ir_is_constant_or_undef(composite->args[i]))
-            return false;
-    return true;
+    uint16_t op = SpvOpConstantComposite;
+    for (uint32_t i = 0; i < composite->arg_count; i++) {
+        const struct ir_inst *part = composite->args[i];
+        if (ir_is_spec_constant(part) || part->op == IR_OP_SPEC_CONSTANT_REPLICATE)
+            return SpvOpSpecConstantComposite;
+        if (!ir_is_constant_or_undef(part))
+            op = IR_OP_OPAQUE_COMPOSITE;
+    }
+    return op;
+}
+
+/* A Workgroup variable's only legal initializer is OpConstantNull, even for a scalar. */
+static void keep_null_initializer(struct ir_module *module, struct ir_inst *variable)
+{
+    if (variable->literals[0] == SpvStorageClassWorkgroup && variable->arg_count &&
+        variable->args[variable->arg_count - 1]->type) {
+        struct ir_inst **initializer = &variable->args[variable->arg_count - 1];
+        *initializer = ir_intern(
+            module, &(struct ir_inst){.op = SpvOpConstantNull, .type = (*initializer)->type});
+    }
+}
+
+static bool has_positive_length(const struct ir_inst *array)
+{
+    const struct ir_inst *length = array->args[1];
+    uint64_t bits = 0;
+    if (!ir_constant_bits(length, 0, &bits))
+        return true;
+    bool is_signed = length->type->literals[1];
+    return is_signed ? ir_sign_extend(bits, ir_bit_width(length->type)) > 0 : bits > 0;
 }
 
 /* The one spelling of a constant that the folder makes too, or NULL if it has an identity. */
@@ -173,11 +202,12 @@ static void read_global(struct ir_reader *reader)
         IR_PUSH(module->arena, module->debug_info, global);
         return;
     }
-    if (global->op == SpvOpConstantComposite && !has_only_constant_parts(global))
-        global->op = SpvOpSpecConstantComposite;
+    if (global->op == SpvOpConstantComposite)
+        global->op = classify_composite(global);
+    if (ir_is_variable(global))
+        keep_null_initializer(module, global);
 
-    if (global->op == SpvOpTypeArray && ir_is_constant(global->args[1]) &&
-        ir_member_count(global) - 1 >= INT32_MAX)
+    if (global->op == SpvOpTypeArray && !has_positive_length(global))
         ir_fail(module->context, (size_t)(reader->inst - reader->binary->words),
                 "an array's length is not positive%s",
                 reader->baker.count ? " with these baked constants" : "");
@@ -322,6 +352,8 @@ struct ir_module *ir_read(struct ir_context *context, const struct ir_binary *bi
     allocate_tables(&reader);
     read_declarations(&reader);
     ir_check_baked(module, &reader.baker);
+    if (constant_count)
+        ir_check_baked_offsets(module);
     read_entry_point(&reader);
     for (uint32_t i = 0; i < reader.unread_functions.count; i++) {
         reader.inst = reader.unread_functions.at[i];

@@ -143,6 +143,7 @@ static struct ir_inst *read_switch(struct body *body)
         ir_reject(reader, "a switch has no merge block, or cases that do not fit its selector");
 
     uint32_t case_count = case_words / (value_words + 1);
+    reader->module->had_caseless_switch |= case_count == 0;
     struct ir_inst *inst =
         ir_new_inst(reader->module, SpvOpSwitch, NULL, 1, case_count * value_words);
     inst->args[0] = selector;
@@ -200,7 +201,8 @@ static void restrict_image_read(const struct ir_module *module, struct ir_inst *
     const uint32_t ordered = SpvImageOperandsMakeTexelVisibleMask |
                              SpvImageOperandsNonPrivateTexelMask |
                              SpvImageOperandsVolatileTexelMask;
-    if (module->has_volatile || (read->literal_count && (read->literals[0] & ordered)))
+    if ((module->has_volatile && read->effect == IR_READS) ||
+        (read->literal_count && (read->literals[0] & ordered)))
         read->effect = IR_WRITES;
 }
 
@@ -209,7 +211,7 @@ static struct ir_inst *read_plain(struct ir_reader *reader)
     struct ir_inst *inst = ir_read_inst(reader);
     if (!inst || ir_is_debug(inst) || inst->op == SpvOpLine)
         return inst;
-    if (inst->effect == IR_READS && inst->op != SpvOpLoad)
+    if (ir_looks_up_texel(inst))
         restrict_image_read(reader->module, inst);
     /* Types and strings are operands only of instructions that no pass looks into. */
     bool takes_types = inst->op >= IR_OP_TYPE_UNTYPED_POINTER && inst->op < IR_FIRST_GLSL;

@@ -15,6 +15,11 @@ enum {
 #define IR_GLSL(name) (IR_FIRST_GLSL + GLSLstd450##name)
 #define IR_DEBUG(name) (IR_FIRST_DEBUG + NonSemanticShaderDebugInfo100Debug##name)
 
+/* An OpConstantComposite with a part that an extension defines. No pass looks into it. */
+enum {
+    IR_OP_OPAQUE_COMPOSITE = IR_FIRST_GLSL - 1
+};
+
 enum {
     IR_HEADER_WORDS = 5,
     IR_VERSION_1_4 = 0x10400,
@@ -34,7 +39,9 @@ enum {
     IR_OP_UNTYPED_ACCESS_CHAIN = 4419,
     IR_OP_UNTYPED_IN_BOUNDS_ACCESS_CHAIN = 4420,
     IR_OP_EXT_INST_WITH_FORWARD_REFS = 4433,
+    IR_OP_SPEC_CONSTANT_REPLICATE = 4462,
     IR_OP_BUFFER_POINTER = 5119,
+    IR_OP_ABORT = 5121,
     IR_OP_MEMBER_DECORATE_ID = 5127,
 
     IR_CAPABILITY_COOPERATIVE_VECTOR = 5394,

@@ -205,11 +205,15 @@ void ir_analyze(struct ir_function *function)
 void ir_connect_stubs(struct ir_function *function)
 {
     IR_EACH_BLOCK (stub, function) {
-        if (stub->reachable || stub->target_count || !stub->in_continue)
+        if (stub->reachable || stub->target_count || !ir_loop_around(stub))
             continue;
         struct ir_block *around = stub->header;
-        bool closes_loop = around->continue_target && ir_dominates(around->continue_target, stub);
-        ir_branch(stub, closes_loop ? around : around->merge);
+        if (!around->continue_target)
+            ir_branch(stub, around->merge);
+        else if (ir_dominates(around->continue_target, stub))
+            ir_branch(stub, around);
+        else
+            ir_branch(stub, around->continue_target);
     }
 }
 
@@ -220,6 +224,14 @@ struct ir_block **ir_dominator_order(const struct ir_function *function)
     IR_EACH_BLOCK (block, function)
         order[block->tree_index] = block;
     return order;
+}
+
+struct ir_block *ir_loop_around(const struct ir_block *block)
+{
+    struct ir_block *header = block->header;
+    while (header && !header->continue_target)
+        header = header->header;
+    return header;
 }
 
 struct ir_block *ir_breakable_around(const struct ir_block *block)

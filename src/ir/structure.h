@@ -12,8 +12,9 @@
 void ir_analyze(struct ir_function *function);
 
 /*
- * In SPIR-V every path through a continue construct leads to the back edge, even one that cannot
- * run. Gives the stubs there such a path, for the writer. The next analysis takes it away again.
+ * Lets each stub inside a loop branch on, for the writer. SPIR-V requires that in a continue
+ * construct, and elsewhere in a loop an OpUnreachable has hung a driver. The next analysis takes
+ * the branches away again.
  */
 void ir_connect_stubs(struct ir_function *function);
 
@@ -40,6 +41,9 @@ static inline bool ir_returns(const struct ir_block *block)
 {
     return block->last->op == SpvOpReturn || block->last->op == SpvOpReturnValue;
 }
+
+/* The innermost loop that the block is in, other than one that it heads. Or NULL. */
+struct ir_block *ir_loop_around(const struct ir_block *block);
 
 /* The loop or switch that a `break` in this block would leave, or NULL. */
 struct ir_block *ir_breakable_around(const struct ir_block *block);

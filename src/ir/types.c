@@ -5,7 +5,8 @@
 #include "ir/notes.h"
 
 enum {
-    INHERITED_FLAGS = IR_OPAQUE | IR_STORAGE_ONLY | IR_HAS_VOLATILE | IR_BUFFER_BLOCK
+    INHERITED_FLAGS =
+        IR_OPAQUE | IR_STORAGE_ONLY | IR_HAS_VOLATILE | IR_BUFFER_BLOCK | IR_HAS_POINTER
 };
 
 /* A few dozen structs, each with two of the one before, would unfold beyond any walk. */
@@ -78,6 +79,7 @@ void ir_measure_type(struct ir_module *module, struct ir_inst *type)
         type->flags |= is_storage_only(module, type) ? IR_STORAGE_ONLY : 0;
         break;
     case SpvOpTypePointer:
+        type->flags |= IR_HAS_POINTER;
         type->flags |= type->literals[0] == SpvStorageClassPhysicalStorageBuffer ? 0 : IR_OPAQUE;
         break;
     case SpvOpTypeVector:
@@ -169,6 +171,21 @@ struct ir_inst *ir_member_type(const struct ir_module *module, const struct ir_i
     if (!ir_is_composite(type) || index >= type->arg_count)
         ir_malformed(module, "an index names a member that its type does not have");
     return type->args[index];
+}
+
+bool ir_types_match(const struct ir_inst *a, const struct ir_inst *b)
+{
+    if (a->op != b->op || a->literal_count != b->literal_count ||
+        ir_member_count(a) != ir_member_count(b))
+        return false;
+    for (uint32_t i = 0; i < a->literal_count; i++)
+        if (a->literals[i] != b->literals[i])
+            return false;
+    uint32_t count = a->op == SpvOpTypeStruct ? a->arg_count : ir_is_composite(a);
+    for (uint32_t i = 0; i < count; i++)
+        if (!ir_types_match(a->args[i], b->args[i]))
+            return false;
+    return true;
 }
 
 struct ir_inst *ir_strip_arrays(struct ir_inst *type)

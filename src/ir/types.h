@@ -57,6 +57,15 @@ static inline uint32_t ir_vector_size(const struct ir_inst *type)
     return ir_is_vector(type) ? type->literals[0] : 1;
 }
 
+/* Whether a phi may have this type. A module has such logical pointers only if it may select them.
+ */
+static inline bool ir_can_be_phi(const struct ir_inst *type)
+{
+    return !(type->flags & IR_OPAQUE) ||
+           (type->op == SpvOpTypePointer && (type->literals[0] == SpvStorageClassStorageBuffer ||
+                                             type->literals[0] == SpvStorageClassWorkgroup));
+}
+
 /* Of an integer or float type. */
 static inline uint32_t ir_bit_width(const struct ir_inst *scalar)
 {
@@ -69,6 +78,9 @@ uint32_t ir_member_count(const struct ir_inst *type);
 /* Any index will do for an array, matrix or vector. Refuses a member that does not exist. */
 struct ir_inst *ir_member_type(const struct ir_module *module, const struct ir_inst *type,
                                uint32_t index);
+
+/* Whether types of two modules have one shape. What a pointer points to does not count. */
+bool ir_types_match(const struct ir_inst *a, const struct ir_inst *b);
 
 /* The element of an array, at any depth; any other type itself. */
 struct ir_inst *ir_strip_arrays(struct ir_inst *type);

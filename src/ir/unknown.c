@@ -1,5 +1,6 @@
 #include "ir/unknown.h"
 
+#include "ir/effects.h"
 #include "ir/grammar.h"
 
 static bool is_known_decoration(uint32_t decoration)
@@ -269,14 +270,28 @@ static const char *describe_unknown(struct ir_arena *arena, const uint32_t *inst
     }
 }
 
+/* The grammar does not say which opcodes end a block, and an extension may add one. */
+static bool is_unknown_terminator(uint32_t op, uint32_t next_op)
+{
+    enum {
+        FIRST_EXTENSION_OPCODE = 4096
+    };
+    return (next_op == SpvOpLabel || next_op == SpvOpFunctionEnd) && op >= FIRST_EXTENSION_OPCODE &&
+           ir_effect_of(op) == IR_WRITES;
+}
+
 struct ir_unknown ir_find_unknown(struct ir_arena *arena, const struct ir_binary *binary)
 {
     uint32_t version = binary->words[1];
     if (version > IR_VERSION_1_6)
         return (struct ir_unknown){
             ir_format(arena, "SPIR-V %u.%u", version >> 16, version >> 8 & 0xFF), 1};
+    uint32_t previous = SpvOpNop;
     IR_EACH_ENCODED (inst, binary) {
         const char *what = describe_unknown(arena, inst);
+        if (!what && is_unknown_terminator(previous, ir_opcode(inst)))
+            what = describe_unless(false, arena, "a block that ends with opcode", previous);
+        previous = ir_opcode(inst);
         if (what)
             return (struct ir_unknown){what, (size_t)(inst - binary->words)};
     }

@@ -72,6 +72,18 @@ static void record_operands(struct ir_module *module, struct ir_uses *uses, stru
     }
 }
 
+static void record_copy(const struct ir_uses *uses, const struct ir_inst *store)
+{
+    const struct ir_inst *value = ir_arg(store, 1);
+    while (value->op == SpvOpCopyObject)
+        value = ir_arg(value, 0);
+    if (value->op != SpvOpLoad)
+        return;
+    struct ir_variable_uses *source = ir_uses_of(uses, ir_pointer_root(ir_arg(value, 0)));
+    if (source)
+        source->is_copied = true;
+}
+
 /* Arithmetic and phis can take a logical pointer only to pass it on in their result. */
 static bool may_take_pointer(const struct ir_inst *inst)
 {
@@ -86,6 +98,8 @@ struct ir_uses ir_find_uses(struct ir_module *module)
             IR_EACH_INST (inst, block) {
                 if (may_take_pointer(inst))
                     record_operands(module, &uses, inst);
+                if (inst->op == SpvOpStore)
+                    record_copy(&uses, inst);
             }
         }
     }

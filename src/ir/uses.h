@@ -10,7 +10,8 @@ struct ir_variable_uses {
     uint32_t load_count;
     struct ir_function *function; /* the last one that uses it */
     bool in_several_functions;
-    bool escapes; /* used in any other way, volatile accesses included */
+    bool is_copied; /* a value that is loaded from it is stored as it is */
+    bool escapes;   /* used in any other way, volatile accesses included */
 };
 
 struct ir_uses {

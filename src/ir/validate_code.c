@@ -82,11 +82,10 @@ static void validate_inst(const struct ir_module *module, const struct ir_inst *
             inst->op < IR_FIRST_GLSL ? inst->op : (unsigned)SpvOpExtInst);
 }
 
-static const struct ir_block *loop_around(const struct ir_block *header)
+/* The loop that a block's branch is in, which may be one that it heads. */
+static const struct ir_block *loop_of_branch(const struct ir_block *block)
 {
-    while (header && !header->continue_target)
-        header = header->header;
-    return header;
+    return block->continue_target ? block : ir_loop_around(block);
 }
 
 static bool in_continue_of(const struct ir_block *loop, const struct ir_block *block)
@@ -106,7 +105,7 @@ static bool is_structured(const struct ir_block *block, const struct ir_block *t
     if (target->index <= block->index)
         return target == inner && in_continue_of(target, block);
     if (target->continue_of)
-        return target->continue_of == loop_around(inner) &&
+        return target->continue_of == loop_of_branch(block) &&
                !in_continue_of(target->continue_of, block);
     const struct ir_block *left = target->merge_of;
     if (!left)
@@ -114,7 +113,7 @@ static bool is_structured(const struct ir_block *block, const struct ir_block *t
                (!inner || !inner->continue_target ||
                 in_continue_of(inner, block) == in_continue_of(inner, target));
     if (left->continue_target)
-        return left == loop_around(inner) &&
+        return left == loop_of_branch(block) &&
                (!in_continue_of(left, block) || is_latch_of(left, block));
     return left == inner || (left == ir_breakable_around(block) && !block->continue_target &&
                              block->last->op != SpvOpSwitch);

@@ -92,6 +92,8 @@ void ir_write_inst(struct ir_writer *writer, ir_word_array *section, struct ir_i
     uint32_t op = !extended                       ? inst->op
                   : inst->flags & IR_FORWARD_REFS ? IR_OP_EXT_INST_WITH_FORWARD_REFS
                                                   : SpvOpExtInst;
+    if (op == IR_OP_OPAQUE_COMPOSITE)
+        op = SpvOpConstantComposite;
     uint32_t *words = ir_emit(writer, section, op,
                               1U + (inst->type != NULL) + has_result + (extended ? 2 : 0) +
                                   inst->arg_count + inst->literal_count);

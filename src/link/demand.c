@@ -76,11 +76,13 @@ static void demand_for_consumer(const struct linker *linker, const struct stage 
     }
 }
 
-static void freeze(struct io_interface *outputs)
+/* For a consumer that cannot be looked into. Unless it is the fragment stage, it makes a position.
+ */
+static void demand_all(struct io_interface *outputs, const struct stage *consumer)
 {
     for (uint32_t i = 0; i < outputs->slots.count; i++) {
         demand_unchanged(outputs->slots.at[i]);
-        outputs->slots.at[i]->needed[IO_EXACT] = true;
+        outputs->slots.at[i]->needed[IO_EXACT] |= consumer->kind != SPVLTO_STAGE_FRAGMENT;
     }
 }
 
@@ -111,14 +113,13 @@ void demand_outputs(struct linker *linker, struct stage *stage, const struct sta
     struct io_interface *outputs = &stage->shader.outputs;
     for (uint32_t i = 0; i < outputs->variable_count; i++)
         outputs->variables[i].inst->flags &= (uint16_t)~IR_PINNED;
-    bool captures = ir_find_mode(module, SpvExecutionModeXfb) != NULL;
     for (uint32_t i = 0; i < outputs->slots.count; i++) {
         struct io_slot *output = outputs->slots.at[i];
         output->needed[IO_EXACT] = must_be_exact(output);
         output->needed[IO_OBSERVED] = false;
         if (fixed_function_reads(linker, stage, output))
             demand(output);
-        if (captures && (output->qualifiers & IO_HAS_OFFSET))
+        if (io_is_captured(module, output))
             demand_unchanged(output);
     }
     for (uint32_t i = 0; i < outputs->variable_count; i++) {
@@ -131,7 +132,7 @@ void demand_outputs(struct linker *linker, struct stage *stage, const struct sta
     if (consumer && consumer->matched)
         demand_for_consumer(linker, consumer);
     else if (consumer)
-        freeze(outputs);
+        demand_all(outputs, consumer);
     for (size_t i = 0; i < stage->given.keep_count; i++)
         keep_output(blame(linker, stage), outputs, &stage->given.keep[i]);
 }

@@ -2,7 +2,7 @@
 
 #include "link/eliminations.h"
 #include "link/fates.h"
-#include "link/fixed_function.h"
+#include "link/invariance.h"
 #include "link/left_alone.h"
 #include "link/written_builtins.h"
 

@@ -46,8 +46,7 @@ static spvlto_step_kind observer_of(struct linker *linker, const struct stage *s
     const struct io_slot *input = input_fed_by(linker, stage, output);
     if (fixed_function_reads(linker, stage, output))
         return fixed_function_of(stage, output);
-    if ((output->qualifiers & IO_HAS_OFFSET) &&
-        ir_find_mode(stage->shader.module, SpvExecutionModeXfb))
+    if (io_is_captured(stage->shader.module, output))
         return SPVLTO_STEP_TRANSFORM_FEEDBACK;
     if (is_kept(linker, stage, output))
         return SPVLTO_STEP_KEEP;

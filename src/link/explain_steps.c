@@ -132,21 +132,13 @@ static spvlto_step step_at_effect(const struct teller *teller, const struct ir_i
     }
 }
 
-static bool looks_up_texel(const struct ir_inst *inst)
-{
-    return (inst->op >= SpvOpImageSampleImplicitLod && inst->op <= SpvOpImageRead) ||
-           (inst->op >= SpvOpImageSparseSampleImplicitLod &&
-            inst->op <= SpvOpImageSparseDrefGather) ||
-           inst->op == SpvOpImageSparseRead;
-}
-
 /* `operand` is what the trail came from, and may be a branch that controls the instruction. */
 static spvlto_step step_on_the_way(const struct teller *teller, const struct ir_inst *inst,
                                    const struct ir_inst *operand)
 {
     if (inst->op == SpvOpBranchConditional || inst->op == SpvOpSwitch)
         return (spvlto_step){.kind = SPVLTO_STEP_BRANCH};
-    if (looks_up_texel(inst) && operand != ir_arg(inst, 0) && operand->effect != IR_ENDS_BLOCK)
+    if (ir_looks_up_texel(inst) && operand != ir_arg(inst, 0) && operand->effect != IR_ENDS_BLOCK)
         return step_at_resource(teller, SPVLTO_STEP_SAMPLE, inst);
     for (uint32_t i = 1; ir_is_chain(inst) && i < inst->arg_count; i++)
         if (operand == ir_arg(inst, i))

@@ -59,17 +59,6 @@ bool fixed_function_reads(const struct linker *linker, const struct stage *stage
     }
 }
 
-bool position_may_vary(const struct linker *linker, const struct stage *stage)
-{
-    const struct io_interface *outputs = &stage->shader.outputs;
-    for (uint32_t i = 0; i < outputs->slots.count; i++) {
-        const struct io_slot *output = outputs->slots.at[i];
-        if (output->builtin == SpvBuiltInPosition && !(output->qualifiers & IO_INVARIANT))
-            return feeds_rasterizer(linker, stage);
-    }
-    return false;
-}
-
 bool point_size_is_in_doubt(const struct linker *linker, const struct stage *stage)
 {
     spvlto_state hopeful = linker->options.state;

@@ -11,9 +11,6 @@
 bool fixed_function_reads(const struct linker *linker, const struct stage *stage,
                           const struct io_slot *output);
 
-/* Whether the stage hands the rasterizer a Position that is not Invariant. */
-bool position_may_vary(const struct linker *linker, const struct stage *stage);
-
 /* Whether the stage's PointSize stays only because the state leaves something open. */
 bool point_size_is_in_doubt(const struct linker *linker, const struct stage *stage);
 

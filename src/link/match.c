@@ -8,8 +8,8 @@ static uint64_t key_of(const struct io_slot *slot)
 {
     if (slot->builtin != IR_NONE)
         return UINT64_C(1) << 63 | (uint64_t)slot->builtin << 16 | slot->location;
-    return (uint64_t)(slot->qualifiers & IO_PATCH) << 40 | (uint64_t)slot->location << 2 |
-           slot->component;
+    uint64_t space = slot->qualifiers & (IO_PATCH | IO_SECOND_SOURCE);
+    return space << 40 | (uint64_t)slot->location << 2 | slot->component;
 }
 
 static int compare_slots(const void *a, const void *b)
@@ -38,20 +38,31 @@ static size_t word_of(const struct stage *stage, const struct io_slot *slot)
     return note ? (size_t)(note->words - 2 - stage->original.binary.words) : SPVLTO_NO_WORD;
 }
 
-static struct io_slot **sort_outputs(struct linker *linker, const struct stage *producer)
+/* Refuses slots that overlap. */
+static struct io_slot **sort_slots(struct ir_context *context, const struct io_interface *interface,
+                                   const char *what, const char *advice)
 {
-    struct ir_context *context = blame(linker, producer);
-    const struct io_interface *outputs = &producer->shader.outputs;
-    struct io_slot **sorted = IR_NEW(&context->scratch, struct io_slot *, outputs->slots.count);
-    for (uint32_t i = 0; i < outputs->slots.count; i++)
-        sorted[i] = outputs->slots.at[i];
-    qsort(sorted, outputs->slots.count, sizeof *sorted, compare_slots);
-    for (uint32_t i = 1; i < outputs->slots.count; i++)
+    struct io_slot **sorted = IR_NEW(&context->scratch, struct io_slot *, interface->slots.count);
+    for (uint32_t i = 0; i < interface->slots.count; i++)
+        sorted[i] = interface->slots.at[i];
+    qsort(sorted, interface->slots.count, sizeof *sorted, compare_slots);
+    for (uint32_t i = 1; i < interface->slots.count; i++)
         if (key_of(sorted[i - 1]) == key_of(sorted[i]))
-            ir_fail(context, SPVLTO_NO_WORD, "two outputs overlap at %s %u; move one of them",
+            ir_fail(context, SPVLTO_NO_WORD, "two %s overlap at %s %u%s", what,
                     sorted[i]->builtin == IR_NONE ? "location" : "builtin",
-                    sorted[i]->builtin == IR_NONE ? sorted[i]->location : sorted[i]->builtin);
+                    sorted[i]->builtin == IR_NONE ? sorted[i]->location : sorted[i]->builtin,
+                    advice);
     return sorted;
+}
+
+void check_baked_locations(struct ir_module *module)
+{
+    const char *advice = " with these baked constants; leave more locations after the array";
+    struct io_interface inputs = io_lay_out(module, SpvStorageClassInput);
+    struct io_interface outputs = io_lay_out(module, SpvStorageClassOutput);
+    sort_slots(module->context, &inputs, "inputs", advice);
+    sort_slots(module->context, &outputs, "outputs", advice);
+    ir_arena_reset(module->scratch);
 }
 
 /* The output may be the longer vector. */
@@ -89,7 +100,8 @@ void match_stages(struct linker *linker, struct stage *producer, struct stage *c
     const struct io_interface *outputs = &producer->shader.outputs;
     if (!producer->shader.module || !consumer->shader.module || inputs->open || outputs->open)
         return;
-    struct io_slot **sorted = sort_outputs(linker, producer);
+    struct io_slot **sorted =
+        sort_slots(blame(linker, producer), outputs, "outputs", "; move one of them");
     for (uint32_t i = 0; i < inputs->slots.count; i++) {
         struct io_slot *input = inputs->slots.at[i];
         struct io_slot **found =

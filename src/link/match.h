@@ -4,6 +4,9 @@
 
 #include "link/linker.h"
 
+/* Refuses a module in which a baked array length makes two inputs or two outputs overlap. */
+void check_baked_locations(struct ir_module *module);
+
 /* The first time, refuses types that do not fit. Does nothing if either layout is unknown. */
 void match_stages(struct linker *linker, struct stage *producer, struct stage *consumer);
 

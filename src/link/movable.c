@@ -148,21 +148,13 @@ static bool producer_can_run(const struct finder *finder, const struct ir_inst *
     if (inst->op == SpvOpSelect && ir_arg(inst, 0)->type->scalars != inst->type->scalars)
         return finder->producer->module->version >= IR_VERSION_1_4;
     return (inst->op <= SpvOpBitCount || inst->op >= IR_FIRST_GLSL) &&
-           (inst->effect <= IR_PURE || (is_integer_division(inst) && divides_safely(inst)));
+           (ir_is_speculatable(inst) || (is_integer_division(inst) && divides_safely(inst)));
 }
 
 static bool is_movable_constant(const struct ir_inst *value)
 {
     return ir_is_constant_or_undef(value) && ir_is_plain_value_type(value->type) &&
            ir_is_finite(value);
-}
-
-static bool repeats_operand(const struct ir_inst *inst, uint32_t index)
-{
-    for (uint32_t i = 0; i < index; i++)
-        if (ir_arg(inst, i) == ir_arg(inst, index))
-            return true;
-    return false;
 }
 
 static struct movable combine_operands(const struct finder *finder, const struct ir_inst *inst)
@@ -183,7 +175,7 @@ static struct movable combine_operands(const struct finder *finder, const struct
             return (struct movable){0};
         all.input = operand->input;
         all.vertex = operand->vertex;
-        width += repeats_operand(inst, i) ? 0 : operand->width;
+        width += ir_repeats_operand(inst, i) ? 0 : operand->width;
     }
     all.depth++;
     all.width = (uint8_t)(width < inst->type->lanes ? width : inst->type->lanes);

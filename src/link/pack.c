@@ -64,8 +64,8 @@ static void declare(const struct boundary *boundary, const struct bundle *bundle
     struct ir_module *module = (is_input ? boundary->consumer : boundary->producer)->module;
     struct ir_inst *inst = ir_new_global(module, storage, type_for(module, bundle, storage));
     uint32_t qualifiers = class_qualifiers(boundary->consumer, example_of(bundle));
-    qualifiers &= ~(uint32_t)(is_input ? IO_INVARIANT : IO_RELAXED);
-    qualifiers |= on_side(example_of(bundle), storage)->qualifiers & IO_RELAXED;
+    qualifiers &= ~(uint32_t)IO_OWN_TO_EACH_SIDE;
+    qualifiers |= on_side(example_of(bundle), storage)->qualifiers & IO_OWN_TO_EACH_SIDE;
 
     inst->flags |= IR_LISTED;
     ir_set_name(module, inst, name_for(boundary, bundle));

@@ -20,22 +20,6 @@ static bool find_payload(const struct ir_module *module, struct ir_inst **variab
     return true;
 }
 
-/* Of types in two modules. What a buffer pointer points to is no part of the payload. */
-static bool is_same_type(const struct ir_inst *a, const struct ir_inst *b)
-{
-    if (a->op != b->op || a->literal_count != b->literal_count ||
-        ir_member_count(a) != ir_member_count(b))
-        return false;
-    for (uint32_t i = 0; i < a->literal_count; i++)
-        if (a->literals[i] != b->literals[i])
-            return false;
-    uint32_t count = a->op == SpvOpTypeStruct ? a->arg_count : ir_is_composite(a);
-    for (uint32_t i = 0; i < count; i++)
-        if (!is_same_type(a->args[i], b->args[i]))
-            return false;
-    return true;
-}
-
 void match_payload(struct linker *linker)
 {
     struct shader *task = &linker->stages[0].shader;
@@ -46,7 +30,7 @@ void match_payload(struct linker *linker)
     if (!task->module || task->module->stage != SPVLTO_STAGE_TASK || !mesh->module ||
         linker->stages[0].given.shared || linker->stages[1].given.shared ||
         !find_payload(task->module, &written) || !find_payload(mesh->module, &received) ||
-        !written || (received && !is_same_type(ir_pointee(written), ir_pointee(received))))
+        !written || (received && !ir_types_match(ir_pointee(written), ir_pointee(received))))
         return;
     bool *read = IR_NEW(task->module->arena, bool, ir_pointee(written)->scalars);
     task->payload = (struct payload){written, read};

@@ -3,6 +3,7 @@
 #include "ir/write.h"
 #include "link/demand.h"
 #include "link/describe.h"
+#include "link/invariance.h"
 #include "link/match.h"
 #include "link/measure.h"
 #include "link/needs.h"
@@ -97,6 +98,15 @@ static bool propagate_forwards(struct linker *linker)
     return changed;
 }
 
+/* After the variables of an interface have been replaced. */
+static void match_again(struct linker *linker, struct stage *producer, struct stage *consumer)
+{
+    producer->shader.outputs = io_lay_out(producer->shader.module, SpvStorageClassOutput);
+    consumer->shader.inputs = io_lay_out(consumer->shader.module, SpvStorageClassInput);
+    match_stages(linker, producer, consumer);
+    producer->settled = consumer->settled = false;
+}
+
 static void pack_interfaces(struct linker *linker)
 {
     for (size_t i = 0; i < linker->stage_count; i++) {
@@ -107,12 +117,22 @@ static void pack_interfaces(struct linker *linker)
                          !stage->given.shared && !consumer->given.shared &&
                          pack_varyings(stage, consumer, linker->options.no_pack);
         describe_outputs(linker, stage);
-        if (!is_packed)
-            continue;
-        stage->shader.outputs = io_lay_out(stage->shader.module, SpvStorageClassOutput);
-        consumer->shader.inputs = io_lay_out(consumer->shader.module, SpvStorageClassInput);
-        match_stages(linker, stage, consumer);
-        stage->settled = consumer->settled = false;
+        if (is_packed)
+            match_again(linker, stage, consumer);
+    }
+}
+
+/* Backwards, since what feeds a varying that has become Invariant is exact code too. */
+static void make_invariant(struct linker *linker)
+{
+    for (size_t i = linker->stage_count; i-- > 0;) {
+        struct stage *stage = &linker->stages[i];
+        blame(linker, stage);
+        make_position_invariant(linker, stage);
+        if (!is_last_stage(linker, stage) && make_varyings_invariant(stage, stage + 1)) {
+            match_again(linker, stage, stage + 1);
+            optimize_backwards(linker);
+        }
     }
 }
 
@@ -122,10 +142,12 @@ static void write_stage(struct linker *linker, const struct stage *stage)
     struct ir_arena *arena = &linker->output.arena;
     struct ir_binary binary = stage->original.binary;
     size_t size = binary.word_count * sizeof *binary.words;
-    if (stage->shader.module)
+    if (stage->shader.module) {
+        make_portable(stage->shader.module);
         binary = ir_write(stage->shader.module, linker->options.strip_debug, arena);
-    else
+    } else {
         binary.words = memcpy(ir_reserve(arena, size), binary.words, size);
+    }
 
     spvlto_result *result = &result_of(linker, stage)->result;
     result->words = binary.words;
@@ -154,6 +176,8 @@ void link_pipeline(struct linker *linker)
     do
         optimize_backwards(linker);
     while (trim_payload(linker));
+    if (!linker->options.no_invariant_position)
+        make_invariant(linker);
     for (size_t i = 0; i < linker->stage_count; i++)
         write_stage(linker, &linker->stages[i]);
     if (linker->options.details)

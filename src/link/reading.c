@@ -1,6 +1,7 @@
 #include "link/reading.h"
 
 #include "ir/read.h"
+#include "link/match.h"
 #include "link/measure.h"
 
 enum {
@@ -66,6 +67,8 @@ struct reading read_module(struct ir_context *context, const spvlto_stage *given
                 "cannot bake specialization constants in a module with something unknown to "
                 "spvlto: %s; leave them open",
                 reading.unknown.what);
+    if (given->specialize_count)
+        check_baked_locations(reading.module);
     reading.figures = measure_module(context, &reading.binary, reading.entry.stage);
     return reading;
 }

@@ -27,6 +27,7 @@ enum io_qualifier {
     IO_CENTROID = 1 << 7,
     IO_RELAXED = 1 << 8,
     IO_SPECIAL = 1 << 9, /* read per vertex by the fragment stage, or in a later geometry stream */
+    IO_SECOND_SOURCE = 1 << 10, /* a colour output with Index 1 */
 };
 
 /* Why a variable has to keep its declaration. link/left_alone.c puts each into words. */
@@ -112,6 +113,12 @@ void io_decorate(struct ir_module *module, struct ir_inst *variable, uint32_t qu
 static inline bool io_is_declared(const struct io_variable *variable)
 {
     return variable->used || (variable->inst->flags & IR_PINNED);
+}
+
+/* Whether transform feedback captures the output. */
+static inline bool io_is_captured(const struct ir_module *module, const struct io_slot *output)
+{
+    return (output->qualifiers & IO_HAS_OFFSET) && ir_find_mode(module, SpvExecutionModeXfb);
 }
 
 /* How many of a location's four components the slot takes. */

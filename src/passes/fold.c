@@ -6,21 +6,15 @@
 #include "ir/structure.h"
 #include "passes/predict.h"
 
-bool has_default_rounding(const struct folder *folder, const struct ir_inst *inst)
+bool has_default_rounding(const struct ir_module *module, const struct ir_inst *inst)
 {
-    return !folder->module->has_rounding_modes && !(inst->flags & IR_DECORATED);
+    return !module->has_rounding_modes && !(inst->flags & IR_DECORATED);
 }
 
-bool may_approximate(struct folder *folder, const struct ir_inst *inst)
+bool may_approximate(const struct ir_module *module, const struct ir_inst *inst)
 {
-    if (!has_default_rounding(folder, inst) || folder->module->keeps_special_floats ||
-        (inst->flags & IR_NO_CONTRACTION))
-        return false;
-    if (folder->nothing_is_exact ||
-        (inst->id < folder->exact.id_count && !folder->exact.lanes[inst->id]))
-        return true;
-    folder->held_back = true;
-    return false;
+    return !ir_may_be_exact(inst) && has_default_rounding(module, inst) &&
+           !module->keeps_special_floats && !(inst->flags & IR_NO_CONTRACTION);
 }
 
 static struct ir_inst *fold_phi(struct ir_module *module, struct ir_inst *phi)
@@ -100,9 +94,8 @@ static struct ir_inst *fold_copy_memory(struct ir_inst *copy)
     return copy;
 }
 
-struct ir_inst *fold(struct folder *folder, struct ir_inst *inst)
+struct ir_inst *fold(struct ir_module *module, struct ir_inst *inst)
 {
-    struct ir_module *module = folder->module;
     switch (inst->op) {
     case SpvOpPhi:
         return fold_phi(module, inst);
@@ -132,6 +125,6 @@ struct ir_inst *fold(struct folder *folder, struct ir_inst *inst)
     if (inst->effect > IR_GUARDED || !inst->arg_count || !ir_can_invent(inst->type))
         return NULL;
     struct ir_inst *constant =
-        ir_is_constant(ir_arg(inst, 0)) ? fold_constants(folder, inst) : NULL;
-    return constant ? constant : fold_identities(folder, inst);
+        ir_is_constant(ir_arg(inst, 0)) ? fold_constants(module, inst) : NULL;
+    return constant ? constant : fold_identities(module, inst);
 }

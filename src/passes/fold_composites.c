@@ -82,11 +82,25 @@ static struct ir_inst *extract_from_extract(struct ir_module *module, struct ir_
     return extract;
 }
 
+/* Baking can make an array too short for a literal index, which no module may then hold. */
+static bool is_out_of_bounds(const struct ir_module *module, const struct ir_inst *inst,
+                             const struct ir_inst *type)
+{
+    for (uint32_t i = 0; i < inst->literal_count; i++) {
+        if (ir_member_count(type) && inst->literals[i] >= ir_member_count(type))
+            return true;
+        type = ir_member_type(module, type, inst->literals[i]);
+    }
+    return false;
+}
+
 static struct ir_inst *fold_extract(struct ir_module *module, struct ir_inst *extract)
 {
     struct ir_inst *composite = ir_arg(extract, 0);
     if (!extract->literal_count)
         return composite;
+    if (is_out_of_bounds(module, extract, composite->type))
+        return ir_undef(module, extract->type);
     if (ir_is_constant_or_undef(composite) && ir_can_invent(composite->type))
         return extract_from(module, extract,
                             ir_constant_part(module, composite, extract->literals[0]),
@@ -150,9 +164,11 @@ static struct ir_inst *fold_construct(struct ir_module *module, struct ir_inst *
         return source;
     if (ir_is_vector(construct->type))
         return fold_vector(module, construct);
-    for (uint32_t i = 0; i < construct->arg_count; i++)
-        if (!ir_is_constant_or_undef(ir_arg(construct, i)))
+    for (uint32_t i = 0; i < construct->arg_count; i++) {
+        const struct ir_inst *part = ir_arg(construct, i);
+        if (ir_is_undef(part) ? !ir_has_zero(part->type) : !ir_is_constant(part))
             return NULL;
+    }
     return ir_composite_constant(module, construct->type, construct->args, construct->arg_count);
 }
 
@@ -161,9 +177,9 @@ static struct ir_inst *fold_insert(struct ir_module *module, struct ir_inst *ins
     struct ir_inst *part = ir_arg(insert, 0);
     struct ir_inst *base = ir_arg(insert, 1);
     uint32_t count = ir_member_count(insert->type);
-    if (ir_is_undef(part))
+    if (ir_is_undef(part) || is_out_of_bounds(module, insert, insert->type))
         return base;
-    if (insert->literal_count != 1 || insert->literals[0] >= count || !ir_can_invent(insert->type))
+    if (insert->literal_count != 1 || !count || !ir_can_invent(insert->type))
         return NULL;
     if (ir_is_vector(insert->type))
         return fold_vector(module, insert);

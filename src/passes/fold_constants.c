@@ -96,7 +96,7 @@ static uint64_t calculate(struct calculation *calculation, uint32_t lane)
     return run(calculation, evaluation);
 }
 
-struct ir_inst *fold_constants(struct folder *folder, struct ir_inst *inst)
+struct ir_inst *fold_constants(struct ir_module *module, struct ir_inst *inst)
 {
     for (uint32_t i = 0; i < inst->arg_count; i++)
         if (!ir_is_constant(ir_arg(inst, i)))
@@ -105,18 +105,18 @@ struct ir_inst *fold_constants(struct folder *folder, struct ir_inst *inst)
     bool has_floats = calculation.scalar->op == SpvOpTypeFloat ||
                       ir_scalar_type(ir_arg(inst, 0)->type)->op == SpvOpTypeFloat;
     if ((calculation.scalar->op != SpvOpTypeBool && !ir_bit_width(calculation.scalar)) ||
-        (has_floats && !has_default_rounding(folder, inst)))
+        (has_floats && !has_default_rounding(module, inst)))
         return NULL;
 
     uint32_t count = ir_vector_size(inst->type);
     uint64_t results[IR_MAX_VECTOR];
     for (uint32_t i = 0; i < count; i++)
         results[i] = calculate(&calculation, i);
-    if (calculation.failed || (calculation.approximate && !may_approximate(folder, inst)))
+    if (calculation.failed || (calculation.approximate && !may_approximate(module, inst)))
         return NULL;
 
     struct ir_inst *parts[IR_MAX_VECTOR] = {0};
     for (uint32_t i = 0; i < count; i++)
-        parts[i] = ir_scalar_constant(folder->module, calculation.scalar, results[i]);
-    return count == 1 ? parts[0] : ir_composite_constant(folder->module, inst->type, parts, count);
+        parts[i] = ir_scalar_constant(module, calculation.scalar, results[i]);
+    return count == 1 ? parts[0] : ir_composite_constant(module, inst->type, parts, count);
 }

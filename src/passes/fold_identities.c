@@ -61,25 +61,25 @@ static struct ir_inst *left_if(const struct ir_inst *inst, enum special right)
     return classify(inst, 1) == right ? ir_arg(inst, 0) : NULL;
 }
 
-static struct ir_inst *become(const struct folder *folder, struct ir_inst *inst, uint32_t op,
+static struct ir_inst *become(struct ir_module *module, struct ir_inst *inst, uint32_t op,
                               struct ir_inst *a, struct ir_inst *b)
 {
-    ir_rewrite(folder->module, inst, op, (struct ir_inst *[]){a, b}, b ? 2 : 1, NULL, 0);
+    ir_rewrite(module, inst, op, (struct ir_inst *[]){a, b}, b ? 2 : 1, NULL, 0);
     return inst;
 }
 
 /* An integer operation may change signedness on the way. */
-static struct ir_inst *as_result(const struct folder *folder, struct ir_inst *inst,
+static struct ir_inst *as_result(struct ir_module *module, struct ir_inst *inst,
                                  struct ir_inst *value)
 {
     if (value->type == inst->type)
         return value;
-    return inst->flags & IR_DECORATED ? NULL : become(folder, inst, SpvOpBitcast, value, NULL);
+    return inst->flags & IR_DECORATED ? NULL : become(module, inst, SpvOpBitcast, value, NULL);
 }
 
-static struct ir_inst *zero(const struct folder *folder, const struct ir_inst *inst)
+static struct ir_inst *zero(struct ir_module *module, const struct ir_inst *inst)
 {
-    return ir_zero(folder->module, inst->type);
+    return ir_zero(module, inst->type);
 }
 
 static struct ir_inst *undone(const struct ir_inst *inst)
@@ -87,16 +87,16 @@ static struct ir_inst *undone(const struct ir_inst *inst)
     return ir_arg(inst, 0)->op == inst->op ? ir_arg(ir_arg(inst, 0), 0) : NULL;
 }
 
-static struct ir_inst *integer_identity(const struct folder *folder, const struct ir_inst *inst)
+static struct ir_inst *integer_identity(struct ir_module *module, const struct ir_inst *inst)
 {
     bool twice = inst->arg_count == 2 && ir_arg(inst, 0) == ir_arg(inst, 1);
     switch (inst->op) {
     case SpvOpIAdd:
         return beside(inst, ZERO);
     case SpvOpISub:
-        return twice ? zero(folder, inst) : left_if(inst, ZERO);
+        return twice ? zero(module, inst) : left_if(inst, ZERO);
     case SpvOpIMul:
-        return has_operand(inst, ZERO) ? zero(folder, inst) : beside(inst, ONE);
+        return has_operand(inst, ZERO) ? zero(module, inst) : beside(inst, ONE);
     case SpvOpUDiv:
     case SpvOpSDiv:
         return left_if(inst, ONE);
@@ -107,11 +107,11 @@ static struct ir_inst *integer_identity(const struct folder *folder, const struc
     case SpvOpBitwiseOr:
         return twice ? ir_arg(inst, 0) : beside(inst, ZERO);
     case SpvOpBitwiseXor:
-        return twice ? zero(folder, inst) : beside(inst, ZERO);
+        return twice ? zero(module, inst) : beside(inst, ZERO);
     case SpvOpBitwiseAnd:
         if (twice)
             return ir_arg(inst, 0);
-        return has_operand(inst, ZERO) ? zero(folder, inst) : beside(inst, MINUS_ONE);
+        return has_operand(inst, ZERO) ? zero(module, inst) : beside(inst, MINUS_ONE);
     case SpvOpSNegate:
     case SpvOpNot:
         return undone(inst);
@@ -121,7 +121,7 @@ static struct ir_inst *integer_identity(const struct folder *folder, const struc
 }
 
 /* (x + 1) + 2 is x + 3, and likewise for the other operations that are associative on integers. */
-static struct ir_inst *merge_constants(const struct folder *folder, struct ir_inst *inst)
+static struct ir_inst *merge_constants(struct ir_module *module, struct ir_inst *inst)
 {
     bool is_associative = inst->op == SpvOpIAdd || inst->op == SpvOpIMul ||
                           (inst->op >= SpvOpBitwiseOr && inst->op <= SpvOpBitwiseAnd);
@@ -136,14 +136,14 @@ static struct ir_inst *merge_constants(const struct folder *folder, struct ir_in
     if (!ir_constant_bits(ir_arg(inst, outer_at), 0, &both.operands[0]) ||
         !ir_constant_bits(ir_arg(inner, inner_at), 0, &both.operands[1]) || !ir_evaluate(&both))
         return NULL;
-    return become(folder, inst, inst->op, ir_arg(inner, 1 - inner_at),
-                  ir_scalar_constant(folder->module, inst->type, both.result));
+    return become(module, inst, inst->op, ir_arg(inner, 1 - inner_at),
+                  ir_scalar_constant(module, inst->type, both.result));
 }
 
-static struct ir_inst *fold_integer(const struct folder *folder, struct ir_inst *inst)
+static struct ir_inst *fold_integer(struct ir_module *module, struct ir_inst *inst)
 {
-    struct ir_inst *value = integer_identity(folder, inst);
-    return value ? as_result(folder, inst, value) : merge_constants(folder, inst);
+    struct ir_inst *value = integer_identity(module, inst);
+    return value ? as_result(module, inst, value) : merge_constants(module, inst);
 }
 
 /* The comparison that is true exactly where `op` is false, NaN included; or 0. */
@@ -165,13 +165,13 @@ static uint32_t opposite_of(uint32_t op)
 }
 
 /* `!(a < b)` stays for floats: few shading languages can spell its unordered opposite. */
-static struct ir_inst *fold_not(const struct folder *folder, struct ir_inst *inst)
+static struct ir_inst *fold_not(struct ir_module *module, struct ir_inst *inst)
 {
     const struct ir_inst *operand = ir_arg(inst, 0);
     if (!opposite_of(operand->op) || (operand->flags & IR_DECORATED))
         return undone(inst);
     inst->flags = (inst->flags & (uint16_t)~IR_RELAXED) | (operand->flags & IR_RELAXED);
-    return become(folder, inst, opposite_of(operand->op), ir_arg(operand, 0), ir_arg(operand, 1));
+    return become(module, inst, opposite_of(operand->op), ir_arg(operand, 0), ir_arg(operand, 1));
 }
 
 /* `absorbing` is the constant that decides the result: false for AND, true for OR. */
@@ -185,7 +185,7 @@ static struct ir_inst *fold_and_or(const struct ir_inst *inst, enum special abso
     return NULL;
 }
 
-static struct ir_inst *fold_logical_comparison(const struct folder *folder, struct ir_inst *inst)
+static struct ir_inst *fold_logical_comparison(struct ir_module *module, struct ir_inst *inst)
 {
     bool equal = inst->op == SpvOpLogicalEqual;
     for (uint32_t i = 0; i < 2; i++) {
@@ -193,12 +193,12 @@ static struct ir_inst *fold_logical_comparison(const struct folder *folder, stru
         if (constant != OTHER)
             return (constant == ONE) == equal
                        ? ir_arg(inst, i)
-                       : become(folder, inst, SpvOpLogicalNot, ir_arg(inst, i), NULL);
+                       : become(module, inst, SpvOpLogicalNot, ir_arg(inst, i), NULL);
     }
     return NULL;
 }
 
-static struct ir_inst *fold_select(const struct folder *folder, struct ir_inst *select)
+static struct ir_inst *fold_select(struct ir_module *module, struct ir_inst *select)
 {
     struct ir_inst *condition = ir_arg(select, 0);
     struct ir_inst *if_true = ir_arg(select, 1);
@@ -208,18 +208,17 @@ static struct ir_inst *fold_select(const struct folder *folder, struct ir_inst *
     if (classify(select, 0) == ZERO || ir_is_undef(if_true))
         return if_false;
     if (condition->op == SpvOpLogicalNot) {
-        ir_rewrite(folder->module, select, SpvOpSelect,
+        ir_rewrite(module, select, SpvOpSelect,
                    (struct ir_inst *[]){ir_arg(condition, 0), if_false, if_true}, 3, NULL, 0);
         return select;
     }
     if (condition->type != select->type)
         return NULL;
-    if (classify(select, 2) == ZERO || if_false == condition)
-        return become(folder, select, SpvOpLogicalAnd, condition, if_true);
-    if (classify(select, 1) == ONE || if_true == condition)
-        return become(folder, select, SpvOpLogicalOr, condition, if_false);
+    /* `c ? b : false` does not become `c && b`: only the select stops a `b` that is poison. */
+    if (classify(select, 1) == ONE && classify(select, 2) == ZERO)
+        return condition;
     if (classify(select, 1) == ZERO && classify(select, 2) == ONE)
-        return become(folder, select, SpvOpLogicalNot, condition, NULL);
+        return become(module, select, SpvOpLogicalNot, condition, NULL);
     return NULL;
 }
 
@@ -237,14 +236,14 @@ static struct ir_inst *fold_bitcast(struct ir_inst *cast)
 }
 
 /* Rewrites that give the same bits, but that `precise` still forbids, since they affect fusing. */
-static struct ir_inst *exact_float_identity(const struct folder *folder, struct ir_inst *inst)
+static struct ir_inst *exact_float_identity(struct ir_module *module, struct ir_inst *inst)
 {
     switch (inst->op) {
     case SpvOpFNegate:
         return undone(inst);
     case SpvOpFMul:
         if (has_operand(inst, MINUS_ONE))
-            return become(folder, inst, SpvOpFNegate, beside(inst, MINUS_ONE), NULL);
+            return become(module, inst, SpvOpFNegate, beside(inst, MINUS_ONE), NULL);
         return beside(inst, ONE);
     case SpvOpFDiv:
     case SpvOpVectorTimesScalar:
@@ -252,12 +251,12 @@ static struct ir_inst *exact_float_identity(const struct folder *folder, struct 
         return left_if(inst, ONE);
     case SpvOpFSub:
         if (ir_arg(inst, 1)->op == SpvOpFNegate)
-            return become(folder, inst, SpvOpFAdd, ir_arg(inst, 0), ir_arg(ir_arg(inst, 1), 0));
+            return become(module, inst, SpvOpFAdd, ir_arg(inst, 0), ir_arg(ir_arg(inst, 1), 0));
         return left_if(inst, ZERO);
     case SpvOpFAdd:
         for (uint32_t i = 0; i < 2; i++)
             if (ir_arg(inst, i)->op == SpvOpFNegate)
-                return become(folder, inst, SpvOpFSub, ir_arg(inst, 1 - i),
+                return become(module, inst, SpvOpFSub, ir_arg(inst, 1 - i),
                               ir_arg(ir_arg(inst, i), 0));
         return NULL;
     default:
@@ -266,21 +265,21 @@ static struct ir_inst *exact_float_identity(const struct folder *folder, struct 
 }
 
 /* Identities that fail for a signed zero, an infinity or a NaN. */
-static struct ir_inst *loose_float_identity(const struct folder *folder, const struct ir_inst *inst)
+static struct ir_inst *loose_float_identity(struct ir_module *module, const struct ir_inst *inst)
 {
     switch (inst->op) {
     case SpvOpFAdd:
         return beside(inst, ZERO);
     case SpvOpFSub:
-        return ir_arg(inst, 0) == ir_arg(inst, 1) ? zero(folder, inst) : NULL;
+        return ir_arg(inst, 0) == ir_arg(inst, 1) ? zero(module, inst) : NULL;
     case SpvOpFMul:
     case SpvOpDot:
     case SpvOpVectorTimesScalar:
     case SpvOpMatrixTimesVector:
     case SpvOpVectorTimesMatrix:
-        return has_operand(inst, ZERO) ? zero(folder, inst) : NULL;
+        return has_operand(inst, ZERO) ? zero(module, inst) : NULL;
     case SpvOpFDiv:
-        return classify(inst, 0) == ZERO && !ir_is_constant(ir_arg(inst, 1)) ? zero(folder, inst)
+        return classify(inst, 0) == ZERO && !ir_is_constant(ir_arg(inst, 1)) ? zero(module, inst)
                                                                              : NULL;
     case IR_GLSL(FMix):
         if (classify(inst, 2) == ONE)
@@ -291,22 +290,22 @@ static struct ir_inst *loose_float_identity(const struct folder *folder, const s
     }
 }
 
-static struct ir_inst *fold_float(struct folder *folder, struct ir_inst *inst)
+static struct ir_inst *fold_float(struct ir_module *module, struct ir_inst *inst)
 {
-    if (!has_default_rounding(folder, inst) || (inst->flags & IR_NO_CONTRACTION))
+    if (!has_default_rounding(module, inst) || (inst->flags & IR_NO_CONTRACTION))
         return NULL;
-    struct ir_inst *result = exact_float_identity(folder, inst);
+    struct ir_inst *result = exact_float_identity(module, inst);
     if (result)
         return result;
-    result = loose_float_identity(folder, inst);
-    return result && may_approximate(folder, inst) ? result : NULL;
+    result = loose_float_identity(module, inst);
+    return result && may_approximate(module, inst) ? result : NULL;
 }
 
-struct ir_inst *fold_identities(struct folder *folder, struct ir_inst *inst)
+struct ir_inst *fold_identities(struct ir_module *module, struct ir_inst *inst)
 {
     switch (inst->op) {
     case SpvOpSelect:
-        return fold_select(folder, inst);
+        return fold_select(module, inst);
     case SpvOpBitcast:
         return fold_bitcast(inst);
     case SpvOpLogicalAnd:
@@ -315,13 +314,13 @@ struct ir_inst *fold_identities(struct folder *folder, struct ir_inst *inst)
         return fold_and_or(inst, ONE);
     case SpvOpLogicalEqual:
     case SpvOpLogicalNotEqual:
-        return fold_logical_comparison(folder, inst);
+        return fold_logical_comparison(module, inst);
     case SpvOpLogicalNot:
-        return fold_not(folder, inst);
+        return fold_not(module, inst);
     case SpvOpTranspose:
         return undone(inst);
     default:
-        return ir_scalar_type(inst->type)->op == SpvOpTypeInt ? fold_integer(folder, inst)
-                                                              : fold_float(folder, inst);
+        return ir_scalar_type(inst->type)->op == SpvOpTypeInt ? fold_integer(module, inst)
+                                                              : fold_float(module, inst);
     }
 }

@@ -14,8 +14,8 @@ static uint32_t cost_of(const struct ir_inst *inst)
 {
     if (ir_is_debug(inst) || inst->op == SpvOpBranch)
         return 0;
-    /* Converting a float that the integer cannot hold is undefined behaviour. */
-    if (inst->effect > IR_PURE || inst->op == SpvOpConvertFToU || inst->op == SpvOpConvertFToS ||
+    /* A decoration such as Uniform or FPFastMathMode is a promise that may hold only in the arm. */
+    if (!ir_is_speculatable(inst) || (inst->flags & IR_DECORATED) ||
         (inst->type->flags & IR_OPAQUE))
         return MAX_COST + 1;
     if (ir_only_moves_data(inst))
@@ -50,13 +50,15 @@ static bool is_convertible(const struct ir_block *header)
     if (!header->merge || header->continue_target || header->last->op != SpvOpBranchConditional ||
         header->merge->preds.count != 2 || header->targets[0] == header->targets[1])
         return false;
+    if (ir_may_be_exact(header->last))
+        return false;
     if (header->control && (header->control->literals[0] & SpvSelectionControlDontFlattenMask))
         return false;
     if (cost_of_arm(header, header->targets[0]) + cost_of_arm(header, header->targets[1]) >
         MAX_COST)
         return false;
     for (const struct ir_inst *phi = header->merge->first; phi->op == SpvOpPhi; phi = phi->next)
-        if (!can_select(header->function->module, phi->type))
+        if (!can_select(header->function->module, phi->type) || (phi->flags & IR_DECORATED))
             return false;
     return true;
 }

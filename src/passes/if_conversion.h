@@ -3,8 +3,9 @@
  *
  *     if (c) x = a * b; else x = d;    =>    x = c ? a * b : d;
  *
- * Must not run anything that its condition may be guarding: no load, no image access, no integer
- * division, nothing convergent. Leaves a branch that is marked DontFlatten.
+ * Must not run anything that its condition may be guarding: no load, no image access, nothing
+ * convergent, nothing with undefined cases and nothing decorated. Leaves a branch that may be exact
+ * or is marked DontFlatten, and one that has a decorated phi.
  */
 #ifndef SPVLTO_PASSES_IF_CONVERSION_H
 #define SPVLTO_PASSES_IF_CONVERSION_H

@@ -113,7 +113,7 @@ static struct ir_inst *rebuild(struct ir_cursor at, struct ir_inst *first, struc
 static struct ir_inst *only_value(const struct ir_module *module, const struct ir_inst *array,
                                   const struct ir_variable_uses *own)
 {
-    if (!own || own->escapes || own->accesses.count != own->load_count + 1)
+    if (!own || own->escapes || ir_is_frozen(array) || own->accesses.count != own->load_count + 1)
         return NULL;
     struct ir_inst *value = NULL;
     bool is_indexed = false;

@@ -3,6 +3,7 @@
 #include "ir/build.h"
 #include "ir/constants.h"
 #include "ir/effects.h"
+#include "ir/notes.h"
 #include "ir/uses.h"
 
 static void lower(struct ir_inst *variable, struct ir_inst *first)
@@ -25,35 +26,69 @@ void lower_initializers(struct ir_module *module)
     for (uint32_t i = 0; i < module->variables.count; i++) {
         struct ir_inst *variable = module->variables.at[i];
         bool is_own_output = variable->literals[0] == SpvStorageClassOutput &&
-                             (variable->flags & IR_LISTED) && !ir_shares_outputs(module);
+                             (variable->flags & IR_LISTED) && !ir_shares_outputs(module) &&
+                             variable->op == SpvOpVariable &&
+                             !ir_any_member_has(ir_pointee(variable), SpvDecorationBuiltIn);
         if (is_own_output || variable->literals[0] == SpvStorageClassPrivate)
             lower(variable, first);
     }
 }
 
-/* A load before the store would have read an undefined value, so it may as well read this one. */
+/* The constant that every store writes to the whole variable, or NULL. */
+static struct ir_inst *only_constant(const struct ir_inst *variable,
+                                     const struct ir_variable_uses *uses)
+{
+    struct ir_inst *constant = NULL;
+    for (uint32_t i = 0; i < uses->accesses.count; i++) {
+        const struct ir_inst *store = uses->accesses.at[i];
+        if (store->op != SpvOpStore)
+            continue;
+        struct ir_inst *value = ir_arg(store, 1);
+        if (ir_arg(store, 0) != variable || !ir_is_constant(value) ||
+            (constant && value != constant))
+            return NULL;
+        constant = value;
+    }
+    return constant;
+}
+
+/* A load before a store would have read an undefined value, so it may as well read the constant. */
 static void restore(struct ir_module *module, struct ir_inst *variable,
                     const struct ir_variable_uses *uses)
 {
-    if (!uses || uses->escapes || uses->accesses.count != uses->load_count + 1)
+    struct ir_inst *constant = uses->escapes ? NULL : only_constant(variable, uses);
+    if (!constant)
         return;
-    for (uint32_t i = 0; i < uses->accesses.count; i++) {
-        struct ir_inst *store = uses->accesses.at[i];
-        if (store->op != SpvOpStore || ir_arg(store, 0) != variable ||
-            !ir_is_constant(ir_arg(store, 1)))
-            continue;
-        ir_rewrite(module, variable, SpvOpVariable, store->args + 1, 1, variable->literals, 1);
-        variable->layout = 1;
-        ir_remove(store);
-    }
+    ir_rewrite(module, variable, SpvOpVariable, &constant, 1, variable->literals, 1);
+    variable->layout = 1;
+    for (uint32_t i = 0; i < uses->accesses.count; i++)
+        if (uses->accesses.at[i]->op == SpvOpStore)
+            ir_remove(uses->accesses.at[i]);
+}
+
+/* NonWritable allows an initializer, and no store in its place. */
+static void allow_stores(struct ir_module *module, struct ir_inst *variable,
+                         const struct ir_variable_uses *uses)
+{
+    if (!variable->arg_count && uses->accesses.count > uses->load_count)
+        ir_undecorate(module, variable, SpvDecorationNonWritable);
 }
 
 void restore_initializers(struct ir_module *module)
 {
-    if (module->functions.count == 1 && !module->entry->locals->first)
-        return;
     struct ir_uses uses = ir_find_uses(module);
-    for (uint32_t i = 0; i < module->functions.count; i++)
-        IR_EACH_INST (variable, module->functions.at[i]->locals)
-            restore(module, variable, ir_uses_of(&uses, variable));
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        IR_EACH_INST (variable, module->functions.at[i]->locals) {
+            const struct ir_variable_uses *own = ir_uses_of(&uses, variable);
+            if (!own)
+                continue;
+            restore(module, variable, own);
+            allow_stores(module, variable, own);
+        }
+    }
+    for (uint32_t i = 0; i < module->variables.count; i++) {
+        struct ir_inst *variable = module->variables.at[i];
+        if (variable->literals[0] == SpvStorageClassPrivate && ir_uses_of(&uses, variable))
+            allow_stores(module, variable, ir_uses_of(&uses, variable));
+    }
 }

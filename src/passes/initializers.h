@@ -4,7 +4,8 @@
  *     float scale = 0.5;  void main() { ... }    =>    void main() { scale = 0.5; ... }
  *
  * Outputs of tessellation control and mesh stages keep theirs: every invocation would run the
- * store, and race with what the others write afterwards. Workgroup variables do too.
+ * store, and race with what the others write afterwards. Workgroup variables do too, and so does
+ * a builtin block, some of whose members may lack their capability.
  */
 #ifndef SPVLTO_PASSES_INITIALIZERS_H
 #define SPVLTO_PASSES_INITIALIZERS_H
@@ -13,7 +14,10 @@
 
 void lower_initializers(struct ir_module *module);
 
-/* Where a local's only store is of a constant, that becomes its initializer. */
+/*
+ * Where every store to a local writes the same constant, that becomes its initializer. A variable
+ * that is left with stores loses NonWritable.
+ */
 void restore_initializers(struct ir_module *module);
 
 #endif

@@ -144,7 +144,7 @@ static void inline_in_block(struct inliner *inliner, struct ir_block *block)
             continue;
         struct callee *callee = inliner->callees[inst->args[0]->id];
         if (callee->must_stay || (callee->may_abort && block->in_continue) ||
-            callee->size > inliner->budget) {
+            callee->size > inliner->budget || ir_is_frozen(inst)) {
             callee->is_called = true;
         } else {
             inliner->budget -= callee->size;

@@ -12,7 +12,7 @@ bool localize_variables(struct ir_module *module, struct ir_uses *uses)
             own->in_several_functions || own->function != module->entry || !own->accesses.count)
             continue;
         struct ir_inst *local = ir_new_local(module->entry, ir_pointee(global));
-        local->flags |= global->flags & (IR_INLINE_DECORATIONS | IR_DECORATED);
+        local->flags |= global->flags & (IR_INLINE_DECORATIONS | IR_DECORATED | IR_FROZEN);
         local->notes = global->notes;
         for (uint32_t j = 0; j < own->accesses.count; j++) {
             struct ir_path path;

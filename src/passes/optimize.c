@@ -1,11 +1,17 @@
 #include "passes/optimize.h"
 
 #include "ir/check.h"
+#include "liveness/liveness.h"
+#include "passes/anchor_derivatives.h"
+#include "passes/caseless_switches.h"
 #include "passes/dead_code.h"
+#include "passes/driver_shapes.h"
+#include "passes/hide_bad_operands.h"
 #include "passes/index_inputs.h"
 #include "passes/initializers.h"
 #include "passes/inline.h"
 #include "passes/localize.h"
+#include "passes/order_phis.h"
 #include "passes/promote_variables.h"
 #include "passes/shadow_outputs.h"
 #include "passes/simplify.h"
@@ -26,7 +32,6 @@ enum {
 struct optimizer {
     struct shader *shader;
     struct ir_module *module;
-    struct folder folder;
     uint32_t split_limit, budget;
 };
 
@@ -70,23 +75,14 @@ static enum progress run_variables(struct optimizer *optimizer)
     return progress_if(changed);
 }
 
-/* Finding the exact code costs a walk, so it waits until a rule has been held back for it. */
 static enum progress run_simplify(struct optimizer *optimizer)
 {
-    struct folder *folder = &optimizer->folder;
-    bool knows_exact_code = folder->held_back;
-    folder->exact =
-        knows_exact_code ? find_liveness(optimizer->shader, IO_EXACT) : (struct liveness){0};
-    folder->held_back = false;
-    enum progress progress = simplify(folder);
-    return folder->held_back && (progress || !knows_exact_code) ? PROGRESS_MADE : progress;
+    return simplify(optimizer->module);
 }
 
 static enum progress run_dead_code(struct optimizer *optimizer)
 {
-    /* With less code, less of it may have to be exact. */
-    enum progress progress = remove_dead_code(optimizer->shader);
-    return progress && optimizer->folder.held_back ? PROGRESS_MADE : progress;
+    return remove_dead_code(optimizer->shader);
 }
 
 static enum progress run_tidy(struct optimizer *optimizer)
@@ -141,21 +137,80 @@ static bool has_exact_output(const struct shader *shader)
     return shader->outputs.open || shader->module->stage == SPVLTO_STAGE_TASK;
 }
 
+/* The other passes dissolve most caseless switches at no cost, so they come first. */
+static void run_passes(struct optimizer *optimizer)
+{
+    run_until_settled(optimizer);
+    for (int round = 0; round < MAX_ROUNDS && lower_caseless_switches(optimizer->module); round++) {
+        finish_pass(optimizer->module, "lower_caseless_switches");
+        run_until_settled(optimizer);
+    }
+}
+
+/* The same stage, with every output and the whole payload needed. */
+static struct shader with_everything_needed(const struct shader *shader)
+{
+    struct ir_module *module = shader->module;
+    struct shader whole = *shader;
+    whole.payload = (struct payload){0};
+    whole.outputs = io_lay_out(module, SpvStorageClassOutput);
+    for (uint32_t i = 0; i < whole.outputs.slots.count; i++)
+        whole.outputs.slots.at[i]->needed[IO_OBSERVED] = true;
+    return whole;
+}
+
+static void freeze_block(const struct ir_block *block, const struct liveness *exact)
+{
+    IR_EACH_INST (inst, block)
+        inst->flags |= exact->lanes[inst->id] ? IR_FROZEN : 0;
+}
+
+static void freeze_exact_code(struct shader *shader)
+{
+    struct ir_module *module = shader->module;
+    struct liveness exact = find_liveness(shader, IO_EXACT);
+    for (uint32_t i = 0; i < module->variables.count; i++)
+        module->variables.at[i]->flags |= exact.lanes[module->variables.at[i]->id] ? IR_FROZEN : 0;
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        freeze_block(module->functions.at[i]->locals, &exact);
+        IR_EACH_BLOCK (block, module->functions.at[i])
+            freeze_block(block, &exact);
+    }
+}
+
 void optimize_shader(struct shader *shader, uint32_t split_limit)
 {
     struct ir_module *module = shader->module;
-    struct optimizer optimizer = {shader,
-                                  module,
-                                  {module, .nothing_is_exact = !has_exact_output(shader)},
-                                  split_limit,
-                                  GROWTH_BUDGET - module->growth};
+    struct optimizer optimizer = {shader, module, split_limit, GROWTH_BUDGET - module->growth};
+    bool has_exact_code = has_exact_output(shader);
     lower_initializers(module);
     finish_pass(module, "reading");
 
-    run_until_settled(&optimizer);
+    if (has_exact_code && !module->exact_code_is_frozen) {
+        struct shader whole = with_everything_needed(shader);
+        optimizer.shader = &whole;
+        run_passes(&optimizer);
+        optimizer.shader = shader;
+        whole.outputs = shader->outputs;
+        freeze_exact_code(&whole);
+    }
+    module->exact_code_is_frozen = true;
+    run_passes(&optimizer);
     module->growth = GROWTH_BUDGET - optimizer.budget;
-    if (!optimizer.folder.nothing_is_exact && module->stage != SPVLTO_STAGE_VERTEX)
+    if (has_exact_code && module->stage != SPVLTO_STAGE_VERTEX)
         find_liveness(shader, IO_EXACT);
     restore_initializers(module);
     finish_pass(module, "restore_initializers");
+}
+
+void make_portable(struct ir_module *module)
+{
+    anchor_derivatives(module);
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        struct ir_function *function = module->functions.at[i];
+        avoid_driver_shapes(function);
+        hide_bad_operands(function);
+        order_phis(function);
+    }
+    finish_pass(module, "make_portable");
 }

@@ -1,4 +1,12 @@
-/* Runs the passes on one stage, in turn, until none finds anything to do. */
+/*
+ * Runs the passes on one stage, in turn, until none finds anything to do.
+ *
+ * Exact code is what feeds a position, a tessellation level or an Invariant output. It must come
+ * out the same in every pipeline that the module is part of, or a depth prepass would not match its
+ * colour pass. So a stage that has any is first optimized by itself: with every output needed, and
+ * with no rule that can change a result. Its exact code is then frozen, and only the rest is
+ * optimized for the pipeline.
+ */
 #ifndef SPVLTO_PASSES_OPTIMIZE_H
 #define SPVLTO_PASSES_OPTIMIZE_H
 
@@ -9,5 +17,8 @@
  * takes. `split_limit` is for split_variables().
  */
 void optimize_shader(struct shader *shader, uint32_t split_limit);
+
+/* Last before writing: respells what translators and drivers get wrong. Changes no value. */
+void make_portable(struct ir_module *module);
 
 #endif

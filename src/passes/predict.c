@@ -33,7 +33,17 @@ static struct ir_inst *search_loop_phi(struct predictor *predictor, const struct
     return next == first ? first : NULL;
 }
 
-/* The target that the `if` which ends in `merge` will not take, or NULL. */
+/* Whether the header's own edge is the only way in. The other arm may also branch to an arm. */
+static bool is_entered_only_from(const struct ir_block *header, const struct ir_block *arm)
+{
+    for (uint32_t i = 0; i < arm->preds.count; i++)
+        if (arm->preds.at[i] != header && !ir_dominates(arm, arm->preds.at[i]))
+            return false;
+    return true;
+}
+
+/* The arm of the `if` before `merge` that will not run, or `merge` itself if an arm will. Or NULL.
+ */
 static const struct ir_block *untaken_arm(struct predictor *predictor, const struct ir_block *merge)
 {
     const struct ir_block *header = merge->merge_of;
@@ -42,8 +52,10 @@ static const struct ir_block *untaken_arm(struct predictor *predictor, const str
         header->targets[0] == header->targets[1])
         return NULL;
     const struct ir_inst *predicted = search(predictor, ir_arg(header->last, 0));
-    return predicted && ir_constant_bits(predicted, 0, &condition) ? header->targets[condition]
-                                                                   : NULL;
+    if (!predicted || !ir_constant_bits(predicted, 0, &condition))
+        return NULL;
+    const struct ir_block *untaken = header->targets[condition];
+    return untaken == merge || is_entered_only_from(header, untaken) ? untaken : NULL;
 }
 
 static struct ir_inst *search_merge_phi(struct predictor *predictor, const struct ir_inst *phi)

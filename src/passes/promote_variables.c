@@ -73,7 +73,7 @@ static bool select_part(const struct ir_module *module, const struct ir_inst *ac
 static bool is_promotable(const struct ir_module *module, const struct ir_inst *variable,
                           const struct ir_variable_uses *uses)
 {
-    if (!uses || uses->escapes || !uses->accesses.count ||
+    if (!uses || uses->escapes || !uses->accesses.count || ir_is_frozen(variable) ||
         (ir_pointee(variable)->flags & IR_STORAGE_ONLY))
         return false;
     for (uint32_t i = 0; i < uses->accesses.count; i++) {
@@ -141,14 +141,6 @@ static void place_phi(struct promoter *promoter, struct local *local, struct ir_
     state->has_phi_for = local;
 }
 
-/* A module can hold such a pointer in a variable only if it has variable pointers. */
-static bool allows_phi(const struct ir_inst *type)
-{
-    return !(type->flags & IR_OPAQUE) ||
-           (type->op == SpvOpTypePointer && (type->literals[0] == SpvStorageClassStorageBuffer ||
-                                             type->literals[0] == SpvStorageClassWorkgroup));
-}
-
 /* Outside what this block strictly dominates, the variable is written before it is read again. */
 static const struct ir_block *scope_of(const struct promoter *promoter, const struct local *local)
 {
@@ -175,7 +167,7 @@ static bool place_phis(struct promoter *promoter, struct local *local)
         for (uint32_t j = 0; j < frontier->count; j++) {
             if (frontier->at[j] == scope || !ir_dominates(scope, frontier->at[j]))
                 continue;
-            if (!allows_phi(ir_pointee(local->variable)))
+            if (!ir_can_be_phi(ir_pointee(local->variable)))
                 return false;
             if (promoter->blocks[frontier->at[j]->index].has_phi_for != local)
                 place_phi(promoter, local, frontier->at[j]);

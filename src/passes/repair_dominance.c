@@ -1,6 +1,7 @@
 #include "passes/repair_dominance.h"
 
 #include "ir/build.h"
+#include "ir/constants.h"
 #include "ir/structure.h"
 
 /* Of the pointers and handles that are computed again for one operand. It bounds the recursion. */
@@ -25,6 +26,17 @@ static bool is_recomputed(const struct ir_module *module, const struct ir_inst *
            (value->effect <= IR_GUARDED || ir_is_constant_load(module, value));
 }
 
+/* Without this store, the variable would seem to carry a value around any enclosing loop. */
+static void forget_before(struct ir_inst *home, const struct ir_block *definer,
+                          const struct ir_block *user)
+{
+    while (!ir_dominates(definer, user))
+        definer = definer->dominator;
+    struct ir_cursor at = ir_before(definer->last);
+    if (ir_can_invent(ir_pointee(home)))
+        ir_build_store(at, home, ir_undef(at.module, ir_pointee(home)));
+}
+
 static struct ir_inst *fetch(struct repair *repair, struct ir_inst *value, struct ir_inst *before)
 {
     struct ir_module *module = repair->function->module;
@@ -47,6 +59,7 @@ static struct ir_inst *fetch(struct repair *repair, struct ir_inst *value, struc
             value->op == SpvOpPhi ? ir_first_after_phis(value->block) : value->next;
         ir_build_store(ir_before(next), repair->homes[value->id], value);
     }
+    forget_before(repair->homes[value->id], value->block, before->block);
     struct ir_inst *load = ir_build_load(ir_before(before), repair->homes[value->id]);
     load->flags |= value->flags & IR_NON_UNIFORM;
     return load;
@@ -63,6 +76,20 @@ static void repair_operands(struct repair *repair, struct ir_inst *inst)
         repair->recomputed = 0;
         inst->args[i] = fetch(repair, ir_arg(inst, i), use);
     }
+}
+
+bool can_repair_dominance(const struct ir_function *function)
+{
+    IR_EACH_BLOCK (block, function) {
+        IR_EACH_INST (inst, block) {
+            for (uint32_t i = 0; i < inst->arg_count; i++) {
+                const struct ir_inst *value = ir_arg(inst, i);
+                if (value->block && value->block != block && (value->type->flags & IR_STORAGE_ONLY))
+                    return false;
+            }
+        }
+    }
+    return true;
 }
 
 void repair_dominance(struct ir_function *function)

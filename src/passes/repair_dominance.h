@@ -11,6 +11,9 @@
 
 #include "ir/module.h"
 
+/* False if a value that no variable may hold is used outside its own block. */
+bool can_repair_dominance(const struct ir_function *function);
+
 void repair_dominance(struct ir_function *function);
 
 #endif

@@ -102,7 +102,8 @@ bool resolve_branch(struct ir_block *block)
     struct ir_inst *branch = block->last;
     if (branch->op != SpvOpBranchConditional && branch->op != SpvOpSwitch)
         return false;
-    if (branch->op == SpvOpBranchConditional && !ir_is_constant(ir_arg(branch, 0)))
+    if (branch->op == SpvOpBranchConditional && !ir_is_constant(ir_arg(branch, 0)) &&
+        !ir_is_frozen(branch))
         branch->args[0] = decided_condition(block);
     struct ir_block *taken = only_target(block);
     if (taken)

@@ -1,6 +1,7 @@
 #include "passes/rewire.h"
 
 #include "ir/constants.h"
+#include "ir/effects.h"
 
 /* An access to a whole per-vertex array becomes one for each vertex. */
 enum {
@@ -9,7 +10,7 @@ enum {
 
 /*
  * Without 16-bit arithmetic, a 16-bit vector can only be loaded, stored and converted. So it is
- * taken apart and put together at 32 bits, which loses nothing.
+ * taken apart and put together at 32 bits.
  */
 static struct ir_inst *working_type(struct ir_module *module, struct ir_inst *type)
 {
@@ -35,11 +36,21 @@ static struct ir_inst *widen(struct ir_cursor at, struct ir_inst *value)
     return convert(at, value, working_type(at.module, value->type));
 }
 
-/* A conversion with a rounding mode may be used by nothing but stores. */
-static bool stores_rounded_value(const struct ir_inst *access)
+/*
+ * A conversion may flush a denormal, which a load and a store keep. So a 16-bit float may be
+ * widened only if the shader converts it anyway.
+ */
+static bool widening_may_flush(const struct io_variable *variable,
+                               const struct ir_variable_uses *uses)
 {
-    return access->op == SpvOpStore &&
-           ir_has_decoration(ir_arg(access, 1), SpvDecorationFPRoundingMode);
+    if (ir_can_invent(variable->type) || ir_scalar_type(variable->type)->op != SpvOpTypeFloat)
+        return false;
+    for (uint32_t i = 0; i < uses->accesses.count; i++) {
+        const struct ir_inst *access = uses->accesses.at[i];
+        if (access->op == SpvOpStore && ir_arg(access, 1)->op != SpvOpFConvert)
+            return true;
+    }
+    return uses->is_copied;
 }
 
 static enum io_obstacle obstacle_in_access(const struct ir_module *module,
@@ -50,7 +61,7 @@ static enum io_obstacle obstacle_in_access(const struct ir_module *module,
     if (!io_locate(module, variable, inst, &access) ||
         (inst->op == SpvOpStore && access.dynamic_lane))
         return IO_INDEXED;
-    if (stores_rounded_value(inst))
+    if (ir_stores_rounded_value(inst))
         return IO_ROUNDED;
     if (access.all_vertices && !ir_can_invent(variable->type))
         return IO_16_BIT;
@@ -66,6 +77,8 @@ enum io_obstacle obstacle_to_rewiring(const struct ir_module *module,
     bool can_widen =
         ir_bit_width(scalar) == 16 && (scalar->op == SpvOpTypeInt || scalar->literal_count == 1);
     if (!ir_can_invent(variable->type) && !can_widen)
+        return IO_16_BIT;
+    if (uses && widening_may_flush(variable, uses))
         return IO_16_BIT;
     if (variable->inst->arg_count)
         return IO_INITIALIZED;

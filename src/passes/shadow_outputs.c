@@ -90,7 +90,8 @@ static void redirect_access(struct ir_module *module, const struct io_variable *
 static struct ir_inst *first_value(struct ir_module *module, const struct unit *unit)
 {
     bool has_gaps = unit->loads || unit->written != ir_lanes_of(unit->type);
-    return has_gaps ? ir_zero(module, unit->type) : ir_undef(module, unit->type);
+    return has_gaps && ir_has_zero(unit->type) ? ir_zero(module, unit->type)
+                                               : ir_undef(module, unit->type);
 }
 
 static void add_copy(struct shadower *shadower, const struct io_variable *output, struct unit *unit,
@@ -138,6 +139,29 @@ static void count_accesses(const struct ir_module *module, const struct ir_varia
     }
 }
 
+/* An access to a whole builtin block would become one to each member, capability or not. */
+static bool can_redirect(const struct io_variable *output, const struct ir_variable_uses *uses)
+{
+    bool is_builtin_block = ir_any_member_has(output->type, SpvDecorationBuiltIn);
+    for (uint32_t i = 0; i < uses->accesses.count; i++) {
+        const struct ir_inst *access = uses->accesses.at[i];
+        if (ir_stores_rounded_value(access) ||
+            (is_builtin_block && ir_arg(access, 0) == output->inst))
+            return false;
+    }
+    return !uses->escapes;
+}
+
+static bool can_shadow(const struct ir_module *module, const struct io_variable *output)
+{
+    if (!output->slot_count || output->inst->arg_count || ir_is_frozen(output->inst))
+        return false;
+    for (uint32_t i = 0; i < output->slot_count; i++)
+        if (io_is_captured(module, &output->slots[i]))
+            return false;
+    return module->stage != SPVLTO_STAGE_FRAGMENT || ir_builtin_of(output->inst) == IR_NONE;
+}
+
 static bool shadow_output(struct shadower *shadower, const struct io_variable *output,
                           const struct ir_variable_uses *uses)
 {
@@ -170,9 +194,7 @@ bool shadow_outputs(struct shader *shader, const struct ir_uses *uses)
     for (uint32_t i = 0; i < shader->outputs.variable_count; i++) {
         const struct io_variable *output = &shader->outputs.variables[i];
         const struct ir_variable_uses *own = ir_uses_of(uses, output->inst);
-        bool is_fragment_builtin = shader->module->stage == SPVLTO_STAGE_FRAGMENT &&
-                                   ir_builtin_of(output->inst) != IR_NONE;
-        if (own && !own->escapes && !output->fixed && !is_fragment_builtin)
+        if (own && can_shadow(shader->module, output) && can_redirect(output, own))
             changed |= shadow_output(&shadower, output, own);
     }
     return changed;

@@ -7,8 +7,9 @@
  * If the next stage does not need `pos`, the last store is dead and the output goes.
  *
  * Must not touch the outputs of tessellation control and mesh stages, which other invocations
- * share; fixed outputs; the fragment stage's builtins, for which a write on one more path has a
- * meaning; or a member of a builtin block that was never accessed, which may lack its capability.
+ * share; outputs that are captured, initialized or stored with a rounding mode; the fragment
+ * stage's builtins, for which a write on one more path has a meaning; or a member of a builtin
+ * block that was never accessed, which may lack its capability.
  */
 #ifndef SPVLTO_PASSES_SHADOW_OUTPUTS_H
 #define SPVLTO_PASSES_SHADOW_OUTPUTS_H

@@ -2,7 +2,9 @@
 
 #include "ir/calls.h"
 #include "ir/cfg.h"
+#include "ir/pointers.h"
 #include "ir/structure.h"
+#include "passes/fold.h"
 #include "passes/resolve_branch.h"
 #include "passes/value_table.h"
 
@@ -13,7 +15,6 @@ struct epochs {
 };
 
 struct simplifier {
-    struct folder *folder;
     struct ir_module *module;
     struct value_table values;
     struct epochs now;
@@ -103,6 +104,8 @@ static uint32_t circumstance(const struct simplifier *simplifier, const struct i
         memory = ir_memory_of(simplifier->module, inst);
     if (inst->effect != IR_READS || memory == IR_MEMORY_CONSTANT)
         return ir_is_handle(inst) ? inst->block->index : 0;
+    if (ir_is_handle(inst))
+        return IR_NONE;
     if (memory == IR_MEMORY_PRIVATE)
         return simplifier->now.private_memory;
     return memory == IR_MEMORY_SHARED ? simplifier->now.shared_memory : IR_NONE;
@@ -114,7 +117,8 @@ static struct ir_inst *earlier_value(struct simplifier *simplifier, struct ir_in
     const struct ir_inst *store = simplifier->now.last_store;
     if (key == IR_NONE)
         return NULL;
-    if (inst->op == SpvOpLoad && store && ir_arg(store, 0) == ir_arg(inst, 0))
+    if (inst->op == SpvOpLoad && store && ir_arg(store, 0) == ir_arg(inst, 0) &&
+        !ir_stores_rounded_value(store))
         return ir_arg(store, 1);
     return value_table_find_or_add(&simplifier->values, inst, key);
 }
@@ -136,6 +140,13 @@ static bool bring_handle(struct ir_module *module, struct ir_inst *inst)
     return false;
 }
 
+/* Frozen code must keep its arithmetic, its phis and its reads of memory that can change. */
+static bool must_keep_form(const struct ir_module *module, const struct ir_inst *inst)
+{
+    return ir_is_frozen(inst) && !ir_only_moves_data(inst) && !ir_is_chain(inst) &&
+           !ir_is_constant_load(module, inst);
+}
+
 /* Returns true if the instruction, or what stands before it, has changed. */
 static bool simplify_inst(struct simplifier *simplifier, struct ir_inst *inst)
 {
@@ -144,9 +155,13 @@ static bool simplify_inst(struct simplifier *simplifier, struct ir_inst *inst)
     if (inst->effect != IR_LANEWISE && inst->op != SpvOpPhi &&
         bring_handle(simplifier->module, inst))
         return true;
-    struct ir_inst *result = fold(simplifier->folder, inst);
-    if (!result)
-        result = earlier_value(simplifier, inst);
+    struct ir_inst *result = NULL;
+    if (must_keep_form(simplifier->module, inst)) {
+        earlier_value(simplifier, inst); /* so that other code can reuse it */
+    } else {
+        result = fold(simplifier->module, inst);
+        result = result ? result : earlier_value(simplifier, inst);
+    }
     if (result && result != inst)
         ir_replace(inst, result);
     if (!result && inst->effect == IR_WRITES)
@@ -174,10 +189,9 @@ static void simplify_block(struct simplifier *simplifier, struct ir_block *block
         simplifier->progress = PROGRESS_MADE;
 }
 
-enum progress simplify(struct folder *folder)
+enum progress simplify(struct ir_module *module)
 {
-    struct ir_module *module = folder->module;
-    struct simplifier simplifier = {folder, module, .values = value_table_new(module)};
+    struct simplifier simplifier = {module, .values = value_table_new(module)};
     for (uint32_t i = 0; i < module->functions.count; i++) {
         const struct ir_function *function = module->functions.at[i];
         simplifier.loop_end = simplifier.next_write[false] = simplifier.next_write[true] = 0;

@@ -10,9 +10,9 @@
 #ifndef SPVLTO_PASSES_SIMPLIFY_H
 #define SPVLTO_PASSES_SIMPLIFY_H
 
-#include "passes/fold.h"
+#include "ir/module.h"
 #include "passes/progress.h"
 
-enum progress simplify(struct folder *folder);
+enum progress simplify(struct ir_module *module);
 
 #endif

@@ -130,7 +130,7 @@ static bool split_variable(struct split *split, uint32_t limit)
     split->own = ir_uses_of(split->uses, split->variable);
     split->count = ir_is_vector(type) ? 0 : ir_member_count(type);
     if (!split->count || split->count > limit || !split->own || split->own->escapes ||
-        !split->own->accesses.count || !is_splittable(split))
+        !split->own->accesses.count || ir_is_frozen(split->variable) || !is_splittable(split))
         return false;
 
     split->parts = IR_NEW(split->module->scratch, struct ir_inst *, split->count);

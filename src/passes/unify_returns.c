@@ -32,16 +32,7 @@ bool has_early_return(const struct ir_function *function)
 
 bool can_unify_returns(const struct ir_function *function)
 {
-    IR_EACH_BLOCK (block, function) {
-        IR_EACH_INST (inst, block) {
-            for (uint32_t i = 0; i < inst->arg_count; i++) {
-                const struct ir_inst *value = ir_arg(inst, i);
-                if (value->block && value->block != block && (value->type->flags & IR_STORAGE_ONLY))
-                    return false;
-            }
-        }
-    }
-    return !function->module->reconverges_maximally;
+    return !function->module->reconverges_maximally && can_repair_dominance(function);
 }
 
 static void find_departures(struct unifier *unifier, const struct ir_function *function)

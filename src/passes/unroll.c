@@ -91,8 +91,9 @@ static bool unroll_in_function(struct shader *shader, struct ir_function *functi
     for (uint32_t i = function->blocks.count; i-- > 0;) {
         struct ir_block *header = function->blocks.at[i];
         struct counted_loop loop;
-        if (!header->continue_target || header->merge->index >= first_chosen ||
-            !count_trips(header, &loop) || !is_worth_unrolling(shader, &loop, &tables, budget))
+        if (!header->continue_target || ir_is_frozen(header->last) ||
+            header->merge->index >= first_chosen || !count_trips(header, &loop) ||
+            !is_worth_unrolling(shader, &loop, &tables, budget))
             continue;
         IR_PUSH(module->scratch, chosen, loop);
         first_chosen = i;

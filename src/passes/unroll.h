@@ -7,8 +7,8 @@
  * Each trip but the last is copied in front of the loop. The loop itself becomes the last one, so
  * that the code after it still finds its values; simplify() and tidy_blocks() then dissolve it.
  *
- * Must not touch a loop that has a second exit or a `continue`, one that is marked DontUnroll, or
- * any under maximal reconvergence.
+ * Must not touch a loop that has a second exit or a `continue`, one that is frozen or marked
+ * DontUnroll, or any under maximal reconvergence.
  */
 #ifndef SPVLTO_PASSES_UNROLL_H
 #define SPVLTO_PASSES_UNROLL_H

@@ -142,8 +142,9 @@ bool is_worth_unrolling(const struct shader *shader, const struct counted_loop *
         IR_EACH_INST (inst, loop_block(loop, i))
             estimate.fates[inst->id] = SHARED;
     uint64_t copies = (uint64_t)estimate.before * loop->repeats;
-    if (copies > *budget || (estimate.after > estimate.before &&
-                             !(estimate.frees_varying && estimate.after <= MAX_SIZE_FOR_VARYINGS)))
+    bool shrinks = estimate.after <= estimate.before && !ir_may_be_exact(loop->header->last);
+    bool frees_enough = estimate.frees_varying && estimate.after <= MAX_SIZE_FOR_VARYINGS;
+    if (copies > *budget || !(shrinks || frees_enough))
         return false;
     *budget -= (uint32_t)copies;
     return true;

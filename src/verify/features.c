@@ -32,6 +32,10 @@ static const struct {
      TYPE(SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR)},
     {"VK_KHR_shader_quad_control", AT(quad_control), TYPE(SHADER_QUAD_CONTROL_FEATURES_KHR)},
 #endif
+#ifdef VK_EXT_shader_replicated_composites
+    {"VK_EXT_shader_replicated_composites", AT(replicated),
+     TYPE(SHADER_REPLICATED_COMPOSITES_FEATURES_EXT)},
+#endif
     {"VK_EXT_shader_stencil_export", AT(stencil_export), 0},
     {"VK_EXT_post_depth_coverage", AT(post_depth_coverage), 0},
     {"VK_EXT_shader_viewport_index_layer", 0, 0},
@@ -85,6 +89,7 @@ static const struct {
 };
 
 enum {
+    CAPABILITY_ABORT = 5120,
     CAPABILITY_DESCRIPTOR_HEAP = 5128
 };
 
@@ -97,6 +102,7 @@ static const struct {
     {SpvCapabilityFragmentShadingRateKHR, "variable shading rates"},
     {SpvCapabilityFragmentDensityEXT, "fragment density maps"},
     {SpvCapabilityFragmentFullyCoveredEXT, "conservative rasterization"},
+    {CAPABILITY_ABORT, "shader aborts"},
     {CAPABILITY_DESCRIPTOR_HEAP, "descriptor heaps"},
 };
 

@@ -7,7 +7,7 @@
 #include "verify/module.h"
 
 enum {
-    MAX_EXTENSIONS = 16
+    MAX_EXTENSIONS = 32
 };
 
 struct features {
@@ -27,6 +27,9 @@ struct features {
     VkPhysicalDeviceShaderFloatControls2FeaturesKHR float_controls;
     VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR reconvergence;
     VkPhysicalDeviceShaderQuadControlFeaturesKHR quad_control;
+#endif
+#ifdef VK_EXT_shader_replicated_composites
+    VkPhysicalDeviceShaderReplicatedCompositesFeaturesEXT replicated;
 #endif
     VkBool32 stencil_export, post_depth_coverage;
     const char *extensions[MAX_EXTENSIONS];

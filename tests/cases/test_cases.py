@@ -1,8 +1,9 @@
 """Holds each pipeline in this folder against its expect.json, and draws it before and after.
 
 A case has a manifest and one source per module: shader.STAGE in GLSL, or STAGE.spvasm. Its
-expect.json has `about`, the feature that it `needs`, compiler `flags`, patterns that must be
-`absent` from or `present` in each stage's disassembly, and bounds on each stage's `outputs`.
+expect.json has `about`, the feature that it `needs`, compiler `flags`, spvlto's `options`, patterns
+that must be `absent` from or `present` in each stage's disassembly, and bounds on its `outputs`.
+If no driver can draw the original, `not_drawn` says why.
 """
 
 import harness
@@ -25,12 +26,14 @@ class Cases(harness.TestCase):
         expect = expectations(case)
         manifest = build_case(case, self.folder)
 
-        result = harness.run(manifest, "-o", self.folder / "out")
+        result = harness.run(*expect["options"], manifest, "-o", self.folder / "out")
         self.assertEqual(result.returncode, 0, result.stderr)
         output = self.folder / "out" / case.name
         harness.validate_pipeline(output)
         for module in sorted(self.folder.glob("*.spv")):
             self.check_module(output / module.name, expect)
+        if "not_drawn" in expect:
+            self.skipTest(f"not drawn: {expect['not_drawn']}")
         harness.draw_against_itself(manifest)
         harness.draw(manifest, self.folder / "out")
 

@@ -4,6 +4,7 @@ import json
 import shutil
 
 import harness
+from cases.sources import CASES, build_case
 
 
 class SecondRun(harness.TestCase):
@@ -25,14 +26,7 @@ class SecondRun(harness.TestCase):
                 self.fail(f"the bytes of {module.name} changed")
 
     def check_case(self, case):
-        flags = json.loads((case / "expect.json").read_text())["flags"]
-        for source in case.glob("shader.*"):
-            stage = source.suffix[1:]
-            harness.glsl(stage, source.read_text(), self.folder / f"{stage}.spv", *flags)
-        for source in case.glob("*.spvasm"):
-            harness.assemble(source.read_text(), self.folder / f"{source.stem}.spv")
-        shutil.copy(case / "pipeline.json", self.folder)
-        self.assert_settled(self.folder / "pipeline.json")
+        self.assert_settled(build_case(case, self.folder))
 
     def check_example(self, path):
         for module in json.loads(path.read_text())["stages"]:
@@ -47,7 +41,7 @@ def add_test(name, check, path):
     setattr(SecondRun, f"test_{name.replace('-', '_')}", lambda self: check(self, path))
 
 
-for path in harness.ROOT.glob("tests/cases/*/expect.json"):
-    add_test(f"case_{path.parent.name}", SecondRun.check_case, path.parent)
+for path in CASES:
+    add_test(f"case_{path.name}", SecondRun.check_case, path)
 for path in harness.ROOT.glob("pipelines/*.json"):
     add_test(f"example_{path.stem}", SecondRun.check_example, path)

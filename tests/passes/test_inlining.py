@@ -54,7 +54,7 @@ class Inlining(PassTest):
             }"""
         self.check(main("color = v; vec4 r = f(v); color += r;", callee), lacks=[CALL, "OpSwitch"])
 
-    def test_guard_clause_before_a_deeper_return_keeps_its_switch(self):
+    def test_guard_clause_before_a_deeper_return_needs_no_switch(self):
         callee = """
             vec4 f(vec4 c) {
                 if (c.x > c.y) return LIVE(c);
@@ -65,7 +65,7 @@ class Inlining(PassTest):
                 if (c.x > c.w) return c;
                 return LIVE(c * 0.125);
             }"""
-        self.check(main("color = f(v);", callee), loses=[CALL], has=["OpSwitch"])
+        self.check(main("color = f(v);", callee), loses=[CALL], lacks=["OpSwitch"])
 
     def test_pointer_parameters_become_values(self):
         callee = "void f(inout vec4 c, out float t, out float u) { t = c.x; u = DEAD(t); c *= 2; }"

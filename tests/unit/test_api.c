@@ -15,12 +15,23 @@ START_TEST(reports_what_a_depth_only_pipeline_loses)
     ck_assert_str_eq(result->entry, "main");
     ck_assert_uint_eq(result->before.components, 4);
     ck_assert_uint_eq(result->after.components, 0);
-    ck_assert(result->position_may_vary);
+    ck_assert(!result->position_may_vary);
     ck_assert_str_eq(fog->name, "fog");
     ck_assert_uint_eq(fog->location, 3);
     ck_assert_uint_eq(fog->components, 0xF);
     ck_assert_ptr_null(spvlto_result_elimination(result, 1));
     ck_assert_ptr_null(spvlto_pipeline_stage(pipeline, 1));
+    spvlto_pipeline_free(pipeline);
+}
+END_TEST
+
+START_TEST(a_position_may_vary_if_it_is_not_made_invariant)
+{
+    spvlto_stage stage = sample_stage();
+    spvlto_options options = {.no_invariant_position = true};
+    spvlto_pipeline *pipeline = spvlto_optimize(&stage, 1, &options, NULL);
+    ck_assert_ptr_nonnull(pipeline);
+    ck_assert(spvlto_pipeline_stage(pipeline, 0)->position_may_vary);
     spvlto_pipeline_free(pipeline);
 }
 END_TEST
@@ -43,7 +54,8 @@ START_TEST(an_invariant_position_does_not_vary)
     }
     spvlto_stage stage = {.name = "invariant", .words = words, .word_count = count};
     spvlto_error error;
-    spvlto_pipeline *pipeline = spvlto_optimize(&stage, 1, NULL, &error);
+    spvlto_options options = {.no_invariant_position = true};
+    spvlto_pipeline *pipeline = spvlto_optimize(&stage, 1, &options, &error);
     free(words);
     ck_assert_ptr_nonnull(pipeline);
     ck_assert(!spvlto_pipeline_stage(pipeline, 0)->position_may_vary);
@@ -141,6 +153,7 @@ TCase *api_tests(void)
 {
     TCase *tests = tcase_create("api");
     tcase_add_test(tests, reports_what_a_depth_only_pipeline_loses);
+    tcase_add_test(tests, a_position_may_vary_if_it_is_not_made_invariant);
     tcase_add_test(tests, an_invariant_position_does_not_vary);
     tcase_add_test(tests, refuses_every_truncation);
     tcase_add_test(tests, reads_only_the_fields_that_the_caller_has);

@@ -225,7 +225,7 @@ class OtherStages(MotionTest):
 
     def test_what_feeds_the_position_stays(self):
         self.tessellated("u[ID] + v[ID]", "gl_Position.xy += o.xy / 16;")
-        self.assert_outputs("vert", *BOTH)
+        self.assert_locations(vert=2)
 
 
 class Uniforms(MotionTest):

@@ -59,7 +59,10 @@ class Packing(VaryingTest):
         self.build(**stages)
         names = {kind: name for _, kind, name in self.interface("vert")}
         self.assertEqual(sorted(names), ["float", "v2float"])
-        self.assert_code("vert", has=[f"%{names['float']} Invariant"], counts={"Invariant": 1})
+        self.assert_code(
+            "vert", has=[f"%{names['float']} Invariant"], lacks=[f"%{names['v2float']} Invariant"]
+        )
+        self.assert_lacks("frag", "Invariant")
         self.assert_same()
 
     def test_input_of_interpolate_at_stays_whole(self):

@@ -78,7 +78,7 @@ class Constants(VaryingTest):
                 }""",
             frag="IN(0) float o; void main() { color = vec4(o); }",
         )
-        self.assertEqual(self.interface("vert"), [("1", "float", "scale")])
+        self.assertEqual(self.interface("vert"), [("1", "vertex_invariant_1", "scale")])
         self.assert_outputs("geom")
         self.assert_same()
 

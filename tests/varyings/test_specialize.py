@@ -166,3 +166,43 @@ class Errors(VaryingTest):
             with self.subTest(length):
                 extra = baking("vert", {"n": length}) | baking("frag", {"n": length})
                 self.assert_refused(self.link(**stages, extra=extra), message)
+
+
+class Overlaps(VaryingTest):
+    LENGTH = "layout(constant_id = 0) const int n = 2;"
+
+    def check_overlap(self, stage, source, message):
+        """A length of 1 or 2 fits, and 3 does not."""
+        stages = {"vert": VERTEX, "frag": FRAGMENT, stage: self.LENGTH + source}
+        for length in (1, 2):
+            self.assert_valid(self.link(extra=baking(stage, {"n": length}), **stages))
+        result = self.link(extra=baking(stage, {"n": 3}), **stages)
+        self.assertEqual(result.returncode, 1)
+        self.assertRegex(result.stderr, rf"{stage}\.spv: error: .*{message}")
+
+    def test_buffer_members(self):
+        source = """layout(binding = 0) uniform Lamps { mat3 turns[n]; vec4 tint; };
+            void main() { color = tint + turns[0][0].x; }"""
+        self.check_overlap("frag", source, '"turns" overlaps member "tint"')
+
+    def test_array_elements(self):
+        source = """struct Lamp { vec4 tints[n]; };
+            layout(binding = 0) readonly buffer Lamps { Lamp lamps[]; };
+            void main() { color = lamps[1].tints[0]; }"""
+        self.check_overlap("frag", source, "elements of an array in a buffer overlap")
+
+    def test_attributes(self):
+        source = """IN(1) vec4 more[n]; IN(3) vec4 last; OUT(0) vec4 used;
+            void main() { gl_Position = a; used = more[0] + last; }"""
+        self.check_overlap("vert", source, "two inputs overlap at location 3")
+
+    def test_colour_outputs(self):
+        source = """OUT(1) vec4 more[n]; OUT(3) vec4 last;
+            void main() { color = more[0] = last = vec4(1); }"""
+        self.check_overlap("frag", source, "two outputs overlap at location 3")
+
+    def test_a_second_source_is_no_overlap(self):
+        source = """layout(location = 0, index = 1) out vec4 second;
+            void main() { color = second = vec4(n); }"""
+        stages = {"vert": VERTEX, "frag": self.LENGTH + source}
+        self.assert_valid(self.link(extra=baking("frag", {"n": 3}), **stages))

@@ -30,7 +30,6 @@ void job_record(struct job *job, const spvlto_pipeline *optimized)
         slot->output = digest_of(result->words, result->after.bytes);
         slot->before = result->before;
         slot->after = result->after;
-        slot->position_may_vary = result->position_may_vary;
     }
 }
 

@@ -30,7 +30,6 @@ struct slot {
     struct digest shader; /* see identity_of_shader() */
     struct digest output;
     spvlto_figures before, after;
-    bool position_may_vary;
 };
 
 struct job {
