@@ -22,6 +22,8 @@ from usage import RAM_DISK, Usage, run
 MISCOMPILED = frozenset((Path(__file__).parent / "peer-miscompiles.txt").read_text().split())
 COLUMNS = ("locations", "instructions", "bytes")
 ROUNDS = 5
+# The peer drops unused declarations, and adds no decoration.
+LIKE_THE_PEER = ("--drop-unused", "--no-invariant-position")
 THREADS = max(2, os.cpu_count() or 1)
 
 Table = list[list[str]]
@@ -33,8 +35,9 @@ class Sizes(NamedTuple):
     name: str
     original: Counter[str]
     peer: Counter[str]
-    spvlto: Counter[str]
-    moved: Counter[str]  # spvlto's with --move-code
+    spvlto: Counter[str]  # with LIKE_THE_PEER
+    default: Counter[str]
+    moved: Counter[str]  # with --move-code
 
 
 class LibraryTime(NamedTuple):
@@ -80,8 +83,8 @@ def run_set(folder: Path, spvlto: list[str], peer: Path, library: Path, scratch:
         out.mkdir()
         return (
             run(peer, "lto", out / "peer", *pipelines),
-            run_spvlto(out / "single", 1),
-            run_spvlto(out / "threaded", THREADS),
+            run_spvlto(out / "single", 1, *LIKE_THE_PEER),
+            run_spvlto(out / "threaded", THREADS, *LIKE_THE_PEER),
         )
 
     # In turns, so that a slow spell of the machine falls on all three.
@@ -90,6 +93,8 @@ def run_set(folder: Path, spvlto: list[str], peer: Path, library: Path, scratch:
     peer_out, spvlto_out, moved_out = scratch / "0/peer", scratch / "0/single", scratch / "moved"
     if contents(spvlto_out) != contents(scratch / "0/threaded"):
         sys.exit(f"error: {folder}: -j 1 and -j {THREADS} wrote different bytes")
+    default_out = scratch / "default"
+    run_spvlto(default_out, THREADS)
     run_spvlto(moved_out, THREADS, "--move-code")
     library_time = LibraryTime(*map(int, subprocess.check_output([library, *pipelines]).split()))
 
@@ -97,7 +102,10 @@ def run_set(folder: Path, spvlto: list[str], peer: Path, library: Path, scratch:
         Sizes(
             name,
             original,
-            *(measure_pipeline(out / name) for out in (peer_out, spvlto_out, moved_out)),
+            *(
+                measure_pipeline(out / name)
+                for out in (peer_out, spvlto_out, default_out, moved_out)
+            ),
         )
         for name, original in originals.items()
     ]
@@ -196,12 +204,15 @@ def main() -> None:
         results.append(everything)
 
     sides = ("original", "peer", "spvlto")
+    print(f"Beside the peer, spvlto runs with {shlex.join([*LIKE_THE_PEER, *args.flags])}.")
     print_markdown("Sizes, as input / peer / spvlto", size_table(results, sides))
     if any(sizes.name in MISCOMPILED for sizes in everything.sizes):
         print_markdown(
             "Less the pipelines that the peer breaks", size_table(results, sides, MISCOMPILED)
         )
-    print_markdown("spvlto without / with --move-code", size_table(results, ("spvlto", "moved")))
+    print_markdown(
+        "spvlto by default / with --move-code", size_table(results, ("default", "moved"))
+    )
     print_markdown("Time on one thread", time_table(results))
     print_markdown("The library alone, per input instruction", library_table(results))
     print_markdown("One thread against all cores", thread_table(results))

@@ -97,6 +97,9 @@ class RoundTrip:
         if stage.kind in ("vert", "tese") and re.search("gl_Layer|gl_ViewportIndex", source.text):
             extension = ("--extension", "GL_ARB_shader_viewport_layer_array")
             return self.translators.translate(stage, *VULKAN_GLSL, *extension)
+        # Older versions declare any invariant position so, but a mesh stage has no gl_Position.
+        if stage.kind == "mesh":
+            return source._replace(text=source.text.replace("\ninvariant gl_Position;", ""))
         return source
 
     def _draw(self, folder: Path) -> Verdict:

@@ -75,6 +75,8 @@ def check_languages(
 
     for language in LANGUAGES:
         for kind in original.stages:
+            if language == "ESSL 3.0" and kind not in LINKED_STAGES:
+                continue  # it has no other stages
             attempt = partial(translate, language, kind)
             yield compare(f"translate to {language}", f"{original.name}/{kind}.spv", attempt)
     if tuple(original.stages) == LINKED_STAGES:

@@ -11,6 +11,22 @@ bool can_wrap_in_block(const struct io_variable *variable, const struct ir_varia
            ir_can_invent(variable->type) && ir_pointee(variable->inst)->scalars;
 }
 
+/* Every device allows patches of this many vertices. */
+enum {
+    MAX_PATCH_VERTICES = 32
+};
+
+/* In GLSL, an array of blocks that a tessellation stage reads must have the greatest length. */
+static struct ir_inst *vertex_count(struct ir_module *module, const struct ir_inst *variable)
+{
+    const struct ir_inst *array = ir_pointee(variable);
+    bool reads_patch =
+        ir_storage_of(variable) == SpvStorageClassInput && module->stage != SPVLTO_STAGE_GEOMETRY;
+    return reads_patch && ir_member_count(array) < MAX_PATCH_VERTICES
+               ? ir_uint(module, MAX_PATCH_VERTICES)
+               : ir_arg(array, 1);
+}
+
 static struct ir_inst *declare(struct ir_module *module, const struct io_variable *variable,
                                const char *block_name)
 {
@@ -22,7 +38,7 @@ static struct ir_inst *declare(struct ir_module *module, const struct io_variabl
     ir_set_name(module, type, block_name);
     ir_add_global(module, type);
     if (variable->per_vertex)
-        type = ir_array_type(module, type, ir_arg(ir_pointee(old), 1));
+        type = ir_array_type(module, type, vertex_count(module, old));
 
     struct ir_inst *block = ir_new_global(module, ir_storage_of(old), type);
     block->flags = old->flags;
@@ -49,7 +65,7 @@ static void redirect(struct ir_inst *access, struct ir_inst *block, bool per_ver
                     point_to_member(at, block, per_vertex ? path.indices[0] : NULL));
         return;
     }
-    uint32_t count = ir_member_count(ir_pointee(block));
+    uint32_t count = ir_member_count(ir_pointee(path.root));
     struct ir_inst **vertices = IR_NEW(at.module->scratch, struct ir_inst *, count);
     for (uint32_t i = 0; i < count; i++)
         vertices[i] = point_to_member(at, block, ir_uint(at.module, i));

@@ -105,3 +105,23 @@ class Decorations(VaryingTest):
         )
         self.assert_lacks("vert", "Invariant")
         self.assert_code("geom", counts={"Invariant": 1})
+
+    def test_a_patch_of_exact_length_still_compiles_as_glsl(self):
+        """HLSL compilers declare a patch with its own length, and GLSL with 32."""
+        control = """IN(0) vec4 p[]; OUT(0) vec4 q[];
+            void main() {
+                q[ID] = p[ID];
+                gl_TessLevelOuter = float[](1, 1, 1, 1); gl_TessLevelInner = float[](1, 1);
+            }"""
+        evaluation = """IN(0) vec4 q[]; OUT(0) vec4 v;
+            void main() { v = gl_Position = mat3x4(q[0], q[1], q[2]) * gl_TessCoord; }"""
+        stages = {
+            stage: self.assembly(stage, source).replace("OpConstant %uint 32", "OpConstant %uint 3")
+            for stage, source in (("tesc", control), ("tese", evaluation))
+        }
+        self.build(vert=vertex("OUT(0) vec4 p;", "p = a;"), **stages, frag=FRAGMENT)
+        for stage in ("vert", "tesc", "tese"):
+            self.assert_has(stage, "OpDecorate %[pq] Invariant")
+            translation = harness.tool("spirv-cross", "-V", self.output(stage))
+            harness.glsl(stage, translation, self.output(stage))
+        self.assert_same()
