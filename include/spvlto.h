@@ -91,7 +91,9 @@ typedef struct spvlto_stage {
     /* For move_code: what the pipeline layout shows to this stage, and no draw writes. */
     const spvlto_resource *may_read;
     size_t may_read_count;
-    const spvlto_module *parsed; /* stands for `words`, `kind`, `entry` and `specialize` */
+    /* Stands for `words`, `kind` and `entry`. `specialize` adds to the constants that
+     * spvlto_parse() baked, and may repeat one of them, but not change it. */
+    const spvlto_module *parsed;
     /*
      * A shared stage comes out the same in every pipeline that gives it the same `shared_needs`:
      * the bytewise OR of its `needs` in each of them. Both its interfaces keep their layout.
@@ -101,7 +103,10 @@ typedef struct spvlto_stage {
     size_t shared_need_count;
 } spvlto_stage;
 
-/* `allocate` returns memory aligned as by malloc, or NULL. `release` gets the same size back. */
+/*
+ * `allocate` returns memory aligned as by malloc, or NULL. `release` gets the same size back, and
+ * may be NULL if the caller frees all memory at once. With neither, malloc and free are used.
+ */
 typedef struct spvlto_allocator {
     void *(*allocate)(void *user, size_t size);
     void (*release)(void *user, void *memory, size_t size);
@@ -123,10 +128,11 @@ typedef enum spvlto_polygon_mode {
     SPVLTO_POLYGON_MODE_POINT
 } spvlto_polygon_mode;
 
+/* `true` and VK_TRUE mean on. `false` and VK_FALSE promise nothing, which is always safe. */
 typedef enum spvlto_toggle {
     SPVLTO_TOGGLE_ANY,
-    SPVLTO_TOGGLE_OFF,
-    SPVLTO_TOGGLE_ON
+    SPVLTO_TOGGLE_ON,
+    SPVLTO_TOGGLE_OFF
 } spvlto_toggle;
 
 /* What fixed function will do. Zero means that nothing is known. */
@@ -141,6 +147,7 @@ typedef struct spvlto_state {
     size_t blend_count;
     spvlto_toggle alpha_to_coverage;
     spvlto_toggle rasterizer_discard;
+    uint64_t reserved[16]; /* zero; later releases put further state here */
 } spvlto_state;
 
 /* Zero is the default of every field. */
@@ -164,11 +171,25 @@ typedef struct spvlto_options {
 
 #define SPVLTO_NO_WORD SIZE_MAX
 
+/* Later releases may add codes. */
+typedef enum spvlto_error_code {
+    SPVLTO_ERROR_NONE, /* a warning */
+    SPVLTO_ERROR_OUT_OF_MEMORY,
+    SPVLTO_ERROR_INVALID_ARGUMENT, /* the call breaks a rule of this header */
+    SPVLTO_ERROR_INVALID_MODULE,
+    SPVLTO_ERROR_NOT_FOUND,      /* no entry point or output, or several, fit what was asked for */
+    SPVLTO_ERROR_SPECIALIZATION, /* a constant cannot be baked with that value */
+    SPVLTO_ERROR_MISMATCH,       /* the stages do not make a pipeline */
+    SPVLTO_ERROR_LIMIT,          /* see docs/command-line.md */
+    SPVLTO_ERROR_INTERNAL        /* a fault in spvlto */
+} spvlto_error_code;
+
 /* An error or a warning. The message may quote names from the module, which are arbitrary bytes. */
 typedef struct spvlto_error {
     const char *stage; /* the `name` pointer of the stage at fault, or NULL for the pipeline */
     size_t word;       /* offset into that module, or SPVLTO_NO_WORD */
     char message[1024];
+    spvlto_error_code code;
 } spvlto_error;
 
 /* The size of one module. docs/reports.md defines each count. */
@@ -398,7 +419,7 @@ static inline spvlto_pipeline *spvlto_find_liveness(const spvlto_stage *stages, 
 
 /*
  * Finds why one stage's output is live or dead when the pipeline is optimized. The result has only
- * an explanation and warnings. No cure is sought among the constants of a `parsed` stage.
+ * an explanation and warnings.
  */
 static inline spvlto_pipeline *spvlto_explain(const spvlto_stage *stages, size_t stage_count,
                                               const spvlto_options *options,

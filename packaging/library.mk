@@ -4,7 +4,7 @@
 OBJCOPY ?= objcopy
 
 # Raised when a program that was built against the last release would break.
-abi := 0
+abi := 1
 
 ifeq ($(shell uname -s),Darwin)
 shared_library := libspvlto.$(abi).dylib

@@ -14,8 +14,8 @@ static _Noreturn void refuse(const struct ir_module *module, const spvlto_consta
 {
     const char *which = given->name ? ir_format(module->scratch, "\"%s\"", given->name)
                                     : ir_format(module->scratch, "%u", given->id);
-    ir_fail(module->context, SPVLTO_NO_WORD, "cannot bake specialization constant %s: %s", which,
-            why);
+    ir_fail(module->context, SPVLTO_ERROR_SPECIALIZATION, SPVLTO_NO_WORD,
+            "cannot bake specialization constant %s: %s", which, why);
 }
 
 /* The bits of the nearest 16- or 32-bit float, with ties to even. False if that overflows. */
@@ -75,8 +75,8 @@ static uint64_t encode(const struct ir_module *module, const spvlto_constant *gi
 void ir_select_constant(struct ir_module *module, struct ir_baker *baker, const char *name,
                         uint32_t id)
 {
-    for (size_t i = 0; i < baker->count; i++) {
-        const spvlto_constant *given = &baker->constants[i];
+    for (size_t i = 0; i < baker->constants.count; i++) {
+        const spvlto_constant *given = &baker->constants.at[i];
         if (given->name ? name && strcmp(name, given->name) == 0 : given->id == id)
             IR_PUSH(module->scratch, baker->selections, ((struct ir_selection){i, id}));
     }
@@ -90,14 +90,19 @@ static struct ir_inst *bake_given(struct ir_module *module, const struct ir_bake
     struct ir_inst *baked = NULL;
     for (uint32_t i = 0; i < baker->selections.count; i++) {
         struct ir_selection selection = baker->selections.at[i];
-        const spvlto_constant *given = &baker->constants[selection.index];
+        const spvlto_constant *given = &baker->constants.at[selection.index];
         if (selection.id != id || given == chosen)
             continue;
-        if (chosen)
+        bool repeats = chosen && chosen < baker->constants.at + baker->constants.repeatable;
+        if (chosen && !repeats)
             refuse(module, given, "it is given both by name and by id, or by two names; keep one");
         if (!ir_can_invent(global->type))
             refuse(module, given, "the module cannot have constants of its type");
-        baked = ir_scalar_constant(module, global->type, encode(module, given, global->type));
+        struct ir_inst *value =
+            ir_scalar_constant(module, global->type, encode(module, given, global->type));
+        if (repeats && value != baked)
+            refuse(module, given, "spvlto_parse() has baked another value");
+        baked = value;
         baker->used[selection.index] = true;
         chosen = given;
     }
@@ -128,7 +133,7 @@ static struct ir_inst *bake_operation(struct ir_module *module, const struct ir_
 struct ir_inst *ir_bake(struct ir_module *module, const struct ir_baker *baker,
                         struct ir_inst *global)
 {
-    if (!baker->count || !ir_is_spec_constant(global))
+    if (!baker->constants.count || !ir_is_spec_constant(global))
         return NULL;
     if (global->op <= SpvOpSpecConstant)
         return bake_given(module, baker, global);
@@ -144,10 +149,10 @@ struct ir_inst *ir_bake(struct ir_module *module, const struct ir_baker *baker,
 
 void ir_check_baked(const struct ir_module *module, const struct ir_baker *baker)
 {
-    for (size_t i = 0; i < baker->count; i++)
+    for (size_t i = 0; i < baker->constants.count; i++)
         if (!baker->used[i])
-            refuse(module, &baker->constants[i],
-                   baker->constants[i].name
+            refuse(module, &baker->constants.at[i],
+                   baker->constants.at[i].name
                        ? "the module has none of that name; if it has no names, give the id"
                        : "the module has none with that id");
 }

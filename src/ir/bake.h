@@ -13,9 +13,14 @@ struct ir_selection {
     uint32_t id;
 };
 
+/* The first `repeatable` of the constants may be given again by the others, with the same value. */
+struct ir_constant_list {
+    const spvlto_constant *at;
+    size_t count, repeatable;
+};
+
 struct ir_baker {
-    const spvlto_constant *constants;
-    size_t count;
+    struct ir_constant_list constants;
     bool *used;
     IR_ARRAY(struct ir_selection) selections;
 };

@@ -19,7 +19,7 @@ struct extent {
 
 static _Noreturn void refuse(struct ir_module *module, const char *what)
 {
-    ir_fail(module->context, SPVLTO_NO_WORD,
+    ir_fail(module->context, SPVLTO_ERROR_SPECIALIZATION, SPVLTO_NO_WORD,
             "with these baked constants, %s. The offsets were fixed when the shader was compiled, "
             "so compile it with a default that is at least as large",
             what);

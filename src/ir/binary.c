@@ -12,12 +12,14 @@ static uint32_t swap_bytes(uint32_t word)
 struct ir_binary ir_open_binary(struct ir_context *context, const uint32_t *words, size_t count)
 {
     if (!count || (words[0] != SpvMagicNumber && words[0] != swap_bytes(SpvMagicNumber)))
-        ir_fail(context, 0, "not a SPIR-V module: the magic number is missing; compile it first");
+        ir_fail(context, SPVLTO_ERROR_INVALID_MODULE, 0,
+                "not a SPIR-V module: the magic number is missing; compile it first");
     if (count < IR_HEADER_WORDS)
-        ir_fail(context, count, "the module is truncated: it ends inside its header");
+        ir_fail(context, SPVLTO_ERROR_INVALID_MODULE, count,
+                "the module is truncated: it ends inside its header");
     if (count > MAX_MODULE_WORDS)
-        ir_fail(context, SPVLTO_NO_WORD, "the module is larger than the limit of %d MiB",
-                MAX_MODULE_WORDS >> 18);
+        ir_fail(context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
+                "the module is larger than the limit of %d MiB", MAX_MODULE_WORDS >> 18);
     if (words[0] != SpvMagicNumber) {
         uint32_t *swapped = ir_reserve(&context->lasting, count * sizeof *swapped);
         for (size_t i = 0; i < count; i++)
@@ -26,9 +28,11 @@ struct ir_binary ir_open_binary(struct ir_context *context, const uint32_t *word
     }
     for (size_t at = IR_HEADER_WORDS; at < count; at += ir_word_count(words + at)) {
         if (ir_word_count(words + at) == 0)
-            ir_fail(context, at, "invalid SPIR-V: an instruction has a length of zero");
+            ir_fail(context, SPVLTO_ERROR_INVALID_MODULE, at,
+                    "invalid SPIR-V: an instruction has a length of zero");
         if (ir_word_count(words + at) > count - at)
-            ir_fail(context, at, "the module is truncated: it ends inside an instruction");
+            ir_fail(context, SPVLTO_ERROR_INVALID_MODULE, at,
+                    "the module is truncated: it ends inside an instruction");
     }
     return (struct ir_binary){words, count};
 }
@@ -67,7 +71,7 @@ ir_entry_point_array ir_list_entry_points(struct ir_context *context,
         if (ir_opcode(inst) != SpvOpEntryPoint)
             continue;
         if (ir_word_count(inst) < 4 || !ir_string_words(inst + 3, ir_word_count(inst) - 3))
-            ir_fail(context, (size_t)(inst - binary->words),
+            ir_fail(context, SPVLTO_ERROR_INVALID_MODULE, (size_t)(inst - binary->words),
                     "invalid SPIR-V: an entry point has no name");
         struct ir_entry_point entry = {
             .words = inst,

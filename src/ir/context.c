@@ -13,13 +13,15 @@ struct ir_chunk {
     size_t size;
 };
 
-_Noreturn void ir_fail(struct ir_context *context, size_t word, const char *format, ...)
+_Noreturn void ir_fail(struct ir_context *context, spvlto_error_code code, size_t word,
+                       const char *format, ...)
 {
     va_list values;
     va_start(values, format);
     vsnprintf(context->error->message, sizeof context->error->message, format, values);
     va_end(values);
     context->error->stage = context->blamed;
+    context->error->code = code;
     context->error->word = word;
     longjmp(context->on_failure, 1);
 }
@@ -35,7 +37,7 @@ void ir_arena_grow(struct ir_arena *arena, size_t size)
         chunk = allocator->allocate(allocator->user, chunk_size);
     }
     if (!chunk)
-        ir_fail(arena->context, SPVLTO_NO_WORD, "out of memory");
+        ir_fail(arena->context, SPVLTO_ERROR_OUT_OF_MEMORY, SPVLTO_NO_WORD, "out of memory");
     *chunk = (struct ir_chunk){.older = arena->chunk, .size = chunk_size};
     arena->chunk = chunk;
     ir_arena_reset(arena);
@@ -79,7 +81,7 @@ char *ir_format(struct ir_arena *arena, const char *format, ...)
 void *ir_array_grow(struct ir_arena *arena, void *items, uint32_t *capacity, size_t item_size)
 {
     if (*capacity > UINT32_MAX / 2)
-        ir_fail(arena->context, SPVLTO_NO_WORD, "out of memory");
+        ir_fail(arena->context, SPVLTO_ERROR_OUT_OF_MEMORY, SPVLTO_NO_WORD, "out of memory");
     uint32_t larger = *capacity ? *capacity * 2 : FIRST_ARRAY_CAPACITY;
     void *moved = ir_reserve(arena, larger * item_size);
     if (*capacity)

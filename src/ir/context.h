@@ -50,8 +50,8 @@ struct ir_context {
 };
 
 /* Fills in the error and jumps to `on_failure`. */
-_Noreturn void ir_fail(struct ir_context *context, size_t word, const char *format, ...)
-    IR_PRINTF(3);
+_Noreturn void ir_fail(struct ir_context *context, spvlto_error_code code, size_t word,
+                       const char *format, ...) IR_PRINTF(4);
 
 /* The slow half of ir_reserve(). */
 void ir_arena_grow(struct ir_arena *arena, size_t size);

@@ -11,14 +11,15 @@ enum {
 
 _Noreturn void ir_malformed(const struct ir_module *module, const char *what)
 {
-    ir_fail(module->context, SPVLTO_NO_WORD, "invalid SPIR-V: %s; spirv-val will say more", what);
+    ir_fail(module->context, SPVLTO_ERROR_INVALID_MODULE, SPVLTO_NO_WORD,
+            "invalid SPIR-V: %s; spirv-val will say more", what);
 }
 
 uint32_t ir_new_id(struct ir_module *module)
 {
     if (module->id_count == MAX_IDS)
-        ir_fail(module->context, SPVLTO_NO_WORD, "the module needs more than %d ids to optimize",
-                MAX_IDS);
+        ir_fail(module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
+                "the module needs more than %d ids to optimize", MAX_IDS);
     return module->id_count++;
 }
 
@@ -26,7 +27,8 @@ void ir_reshape(struct ir_module *module, struct ir_inst *inst, uint32_t op, uin
                 uint32_t literal_count)
 {
     if (arg_count + literal_count > MAX_OPERAND_WORDS)
-        ir_fail(module->context, SPVLTO_NO_WORD, "an instruction would outgrow SPIR-V's limit");
+        ir_fail(module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
+                "an instruction would outgrow SPIR-V's limit");
     inst->op = (uint16_t)op;
     inst->effect = (uint8_t)ir_effect_of(op);
     inst->arg_count = (uint16_t)arg_count;

@@ -105,7 +105,7 @@ static void read_note(struct ir_reader *reader, uint32_t kind_at)
         module->has_coherent |= kind == SpvDecorationCoherent;
         module->has_volatile |= kind == SpvDecorationVolatile;
     }
-    if (op == SpvOpDecorate && kind == SpvDecorationSpecId && reader->baker.count) {
+    if (op == SpvOpDecorate && kind == SpvDecorationSpecId && reader->baker.constants.count) {
         const char *name =
             ir_name(module->scratch, &(struct ir_inst){.notes = target->notes}, IR_NONE);
         ir_select_constant(module, &reader->baker, name, ir_read_word(reader, 3));
@@ -208,9 +208,12 @@ static void read_global(struct ir_reader *reader)
         keep_null_initializer(module, global);
 
     if (global->op == SpvOpTypeArray && !has_positive_length(global))
-        ir_fail(module->context, (size_t)(reader->inst - reader->binary->words),
+        ir_fail(module->context,
+                reader->baker.constants.count ? SPVLTO_ERROR_SPECIALIZATION
+                                              : SPVLTO_ERROR_INVALID_MODULE,
+                (size_t)(reader->inst - reader->binary->words),
                 "an array's length is not positive%s",
-                reader->baker.count ? " with these baked constants" : "");
+                reader->baker.constants.count ? " with these baked constants" : "");
 
     struct ir_inst *interned = ir_bake(module, &reader->baker, global);
     if (!interned)
@@ -293,7 +296,7 @@ static void read_declarations(struct ir_reader *reader)
         }
     }
     if (in_function)
-        ir_fail(reader->module->context, reader->binary->word_count,
+        ir_fail(reader->module->context, SPVLTO_ERROR_INVALID_MODULE, reader->binary->word_count,
                 "the module is truncated: it ends inside a function");
     if (reader->undefined_count)
         ir_malformed(reader->module, "an id is used and never defined");
@@ -331,8 +334,7 @@ static void allocate_tables(struct ir_reader *reader)
 }
 
 struct ir_module *ir_read(struct ir_context *context, const struct ir_binary *binary,
-                          const struct ir_entry_point *entry, const spvlto_constant *constants,
-                          size_t constant_count)
+                          const struct ir_entry_point *entry, struct ir_constant_list constants)
 {
     struct ir_module *module = IR_NEW(&context->lasting, struct ir_module, 1);
     *module = (struct ir_module){
@@ -347,12 +349,12 @@ struct ir_module *ir_read(struct ir_context *context, const struct ir_binary *bi
     IR_PUSH(module->arena, module->origins, (struct ir_origin){0});
 
     struct ir_reader reader = {.module = module, .binary = binary};
-    reader.baker = (struct ir_baker){constants, constant_count,
-                                     .used = IR_NEW(module->scratch, bool, constant_count)};
+    reader.baker =
+        (struct ir_baker){constants, .used = IR_NEW(module->scratch, bool, constants.count)};
     allocate_tables(&reader);
     read_declarations(&reader);
     ir_check_baked(module, &reader.baker);
-    if (constant_count)
+    if (constants.count)
         ir_check_baked_offsets(module);
     read_entry_point(&reader);
     for (uint32_t i = 0; i < reader.unread_functions.count; i++) {

@@ -2,6 +2,7 @@
 #ifndef SPVLTO_IR_READ_H
 #define SPVLTO_IR_READ_H
 
+#include "ir/bake.h"
 #include "ir/binary.h"
 
 /*
@@ -9,7 +10,6 @@
  * have passed ir_find_unknown(), and its words must outlive the result.
  */
 struct ir_module *ir_read(struct ir_context *context, const struct ir_binary *binary,
-                          const struct ir_entry_point *entry, const spvlto_constant *constants,
-                          size_t constant_count);
+                          const struct ir_entry_point *entry, struct ir_constant_list constants);
 
 #endif

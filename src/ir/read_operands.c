@@ -5,7 +5,8 @@
 
 _Noreturn void ir_reject(const struct ir_reader *reader, const char *what)
 {
-    ir_fail(reader->module->context, (size_t)(reader->inst - reader->binary->words),
+    ir_fail(reader->module->context, SPVLTO_ERROR_INVALID_MODULE,
+            (size_t)(reader->inst - reader->binary->words),
             "invalid SPIR-V: %s; spirv-val will say more", what);
 }
 

@@ -163,7 +163,7 @@ static void find_header(struct ir_block *block)
     }
     block->depth = block->header ? block->header->depth + 1 : 0;
     if (block->depth > MAX_NESTING)
-        ir_fail(block->function->module->context, SPVLTO_NO_WORD,
+        ir_fail(block->function->module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
                 "control flow, with calls inlined, nests deeper than the limit of %d", MAX_NESTING);
 }
 

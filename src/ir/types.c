@@ -52,10 +52,10 @@ static void measure_composite(struct ir_module *module, struct ir_inst *type)
         type->flags |= IR_SHARED_LANES;
 
     if (type->depth > IR_MAX_TYPE_DEPTH)
-        ir_fail(module->context, SPVLTO_NO_WORD, "types are nested more than %d deep",
-                IR_MAX_TYPE_DEPTH);
+        ir_fail(module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
+                "types are nested more than %d deep", IR_MAX_TYPE_DEPTH);
     if (fields > MAX_FIELDS)
-        ir_fail(module->context, SPVLTO_NO_WORD,
+        ir_fail(module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
                 "a type has more members than the limit of %d, counting nested ones", MAX_FIELDS);
     type->fields = (uint32_t)fields;
     if (module->has_volatile && ir_any_member_has(type, SpvDecorationVolatile))

@@ -76,7 +76,7 @@ static void validate_inst(const struct ir_module *module, const struct ir_inst *
     if (is_valid &&
         (ir_is_debug(inst) ? is_valid_debug_info(inst) : ir_fits_signature(module, inst)))
         return;
-    ir_fail(module->context, SPVLTO_NO_WORD,
+    ir_fail(module->context, SPVLTO_ERROR_INVALID_MODULE, SPVLTO_NO_WORD,
             "invalid SPIR-V: an instruction with opcode %u is misplaced, or has an operand or a "
             "result of the wrong type; spirv-val will say more",
             inst->op < IR_FIRST_GLSL ? inst->op : (unsigned)SpvOpExtInst);

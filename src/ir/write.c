@@ -24,7 +24,7 @@ uint32_t ir_assign_number(struct ir_writer *writer, struct ir_inst *inst)
 void ir_make_room(struct ir_writer *writer, ir_word_array *section, uint32_t word_count)
 {
     if (word_count > SpvOpCodeMask)
-        ir_fail(writer->module->context, SPVLTO_NO_WORD,
+        ir_fail(writer->module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
                 "an instruction would outgrow SPIR-V's limit");
     while (!section->at || section->capacity - section->count < word_count)
         section->at = ir_array_grow(writer->module->scratch, section->at, &section->capacity,
@@ -273,8 +273,8 @@ static struct ir_binary join_sections(const struct ir_writer *writer, const ir_w
 {
     const struct ir_module *module = writer->module;
     if (writer->bound > MAX_ID_BOUND)
-        ir_fail(module->context, SPVLTO_NO_WORD, "the result needs more than SPIR-V's %d ids",
-                MAX_ID_BOUND);
+        ir_fail(module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
+                "the result needs more than SPIR-V's %d ids", MAX_ID_BOUND);
     size_t count = IR_HEADER_WORDS + module->features.count;
     for (int i = 0; i < SECTION_COUNT; i++)
         count += sections[i].count;

@@ -20,18 +20,46 @@ static void release_with_free(void *user, void *memory, size_t size)
     free(memory);
 }
 
+static void release_nothing(void *user, void *memory, size_t size)
+{
+    (void)user;
+    (void)memory;
+    (void)size;
+}
+
+static spvlto_allocator complete_allocator(const spvlto_allocator *given)
+{
+    if (!given || (!given->allocate && !given->release))
+        return (spvlto_allocator){allocate_with_malloc, release_with_free, NULL};
+    return (spvlto_allocator){given->allocate, given->release ? given->release : release_nothing,
+                              given->user};
+}
+
+static void require(struct ir_context *context, bool is_given, const char *argument)
+{
+    if (!is_given)
+        ir_fail(context, SPVLTO_ERROR_INVALID_ARGUMENT, SPVLTO_NO_WORD, "%s must not be NULL",
+                argument);
+}
+
 /* A caller that was built against an older header passes a shorter struct. */
 static void copy_known_fields(void *to, size_t known_size, const void *from, size_t size)
 {
     memcpy(to, from, size < known_size ? size : known_size);
 }
 
-static spvlto_stage complete_stage(const void *stage, size_t size)
+static spvlto_stage complete_stage(struct ir_context *context, const void *stage, size_t size)
 {
     spvlto_stage given = {0};
     copy_known_fields(&given, sizeof given, stage, size);
     if (!given.name)
         given.name = "(unnamed module)";
+    context->blamed = given.name;
+    require(context, given.words || !given.word_count || given.parsed, "`words`");
+    require(context, given.keep || !given.keep_count, "`keep`");
+    require(context, given.specialize || !given.specialize_count, "`specialize`");
+    require(context, given.may_read || !given.may_read_count, "`may_read`");
+    require(context, given.shared_needs || !given.shared_need_count, "`shared_needs`");
     return given;
 }
 
@@ -42,6 +70,7 @@ static void *attempt(struct ir_context *context, task *run, void *arguments)
 {
     if (setjmp(context->on_failure))
         return NULL;
+    require(context, context->allocator.allocate, "the allocator's `allocate`");
     return run(context, arguments);
 }
 
@@ -50,8 +79,7 @@ static void *run_task(struct ir_context *context, const spvlto_allocator *alloca
                       spvlto_error *error, task *run, void *arguments)
 {
     spvlto_error ignored;
-    context->allocator =
-        allocator ? *allocator : (spvlto_allocator){allocate_with_malloc, release_with_free, NULL};
+    context->allocator = complete_allocator(allocator);
     context->error = error ? error : &ignored;
     context->lasting.context = context->scratch.context = context;
     void *result = attempt(context, run, arguments);
@@ -82,9 +110,13 @@ static void *link_stages(struct ir_context *context, void *arguments)
     struct linker *linker = &linking->linker;
     linker->output.arena.context = context;
     linker->output.allocator = context->allocator;
+    const spvlto_state *state = &linker->options.state;
+    require(context, linking->stages || !linking->stage_count, "`stages`");
+    require(context, state->blend || !state->blend_count, "`blend`");
+    require(context, linking->work || linking->asked_output, "`output`");
     for (size_t i = 0; i < linking->stage_count; i++) {
         spvlto_stage given =
-            complete_stage(linking->stages + i * linking->stage_size, linking->stage_size);
+            complete_stage(context, linking->stages + i * linking->stage_size, linking->stage_size);
         add_stage(linker, &given, i);
     }
     if (linking->work)
@@ -148,21 +180,25 @@ void spvlto_pipeline_free(spvlto_pipeline *pipeline)
 }
 
 struct parsing {
-    spvlto_stage given;
+    const spvlto_stage *stage;
+    size_t stage_size;
     struct linker linker;
 };
 
 static void *parse_module(struct ir_context *context, void *arguments)
 {
-    (void)context;
     struct parsing *parsing = arguments;
-    return parse_stage(&parsing->linker, &parsing->given);
+    require(context, parsing->stage, "`stage`");
+    spvlto_stage given = complete_stage(context, parsing->stage, parsing->stage_size);
+    given.parsed = NULL;
+    require(context, given.words || !given.word_count, "`words`");
+    return parse_stage(&parsing->linker, &given);
 }
 
 spvlto_module *spvlto_parse_sized(const spvlto_stage *stage, size_t stage_size,
                                   const spvlto_allocator *allocator, spvlto_error *error)
 {
-    struct parsing parsing = {.given = complete_stage(stage, stage_size)};
+    struct parsing parsing = {.stage = stage, .stage_size = stage_size};
     return run_task(&parsing.linker.context, allocator, error, parse_module, &parsing);
 }
 
@@ -181,6 +217,8 @@ struct visit {
 static void *visit_entry_points(struct ir_context *context, void *arguments)
 {
     struct visit *visit = arguments;
+    require(context, visit->unchecked.words || !visit->unchecked.word_count, "`words`");
+    require(context, visit->visitor, "`visit`");
     struct ir_binary binary =
         ir_open_binary(context, visit->unchecked.words, visit->unchecked.word_count);
     ir_entry_point_array entries = ir_list_entry_points(context, &binary);

@@ -97,12 +97,12 @@ static void keep_output(struct ir_context *context, struct io_interface *outputs
         }
     }
     if (!found && selector->name)
-        ir_fail(context, SPVLTO_NO_WORD,
+        ir_fail(context, SPVLTO_ERROR_NOT_FOUND, SPVLTO_NO_WORD,
                 "\"keep\" names \"%s\", but the stage has no such output; if the module has no "
                 "names, give the location",
                 selector->name);
     if (!found)
-        ir_fail(context, SPVLTO_NO_WORD,
+        ir_fail(context, SPVLTO_ERROR_NOT_FOUND, SPVLTO_NO_WORD,
                 "\"keep\" names location %u, but the stage has no output there",
                 selector->location);
 }

@@ -1,8 +1,6 @@
 #include "link/explain_chain.h"
 
-#include "ir/copy.h"
 #include "link/fixed_function.h"
-#include "link/parsed.h"
 #include "link/public_constant.h"
 #include "link/written_builtins.h"
 #include "liveness/liveness.h"
@@ -92,9 +90,7 @@ static const struct traced_stage *trace_whole(struct tracer *tracer, const struc
     if (traced->trail)
         return traced;
     struct ir_context *context = blame(tracer->linker, stage);
-    const spvlto_module *parsed = stage->given.parsed;
-    struct ir_module *module = parsed ? ir_copy_module(context, parsed->reading.module)
-                                      : read_module(context, &stage->given).module;
+    struct ir_module *module = read_module(context, &stage->given).module;
     struct shader *shader = IR_NEW(module->arena, struct shader, 1);
     shader->module = module;
     shader->inputs = io_lay_out(module, SpvStorageClassInput);

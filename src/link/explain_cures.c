@@ -108,7 +108,7 @@ static spvlto_pipeline *optimize_with(struct search *search, const struct stage 
     options.details = true;
     spvlto_pipeline *trial = spvlto_optimize(stages, linker->stage_count, &options, NULL);
     if (search->lacks_memory)
-        ir_fail(&linker->context, SPVLTO_NO_WORD, "out of memory");
+        ir_fail(&linker->context, SPVLTO_ERROR_OUT_OF_MEMORY, SPVLTO_NO_WORD, "out of memory");
     return trial;
 }
 
@@ -175,7 +175,7 @@ cure_array *find_cures(struct linker *linker, const struct stage *stage, const b
         return search.cures;
     for (const struct stage *owner = linker->stages; owner < linker->stages + linker->stage_count;
          owner++) {
-        const struct ir_module *module = owner->given.parsed ? NULL : owner->shader.module;
+        const struct ir_module *module = owner->shader.module;
         for (uint32_t i = 0; module && i < module->globals.count; i++)
             if (is_open_constant(module->globals.at[i]))
                 try_constant(&search, owner, module->globals.at[i]);

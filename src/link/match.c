@@ -40,15 +40,19 @@ static size_t word_of(const struct stage *stage, const struct io_slot *slot)
 
 /* Refuses slots that overlap. */
 static struct io_slot **sort_slots(struct ir_context *context, const struct io_interface *interface,
-                                   const char *what, const char *advice)
+                                   const char *what, bool is_baked)
 {
+    spvlto_error_code code = is_baked ? SPVLTO_ERROR_SPECIALIZATION : SPVLTO_ERROR_INVALID_MODULE;
+    const char *advice = is_baked
+                             ? " with these baked constants; leave more locations after the array"
+                             : "; move one of them";
     struct io_slot **sorted = IR_NEW(&context->scratch, struct io_slot *, interface->slots.count);
     for (uint32_t i = 0; i < interface->slots.count; i++)
         sorted[i] = interface->slots.at[i];
     qsort(sorted, interface->slots.count, sizeof *sorted, compare_slots);
     for (uint32_t i = 1; i < interface->slots.count; i++)
         if (key_of(sorted[i - 1]) == key_of(sorted[i]))
-            ir_fail(context, SPVLTO_NO_WORD, "two %s overlap at %s %u%s", what,
+            ir_fail(context, code, SPVLTO_NO_WORD, "two %s overlap at %s %u%s", what,
                     sorted[i]->builtin == IR_NONE ? "location" : "builtin",
                     sorted[i]->builtin == IR_NONE ? sorted[i]->location : sorted[i]->builtin,
                     advice);
@@ -57,11 +61,10 @@ static struct io_slot **sort_slots(struct ir_context *context, const struct io_i
 
 void check_baked_locations(struct ir_module *module)
 {
-    const char *advice = " with these baked constants; leave more locations after the array";
     struct io_interface inputs = io_lay_out(module, SpvStorageClassInput);
     struct io_interface outputs = io_lay_out(module, SpvStorageClassOutput);
-    sort_slots(module->context, &inputs, "inputs", advice);
-    sort_slots(module->context, &outputs, "outputs", advice);
+    sort_slots(module->context, &inputs, "inputs", true);
+    sort_slots(module->context, &outputs, "outputs", true);
     ir_arena_reset(module->scratch);
 }
 
@@ -82,7 +85,7 @@ static void check_source(struct linker *linker, const struct stage *producer,
     struct ir_context *context = blame(linker, consumer);
     struct ir_arena *scratch = &context->scratch;
     if (!fits(input, input->source))
-        ir_fail(context, word_of(consumer, input),
+        ir_fail(context, SPVLTO_ERROR_MISMATCH, word_of(consumer, input),
                 "%s is %s, but %s writes %s there; declare the same type in both stages",
                 describe(scratch, input), ir_type_name(scratch, input->type), producer->given.name,
                 ir_type_name(scratch, input->source->type));
@@ -100,8 +103,7 @@ void match_stages(struct linker *linker, struct stage *producer, struct stage *c
     const struct io_interface *outputs = &producer->shader.outputs;
     if (!producer->shader.module || !consumer->shader.module || inputs->open || outputs->open)
         return;
-    struct io_slot **sorted =
-        sort_slots(blame(linker, producer), outputs, "outputs", "; move one of them");
+    struct io_slot **sorted = sort_slots(blame(linker, producer), outputs, "outputs", false);
     for (uint32_t i = 0; i < inputs->slots.count; i++) {
         struct io_slot *input = inputs->slots.at[i];
         struct io_slot **found =
@@ -125,7 +127,7 @@ void check_unmatched_inputs(struct linker *linker, const struct stage *producer,
             continue;
         const char *place = describe(&context->scratch, input);
         if (input->needed[IO_OBSERVED])
-            ir_fail(context, word_of(consumer, input),
+            ir_fail(context, SPVLTO_ERROR_MISMATCH, word_of(consumer, input),
                     "%s is read as %s, but %s has no output there; add one, or remove the input",
                     place, ir_type_name(&context->scratch, input->type), producer->given.name);
         if (input->variable != warned)

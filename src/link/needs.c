@@ -49,7 +49,7 @@ void import_needs(struct linker *linker, struct stage *stage)
     for (uint32_t i = 0; covers && i < outputs->slots.count; i++)
         covers = !(needs_of(outputs->slots.at[i]) & ~needs[i]);
     if (!covers)
-        ir_fail(blame(linker, stage), SPVLTO_NO_WORD,
+        ir_fail(blame(linker, stage), SPVLTO_ERROR_INVALID_ARGUMENT, SPVLTO_NO_WORD,
                 "the shared needs lack something that this pipeline needs; merge in those that "
                 "spvlto_find_liveness() gives for it");
 

@@ -37,6 +37,27 @@ static bool asks_the_same(const struct linker *linker, const struct stage *stage
     return true;
 }
 
+static bool is_same_constant(const spvlto_constant *a, const spvlto_constant *b)
+{
+    if (a->type != b->type ||
+        (a->name && b->name ? strcmp(a->name, b->name) != 0 : a->name != b->name || a->id != b->id))
+        return false;
+    /* A real is compared by its bits. */
+    return a->type == SPVLTO_CONSTANT_BOOLEAN ? a->value.boolean == b->value.boolean
+                                              : a->value.integer == b->value.integer;
+}
+
+/* A repetition that is spelled or ordered otherwise is left for the reader to recognize. */
+bool can_copy_parsed(const spvlto_stage *given)
+{
+    if (!given->parsed || given->specialize_count > given->parsed->reading.baked.count)
+        return false;
+    for (size_t i = 0; i < given->specialize_count; i++)
+        if (!is_same_constant(&given->specialize[i], &given->parsed->reading.baked.at[i]))
+            return false;
+    return true;
+}
+
 void copy_parsed(struct linker *linker, struct stage *stage)
 {
     const spvlto_module *parsed = stage->given.parsed;

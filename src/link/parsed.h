@@ -20,6 +20,9 @@ struct spvlto_module {
 /* Takes over the lasting arena of the linker, which must be new. */
 spvlto_module *parse_stage(struct linker *linker, const spvlto_stage *given);
 
+/* Whether the stage has a parsed module, and bakes no constant but those that that has baked. */
+bool can_copy_parsed(const spvlto_stage *given);
+
 /* Sets up a stage from its `given.parsed`, with a module of its own. */
 void copy_parsed(struct linker *linker, struct stage *stage);
 

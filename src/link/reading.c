@@ -3,6 +3,7 @@
 #include "ir/read.h"
 #include "link/match.h"
 #include "link/measure.h"
+#include "link/parsed.h"
 
 enum {
     MAX_LISTED_ENTRY_POINTS = 16
@@ -44,30 +45,49 @@ static struct ir_entry_point choose_entry_point(struct ir_context *context,
     const char *present = describe_entry_points(&context->scratch, &entries);
     const char *kind = spvlto_stage_name(given->kind);
     if (candidates > 1)
-        ir_fail(context, SPVLTO_NO_WORD,
+        ir_fail(context, SPVLTO_ERROR_NOT_FOUND, SPVLTO_NO_WORD,
                 "the module has several entry points: %s; choose one with \"entry\" and \"stage\" "
                 "in a manifest",
                 present);
-    ir_fail(context, SPVLTO_NO_WORD, "no %s entry point%s; the module has: %s",
-            kind ? kind : "graphics",
+    ir_fail(context, SPVLTO_ERROR_NOT_FOUND, SPVLTO_NO_WORD,
+            "no %s entry point%s; the module has: %s", kind ? kind : "graphics",
             given->entry ? ir_format(&context->scratch, " named \"%s\"", given->entry) : "",
             present);
 }
 
+/* Names too, so that the list lasts as long as the module. */
+static struct ir_constant_list join_constants(struct ir_arena *arena, struct ir_constant_list baked,
+                                              const spvlto_stage *given)
+{
+    size_t count = baked.count + given->specialize_count;
+    spvlto_constant *all = IR_NEW(arena, spvlto_constant, count);
+    for (size_t i = 0; i < count; i++) {
+        all[i] = i < baked.count ? baked.at[i] : given->specialize[i - baked.count];
+        if (all[i].name)
+            all[i].name = ir_format(arena, "%s", all[i].name);
+    }
+    return (struct ir_constant_list){all, count, baked.count};
+}
+
 struct reading read_module(struct ir_context *context, const spvlto_stage *given)
 {
-    struct reading reading = {.binary = ir_open_binary(context, given->words, given->word_count)};
-    reading.entry = choose_entry_point(context, given, &reading.binary);
-    reading.unknown = ir_find_unknown(&context->lasting, &reading.binary);
+    struct reading reading = {0};
+    if (given->parsed) {
+        reading = given->parsed->reading;
+    } else {
+        reading.binary = ir_open_binary(context, given->words, given->word_count);
+        reading.entry = choose_entry_point(context, given, &reading.binary);
+        reading.unknown = ir_find_unknown(&context->lasting, &reading.binary);
+    }
+    reading.baked = join_constants(&context->lasting, reading.baked, given);
     if (!reading.unknown.what)
-        reading.module = ir_read(context, &reading.binary, &reading.entry, given->specialize,
-                                 given->specialize_count);
-    else if (given->specialize_count)
-        ir_fail(context, reading.unknown.word,
+        reading.module = ir_read(context, &reading.binary, &reading.entry, reading.baked);
+    else if (reading.baked.count)
+        ir_fail(context, SPVLTO_ERROR_SPECIALIZATION, reading.unknown.word,
                 "cannot bake specialization constants in a module with something unknown to "
                 "spvlto: %s; leave them open",
                 reading.unknown.what);
-    if (given->specialize_count)
+    if (reading.baked.count)
         check_baked_locations(reading.module);
     reading.figures = measure_module(context, &reading.binary, reading.entry.stage);
     return reading;

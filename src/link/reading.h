@@ -2,17 +2,19 @@
 #ifndef SPVLTO_LINK_READING_H
 #define SPVLTO_LINK_READING_H
 
+#include "ir/bake.h"
 #include "ir/unknown.h"
 
 struct reading {
     struct ir_binary binary;
     struct ir_entry_point entry;
     struct ir_unknown unknown;
+    struct ir_constant_list baked;
     struct ir_module *module; /* NULL if something is unknown */
     spvlto_figures figures;
 };
 
-/* Chooses the entry point and bakes the constants. */
+/* Chooses the entry point and bakes the constants. A `parsed` module is read again. */
 struct reading read_module(struct ir_context *context, const spvlto_stage *given);
 
 #endif

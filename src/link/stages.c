@@ -12,21 +12,22 @@ static void check_compatible(struct ir_context *context, spvlto_stage_kind kind,
 {
     spvlto_stage_kind other_kind = other->kind;
     if (kind == other_kind)
-        ir_fail(context, SPVLTO_NO_WORD,
+        ir_fail(context, SPVLTO_ERROR_MISMATCH, SPVLTO_NO_WORD,
                 "a second %s stage, after %s; a pipeline has one of each, so list them as separate "
                 "pipelines in a manifest",
                 spvlto_stage_name(kind), other->given.name);
     if (kind != SPVLTO_STAGE_FRAGMENT && other_kind != SPVLTO_STAGE_FRAGMENT &&
         is_mesh_stage(kind) != is_mesh_stage(other_kind))
-        ir_fail(context, SPVLTO_NO_WORD, "a %s stage cannot share a pipeline with the %s stage %s",
-                spvlto_stage_name(kind), spvlto_stage_name(other_kind), other->given.name);
+        ir_fail(context, SPVLTO_ERROR_MISMATCH, SPVLTO_NO_WORD,
+                "a %s stage cannot share a pipeline with the %s stage %s", spvlto_stage_name(kind),
+                spvlto_stage_name(other_kind), other->given.name);
 }
 
 void add_stage(struct linker *linker, const spvlto_stage *given, size_t source)
 {
     struct stage stage = {.given = *given, .source = source};
     struct ir_context *context = blame(linker, &stage);
-    if (given->parsed) {
+    if (can_copy_parsed(given)) {
         copy_parsed(linker, &stage);
     } else {
         stage.original = read_module(context, given);
@@ -67,12 +68,13 @@ static spvlto_stage_kind missing_partner(const struct linker *linker, spvlto_sta
 void check_stage_sequence(struct linker *linker)
 {
     if (!linker->stage_count)
-        ir_fail(&linker->context, SPVLTO_NO_WORD, "the pipeline has no stages");
+        ir_fail(&linker->context, SPVLTO_ERROR_INVALID_ARGUMENT, SPVLTO_NO_WORD,
+                "the pipeline has no stages");
     for (size_t i = 0; i < linker->stage_count; i++) {
         const struct stage *stage = &linker->stages[i];
         spvlto_stage_kind missing = missing_partner(linker, stage->kind);
         if (missing != SPVLTO_STAGE_ANY)
-            ir_fail(blame(linker, stage), SPVLTO_NO_WORD,
+            ir_fail(blame(linker, stage), SPVLTO_ERROR_MISMATCH, SPVLTO_NO_WORD,
                     "a %s stage needs a %s stage; list every stage of the pipeline",
                     spvlto_stage_name(stage->kind), spvlto_stage_name(missing));
     }

@@ -41,7 +41,8 @@ static void finish_pass(struct ir_module *module, const char *name)
 #ifdef SPVLTO_CHECK_IR
     const char *fault = ir_check(module);
     if (fault)
-        ir_fail(module->context, SPVLTO_NO_WORD, "broken IR after %s: %s", name, fault);
+        ir_fail(module->context, SPVLTO_ERROR_INTERNAL, SPVLTO_NO_WORD, "broken IR after %s: %s",
+                name, fault);
 #else
     (void)name;
 #endif

@@ -44,7 +44,7 @@ static struct ir_inst *fetch(struct repair *repair, struct ir_inst *value, struc
         return value;
     if (is_recomputed(module, value)) {
         if (++repair->recomputed > MAX_RECOMPUTED)
-            ir_fail(module->context, SPVLTO_NO_WORD,
+            ir_fail(module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
                     "a pointer or handle is derived in more steps than the limit of %d",
                     MAX_RECOMPUTED);
         struct ir_inst *copy = ir_clone_inst(module, value);

@@ -47,7 +47,7 @@ class Library(support.TestCase):
 
     def test_the_shared_one_has_a_soname_and_needs_only_the_c_library(self):
         dynamic = self.tool("readelf", "--dynamic", SHARED)
-        self.assertIn("Library soname: [libspvlto.so.0]", dynamic)
+        self.assertIn("Library soname: [libspvlto.so.1]", dynamic)
         self.assertNotRegex(dynamic, "RPATH|RUNPATH")
         needed = set(re.findall(r"Shared library: \[lib(\w+)", dynamic))
         self.assertEqual(needed - {"asan", "ubsan", "m"}, {"c"})

@@ -12,7 +12,7 @@
 /* clang-format off */
 enum {
     MAIN = 1, A, FOG, POSITION, VOID, SIGNATURE, BOOL, FLOAT, VEC4, INPUT, OUTPUT,
-    ENTRY, THEN, MERGE, VALUE, X, CONDITION, SQUARE, P, BOUND, COLOR = A
+    ENTRY, THEN, MERGE, VALUE, X, CONDITION, SQUARE, P, RED, GREEN, TINT, BOUND, COLOR = A
 };
 
 const uint32_t sample_words[] = {
@@ -76,6 +76,37 @@ const uint32_t sample_fragment_words[] = {
     BARE(Return),
     BARE(FunctionEnd),
 };
+
+static const uint32_t tinted_words[] = {
+    SpvMagicNumber, 0x10000, 0, BOUND, 0,
+    OP(Capability, SpvCapabilityShader),
+    OP(MemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450),
+    OP(EntryPoint, SpvExecutionModelFragment, MAIN, 0x6E69616D /* main */, 0, FOG, COLOR),
+    OP(ExecutionMode, MAIN, SpvExecutionModeOriginUpperLeft),
+    OP(Name, RED, 0x646572 /* red */),
+    OP(Decorate, FOG, SpvDecorationLocation, 3),
+    OP(Decorate, COLOR, SpvDecorationLocation, 0),
+    OP(Decorate, RED, SpvDecorationSpecId, 0),
+    OP(Decorate, GREEN, SpvDecorationSpecId, 1),
+    OP(TypeVoid, VOID),
+    OP(TypeFunction, SIGNATURE, VOID),
+    OP(TypeFloat, FLOAT, 32),
+    OP(TypeVector, VEC4, FLOAT, 4),
+    OP(TypePointer, INPUT, SpvStorageClassInput, VEC4),
+    OP(TypePointer, OUTPUT, SpvStorageClassOutput, VEC4),
+    OP(SpecConstant, FLOAT, RED, 0),
+    OP(SpecConstant, FLOAT, GREEN, 0),
+    OP(Variable, INPUT, FOG, SpvStorageClassInput),
+    OP(Variable, OUTPUT, COLOR, SpvStorageClassOutput),
+    OP(Function, VOID, MAIN, 0, SIGNATURE),
+    OP(Label, ENTRY),
+    OP(Load, VEC4, VALUE, FOG),
+    OP(CompositeExtract, FLOAT, X, VALUE, 3),
+    OP(CompositeConstruct, VEC4, TINT, RED, GREEN, RED, X),
+    OP(Store, COLOR, TINT),
+    BARE(Return),
+    BARE(FunctionEnd),
+};
 /* clang-format on */
 
 const size_t sample_word_count = sizeof sample_words / sizeof *sample_words;
@@ -91,6 +122,13 @@ spvlto_stage sample_fragment_stage(void)
     return (spvlto_stage){.name = "fragment",
                           .words = sample_fragment_words,
                           .word_count = sample_fragment_word_count};
+}
+
+spvlto_stage sample_tinted_stage(void)
+{
+    return (spvlto_stage){.name = "tinted",
+                          .words = tinted_words,
+                          .word_count = sizeof tinted_words / sizeof *tinted_words};
 }
 
 bool have_same_stage(const spvlto_pipeline *a, const spvlto_pipeline *b, size_t index)

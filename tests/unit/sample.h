@@ -23,6 +23,13 @@ extern const size_t sample_fragment_word_count;
 spvlto_stage sample_stage(void);
 spvlto_stage sample_fragment_stage(void);
 
+/*
+ *     layout(constant_id = 0) const float red = 0;
+ *     layout(constant_id = 1) const float green = 0;  // with no name
+ *     void main() { color = vec4(red, green, red, fog.w); }
+ */
+spvlto_stage sample_tinted_stage(void);
+
 /* Both are pipelines, and have the same words in that stage. */
 bool have_same_stage(const spvlto_pipeline *a, const spvlto_pipeline *b, size_t index);
 

@@ -5,6 +5,7 @@
 
 TCase *allocator_tests(void);
 TCase *api_tests(void);
+TCase *argument_tests(void);
 TCase *evaluate_tests(void);
 TCase *ir_tests(void);
 TCase *sharing_tests(void);

@@ -29,7 +29,8 @@ static void release(void *user, void *memory, size_t size)
 static struct ir_module *read_words(const uint32_t *words, size_t count)
 {
     struct ir_binary binary = ir_open_binary(&context, words, count);
-    return ir_read(&context, &binary, ir_list_entry_points(&context, &binary).at, NULL, 0);
+    return ir_read(&context, &binary, ir_list_entry_points(&context, &binary).at,
+                   (struct ir_constant_list){0});
 }
 
 static void set_up(void)

@@ -54,6 +54,13 @@ static void count_progress(struct runner *runner, size_t worker)
     runner->next_frame = milliseconds() + MILLISECONDS_PER_FRAME;
 }
 
+/* The final run will meet any other error again, but it might get past this one. */
+static void note_lack_of_memory(struct runner *runner)
+{
+    if (!runner->run->is_final)
+        runner->lacked_memory = true;
+}
+
 static spvlto_stage describe_stage(const struct slot *slot)
 {
     const struct stage *stage = slot->stage;
@@ -79,12 +86,15 @@ static spvlto_stage load_stage(struct runner *runner, const struct slot *slot,
 {
     spvlto_stage stage = describe_stage(slot);
     struct file_contents contents = slot->source->contents;
-    /* An explanation reads the words again, with other constants baked. */
-    if (!runner->run->explains)
-        stage.parsed = parse_cache_acquire(&runner->parses, slot, stage);
-    if (stage.parsed || (!contents.bytes &&
-                         !module_file_read(stage.name, slot->stage->place, &contents, diagnostics)))
+    stage.parsed = parse_cache_acquire(&runner->parses, slot, stage);
+    if (stage.parsed)
         return stage;
+    if (!contents.bytes &&
+        !module_file_read(stage.name, slot->stage->place, &contents, diagnostics)) {
+        if (slot->source->is_sound)
+            note_lack_of_memory(runner);
+        return stage;
+    }
     stage.words = contents.bytes;
     stage.word_count = contents.size / sizeof *stage.words;
     return stage;
@@ -117,6 +127,8 @@ static spvlto_pipeline *call_library(struct runner *runner, const struct job *jo
             ? spvlto_explain(stages, count, &options, why->stage, &why->output, &error)
         : runner->run->liveness_only ? spvlto_find_liveness(stages, count, &options, &error)
                                      : spvlto_optimize(stages, count, &options, &error);
+    if (!result && error.code == SPVLTO_ERROR_OUT_OF_MEMORY)
+        note_lack_of_memory(runner);
     if (!result)
         diagnose_error(diagnostics, place_of_fault(job, &error), "%s", error.message);
     const spvlto_error *warning = NULL;
@@ -131,8 +143,10 @@ static spvlto_pipeline *optimize(struct runner *runner, const struct job *job, s
 {
     size_t count = job->pipeline->stage_count;
     spvlto_stage *stages = calloc(count, sizeof *stages);
-    if (!stages)
+    if (!stages) {
+        note_lack_of_memory(runner);
         diagnose_out_of_memory(diagnostics, job->pipeline->place);
+    }
     for (size_t i = 0; stages && i < count; i++)
         stages[i] = load_stage(runner, &job->slots[i], diagnostics);
     spvlto_pipeline *result =
@@ -163,10 +177,6 @@ static void run_job(struct runner *runner, struct job *first, size_t worker)
         run->receive(run->context, job, result);
     }
     spvlto_pipeline_free(result);
-    /* The final run will meet any other error again, but it might get past this one. */
-    if (unheard.text.out_of_memory ||
-        (unheard.text.bytes && strstr(unheard.text.bytes, ": out of memory\n")))
-        runner->lacked_memory = true;
     text_free(&unheard.text);
     count_progress(runner, worker);
 }
