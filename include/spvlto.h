@@ -248,6 +248,11 @@ typedef struct spvlto_fate {
     spvlto_reason reason;           /* if not live */
     spvlto_constant value;          /* of a constant; has no name or id */
     const struct spvlto_fate *twin; /* of a duplicate */
+    /* The next stage reads it, but this one never writes it: a bug in the shader. If it is not
+     * live, the next stage was given the constant 0. */
+    bool is_unwritten;
+    uint32_t lane,
+        lane_count; /* its index in its vector, and that vector's size; a scalar's is 1 */
 } spvlto_fate;
 
 /* A builtin, a user output or, with neither, a whole interface that was not optimized in full. */
@@ -333,7 +338,11 @@ typedef enum spvlto_step_kind {
     SPVLTO_STEP_NO_POINTS,
     SPVLTO_STEP_CONSTANT,
     SPVLTO_STEP_DUPLICATE, /* the step is about the twin */
-    SPVLTO_STEP_MOVED
+    SPVLTO_STEP_MOVED,
+
+    /* The output that was last named is read, but never written. The chain goes on if it is live.
+     */
+    SPVLTO_STEP_READ_UNWRITTEN
 } spvlto_step_kind;
 
 /* One step of a chain, and the input, output or resource that it is about, if any. */

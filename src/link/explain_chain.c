@@ -230,8 +230,14 @@ step_array follow_output(struct tracer *tracer, const struct stage *stage,
     if (is_unwritten_builtin(stage, output))
         end_in(&walker, SPVLTO_STEP_UNWRITTEN, stage);
     while (walker.output) {
+        bool is_unwritten = walker.output->outcome.is_unwritten;
+        if (is_unwritten)
+            IR_PUSH(walker.arena, walker.steps,
+                    ((spvlto_step){SPVLTO_STEP_READ_UNWRITTEN, .stage = walker.stage->kind}));
         if (walker.output->needed[IO_OBSERVED])
             follow_live(&walker);
+        else if (is_unwritten)
+            break;
         else
             follow_dead(&walker);
     }

@@ -1,5 +1,6 @@
 #include "link/fates.h"
 
+#include "ir/types.h"
 #include "link/public_constant.h"
 
 static spvlto_fate fate_of(const struct io_slot *output)
@@ -19,6 +20,9 @@ static spvlto_fate fate_of(const struct io_slot *output)
         .new_location = place ? place->location : 0,
         .new_component = place ? place->component : 0,
         .reason = output->outcome.reason,
+        .is_unwritten = output->outcome.is_unwritten,
+        .lane = output->lane,
+        .lane_count = ir_vector_size(output->type),
     };
     if (!fate.is_live && fate.reason == SPVLTO_REASON_CONSTANT)
         fate.value = constant_of_bits(ir_scalar_type(output->type), output->outcome.bits);

@@ -19,8 +19,7 @@ static int compare_slots(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-/* Such as `location 3 ("fog")`. */
-static const char *describe(struct ir_arena *arena, const struct io_slot *slot)
+const char *describe_slot(struct ir_arena *arena, const struct io_slot *slot)
 {
     const char *name = io_slot_name(arena, slot);
     uint32_t component = (slot->component - slot->lane * io_slot_width(slot)) % 4;
@@ -29,8 +28,7 @@ static const char *describe(struct ir_arena *arena, const struct io_slot *slot)
                      name ? ir_format(arena, " (\"%s\")", name) : "");
 }
 
-/* The offset of the instruction that declares something at that location, for messages. */
-static size_t word_of(const struct stage *stage, const struct io_slot *slot)
+size_t word_of_slot(const struct stage *stage, const struct io_slot *slot)
 {
     const struct ir_note *note = slot->variable->inst->notes;
     while (note && ir_note_is_name(note))
@@ -85,16 +83,16 @@ static void check_source(struct linker *linker, const struct stage *producer,
     struct ir_context *context = blame(linker, consumer);
     struct ir_arena *scratch = &context->scratch;
     if (!fits(input, input->source))
-        ir_fail(context, SPVLTO_ERROR_MISMATCH, word_of(consumer, input),
+        ir_fail(context, SPVLTO_ERROR_MISMATCH, word_of_slot(consumer, input),
                 "%s is %s, but %s writes %s there; declare the same type in both stages",
-                describe(scratch, input), ir_type_name(scratch, input->type), producer->given.name,
-                ir_type_name(scratch, input->source->type));
+                describe_slot(scratch, input), ir_type_name(scratch, input->type),
+                producer->given.name, ir_type_name(scratch, input->source->type));
     if (input == input->variable->slots &&
         ((input->qualifiers ^ input->source->qualifiers) & IO_PER_PRIMITIVE))
         add_warning(
-            linker, consumer, word_of(consumer, input),
+            linker, consumer, word_of_slot(consumer, input),
             "%s is per-primitive in only one of this stage and %s; Vulkan requires it in both",
-            describe(scratch, input), producer->given.name);
+            describe_slot(scratch, input), producer->given.name);
 }
 
 void match_stages(struct linker *linker, struct stage *producer, struct stage *consumer)
@@ -125,13 +123,13 @@ void check_unmatched_inputs(struct linker *linker, const struct stage *producer,
         const struct io_slot *input = inputs->slots.at[i];
         if (input->source || input->builtin != IR_NONE)
             continue;
-        const char *place = describe(&context->scratch, input);
+        const char *place = describe_slot(&context->scratch, input);
         if (input->needed[IO_OBSERVED])
-            ir_fail(context, SPVLTO_ERROR_MISMATCH, word_of(consumer, input),
+            ir_fail(context, SPVLTO_ERROR_MISMATCH, word_of_slot(consumer, input),
                     "%s is read as %s, but %s has no output there; add one, or remove the input",
                     place, ir_type_name(&context->scratch, input->type), producer->given.name);
         if (input->variable != warned)
-            add_warning(linker, consumer, word_of(consumer, input),
+            add_warning(linker, consumer, word_of_slot(consumer, input),
                         "%s has no matching output in %s; it is never read%s", place,
                         producer->given.name,
                         io_is_declared(input->variable) ? "" : ", so it was dropped");

@@ -14,4 +14,10 @@ void match_stages(struct linker *linker, struct stage *producer, struct stage *c
 void check_unmatched_inputs(struct linker *linker, const struct stage *producer,
                             const struct stage *consumer);
 
+/* For messages, such as `location 3 ("fog")`. */
+const char *describe_slot(struct ir_arena *arena, const struct io_slot *slot);
+
+/* For messages: the offset of an instruction that declares the slot's variable. */
+size_t word_of_slot(const struct stage *stage, const struct io_slot *slot);
+
 #endif

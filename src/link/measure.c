@@ -12,6 +12,7 @@ enum {
 enum {
     DEFINITION = 0x10000,
     DEBUG_SET,
+    COUNTED_OUTPUT,
     TAKEN_LOCATION
 };
 
@@ -24,7 +25,6 @@ struct census {
     struct ir_arena *arena;
     struct fact *facts;
     uint32_t count, capacity;
-    IR_ARRAY(const uint32_t *) outputs;
     uint32_t visits;
     spvlto_figures figures;
 };
@@ -95,10 +95,9 @@ static void record_declaration(struct census *census, const uint32_t *inst)
         record(census, (struct fact){inst[1], inst[2], inst[3], inst});
     else if (op >= SpvOpTypeInt && op <= SpvOpTypePointer)
         record(census, (struct fact){word(inst, 1), IR_NONE, DEFINITION, inst});
-    else if (op == SpvOpConstant || op == SpvOpSpecConstant)
+    else if (op == SpvOpConstant || op == SpvOpSpecConstant ||
+             (op == SpvOpVariable && word(inst, 3) == SpvStorageClassOutput))
         record(census, (struct fact){word(inst, 2), IR_NONE, DEFINITION, inst});
-    else if (op == SpvOpVariable && word(inst, 3) == SpvStorageClassOutput)
-        IR_PUSH(census->arena, census->outputs, inst);
 }
 
 static void place_vector(struct census *census, const uint32_t *type, uint32_t *location,
@@ -153,6 +152,18 @@ static void place_output(struct census *census, const uint32_t *variable, spvlto
     place(census, type, &location, patch, 0);
 }
 
+/* Before SPIR-V 1.4, an entry point may list a variable twice. */
+static void place_outputs(struct census *census, const struct ir_entry_point *entry)
+{
+    uint32_t count = ir_word_count(entry->words);
+    for (uint32_t i = 3 + ir_string_words(entry->words + 3, count - 3); i < count; i++) {
+        const uint32_t *variable = operand(census, entry->words, i);
+        if (opcode(variable) == SpvOpVariable &&
+            record(census, (struct fact){variable[2], 0, COUNTED_OUTPUT, variable}))
+            place_output(census, variable, entry->stage);
+    }
+}
+
 static bool is_debug_set(struct ir_arena *arena, const uint32_t *import)
 {
     return ir_word_count(import) > 2 &&
@@ -160,7 +171,7 @@ static bool is_debug_set(struct ir_arena *arena, const uint32_t *import)
 }
 
 spvlto_figures measure_module(struct ir_context *context, const struct ir_binary *binary,
-                              spvlto_stage_kind stage)
+                              const struct ir_entry_point *entry)
 {
     struct census census = {.arena = &context->scratch, .capacity = 128};
     bool has_debug_sets = false;
@@ -175,11 +186,10 @@ spvlto_figures measure_module(struct ir_context *context, const struct ir_binary
                                              find(&census, word(inst, 3), 0, DEBUG_SET));
         else if (op == SpvOpExtInstImport && is_debug_set(census.arena, inst))
             has_debug_sets |= record(&census, (struct fact){inst[1], 0, DEBUG_SET, inst});
-        else if (stage != SPVLTO_STAGE_FRAGMENT)
+        else if (entry->stage != SPVLTO_STAGE_FRAGMENT)
             record_declaration(&census, inst);
     }
-    for (uint32_t i = 0; i < census.outputs.count; i++)
-        place_output(&census, census.outputs.at[i], stage);
+    place_outputs(&census, entry);
     census.figures.bytes = binary->word_count * sizeof *binary->words;
     ir_arena_reset(census.arena);
     return census.figures;

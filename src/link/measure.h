@@ -4,7 +4,8 @@
 
 #include "ir/binary.h"
 
+/* Counts the outputs that `entry` lists, and the instructions and bytes of the whole module. */
 spvlto_figures measure_module(struct ir_context *context, const struct ir_binary *binary,
-                              spvlto_stage_kind stage);
+                              const struct ir_entry_point *entry);
 
 #endif

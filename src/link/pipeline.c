@@ -13,6 +13,7 @@
 #include "link/propagate.h"
 #include "link/stages.h"
 #include "link/unused.h"
+#include "link/unwritten.h"
 #include "link/written_builtins.h"
 #include "passes/optimize.h"
 
@@ -82,20 +83,25 @@ static void optimize_backwards(struct linker *linker)
     }
 }
 
-static bool propagate_forwards(struct linker *linker)
+static bool propagate_forwards(struct linker *linker, enum propagation level)
 {
     bool changed = false;
     for (size_t i = 1; i < linker->stage_count; i++) {
         struct stage *stage = &linker->stages[i];
         blame(linker, stage);
-        if (stage->matched && !stage->given.shared &&
-            propagate_varyings(stage - 1, stage, linker->options.move_code)) {
+        if (stage->matched && !stage->given.shared && propagate_varyings(stage - 1, stage, level)) {
             optimize_stage(linker, stage);
-            stage[-1].settled &= !linker->options.move_code;
+            stage[-1].settled &= level != PROPAGATE_AND_MOVE_CODE;
             changed = true;
         }
     }
     return changed;
+}
+
+static void sweep_until_settled(struct linker *linker, enum propagation level)
+{
+    for (int sweep = 0; sweep < MAX_SWEEPS && propagate_forwards(linker, level); sweep++)
+        optimize_backwards(linker);
 }
 
 /* After the variables of an interface have been replaced. */
@@ -142,9 +148,11 @@ static void write_stage(struct linker *linker, const struct stage *stage)
     struct ir_arena *arena = &linker->output.arena;
     struct ir_binary binary = stage->original.binary;
     size_t size = binary.word_count * sizeof *binary.words;
+    struct ir_entry_point entry = stage->original.entry;
     if (stage->shader.module) {
         make_portable(stage->shader.module);
         binary = ir_write(stage->shader.module, linker->options.strip_debug, arena);
+        entry = ir_list_entry_points(context, &binary).at[0];
     } else {
         binary.words = memcpy(ir_reserve(arena, size), binary.words, size);
     }
@@ -152,7 +160,7 @@ static void write_stage(struct linker *linker, const struct stage *stage)
     spvlto_result *result = &result_of(linker, stage)->result;
     result->words = binary.words;
     result->word_count = binary.word_count;
-    result->after = measure_module(context, &binary, stage->kind);
+    result->after = measure_module(context, &binary, &entry);
 }
 
 void preoptimize_stage(struct linker *linker)
@@ -164,9 +172,16 @@ void preoptimize_stage(struct linker *linker)
 void settle_pipeline(struct linker *linker)
 {
     match_interfaces(linker);
+    mark_unstored_varyings(linker);
     optimize_backwards(linker);
-    for (int sweep = 0; sweep < MAX_SWEEPS && propagate_forwards(linker); sweep++)
-        optimize_backwards(linker);
+    if (find_unwritten_reads(linker)) {
+        /* Such a read is no bug if another varying's constant value switches it off. */
+        sweep_until_settled(linker, PROPAGATE_WRITTEN);
+        find_unwritten_reads(linker);
+        warn_of_unwritten_reads(linker);
+    }
+    sweep_until_settled(linker,
+                        linker->options.move_code ? PROPAGATE_AND_MOVE_CODE : PROPAGATE_ALL);
 }
 
 void link_pipeline(struct linker *linker)

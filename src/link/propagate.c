@@ -15,6 +15,7 @@ struct sent_input {
 
 struct propagator {
     struct shader *producer, *consumer;
+    enum propagation level;
     const struct output_value *values;
     struct uniforms uniforms;       /* none unless code may move */
     const struct sent_input **sent; /* lists, by the id of the value that was stored last */
@@ -113,7 +114,8 @@ static bool find_replacements(struct propagator *propagator, struct io_variable 
         struct io_slot *input = &variable->slots[i];
         input->stand_in = input->needed[IO_OBSERVED] ? input : NULL;
         input->constant = NULL;
-        if (!is_candidate(input))
+        if (!is_candidate(input) ||
+            (propagator->level == PROPAGATE_WRITTEN && input->source->outcome.is_unwritten))
             continue;
         if (input->needed[IO_EXACT]) {
             const struct written_scalar *only = only_scalar_of_output(value_of(propagator, input));
@@ -130,10 +132,11 @@ static bool find_replacements(struct propagator *propagator, struct io_variable 
     return found;
 }
 
-bool propagate_varyings(struct stage *producer, struct stage *consumer, bool may_move_code)
+bool propagate_varyings(struct stage *producer, struct stage *consumer, enum propagation level)
 {
+    bool may_move_code = level == PROPAGATE_AND_MOVE_CODE;
     struct ir_module *module = consumer->shader.module;
-    struct propagator propagator = {&producer->shader, &consumer->shader,
+    struct propagator propagator = {&producer->shader, &consumer->shader, level,
                                     .values = find_output_values(&producer->shader)};
     propagator.sent = IR_TABLE(producer->shader.module, const struct sent_input *);
     struct ir_uses uses = ir_find_uses(module);

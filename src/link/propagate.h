@@ -15,7 +15,14 @@
 
 #include "link/linker.h"
 
-/* Returns true if the consumer's code changed. Once nothing else does, goes on to move_code.h. */
-bool propagate_varyings(struct stage *producer, struct stage *consumer, bool may_move_code);
+/* How far propagation goes. Each level includes the one before it. */
+enum propagation {
+    PROPAGATE_WRITTEN, /* leave the reads of unwritten outputs in place: see unwritten.h */
+    PROPAGATE_ALL,
+    PROPAGATE_AND_MOVE_CODE /* once nothing else changes, go on to move_code.h */
+};
+
+/* Returns true if the consumer's code changed. */
+bool propagate_varyings(struct stage *producer, struct stage *consumer, enum propagation level);
 
 #endif

@@ -1,9 +1,12 @@
 #include "link/reading.h"
 
+#include "ir/copy.h"
 #include "ir/read.h"
+#include "ir/write.h"
 #include "link/match.h"
 #include "link/measure.h"
 #include "link/parsed.h"
+#include "link/reflected.h"
 
 enum {
     MAX_LISTED_ENTRY_POINTS = 16
@@ -69,6 +72,29 @@ static struct ir_constant_list join_constants(struct ir_arena *arena, struct ir_
     return (struct ir_constant_list){all, count, baked.count};
 }
 
+/*
+ * Leaving out a module's other entry points is no saving, so the code and the size that count are
+ * those of this entry point, written unoptimized into a module of its own.
+ */
+static void measure_alone(struct ir_context *context, struct reading *reading)
+{
+    struct ir_module *alone = ir_copy_module(context, reading->module);
+    pin_reflected_resources(&(spvlto_options){0}, alone);
+    for (uint32_t i = 0; i < alone->variables.count; i++)
+        if (alone->variables.at[i]->flags & IR_LISTED)
+            alone->variables.at[i]->flags |= IR_PINNED;
+    struct ir_binary binary = ir_write(alone, false, &context->lasting);
+    spvlto_figures figures =
+        measure_module(context, &binary, ir_list_entry_points(context, &binary).at);
+    reading->figures.instructions = figures.instructions;
+    reading->figures.bytes = figures.bytes;
+
+    bool *is_own = IR_NEW(&context->lasting, bool, alone->id_count);
+    for (uint32_t i = 0; i < alone->variables.count; i++)
+        is_own[alone->variables.at[i]->id] = alone->variables.at[i]->flags & (IR_LISTED | IR_USED);
+    reading->is_own = is_own;
+}
+
 struct reading read_module(struct ir_context *context, const spvlto_stage *given)
 {
     struct reading reading = {0};
@@ -89,6 +115,8 @@ struct reading read_module(struct ir_context *context, const spvlto_stage *given
                 reading.unknown.what);
     if (reading.baked.count)
         check_baked_locations(reading.module);
-    reading.figures = measure_module(context, &reading.binary, reading.entry.stage);
+    reading.figures = measure_module(context, &reading.binary, &reading.entry);
+    if (reading.module && ir_list_entry_points(context, &reading.binary).count > 1)
+        measure_alone(context, &reading);
     return reading;
 }

@@ -12,6 +12,8 @@ struct reading {
     struct ir_constant_list baked;
     struct ir_module *module; /* NULL if something is unknown */
     spvlto_figures figures;
+    /* By id: the globals that this entry point lists or uses. NULL if the module has no other. */
+    const bool *is_own;
 };
 
 /* Chooses the entry point and bakes the constants. A `parsed` module is read again. */

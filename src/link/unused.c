@@ -69,6 +69,14 @@ static declaration_array find_attributes(struct linker *linker)
     return all;
 }
 
+/* Whether only another entry point of the stage's module, or none of them, has a use for it. */
+static bool is_foreign(const struct stage *stage, const struct ir_inst *variable)
+{
+    const struct reading *original = &stage->original;
+    return original->is_own && !(variable->flags & IR_USED) &&
+           variable->id < original->module->id_count && !original->is_own[variable->id];
+}
+
 static declaration_array find_resources(struct linker *linker)
 {
     declaration_array all = {0};
@@ -78,6 +86,8 @@ static declaration_array find_resources(struct linker *linker)
             return (declaration_array){0};
         for (uint32_t j = 0; j < module->variables.count; j++) {
             const struct ir_inst *variable = module->variables.at[j];
+            if (is_foreign(&linker->stages[i], variable))
+                continue;
             uint64_t set = ir_decoration(variable, IR_NONE, SpvDecorationDescriptorSet);
             uint32_t binding = ir_decoration(variable, IR_NONE, SpvDecorationBinding);
             if (ir_storage_of(variable) == SpvStorageClassPushConstant)

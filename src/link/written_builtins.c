@@ -19,7 +19,7 @@ static struct footprint find_stores(struct ir_module *module, const struct io_va
     return stored;
 }
 
-const bool *find_written_builtins(const struct shader *shader, bool needed_too)
+static const bool *find_written(const struct shader *shader, bool of_builtins, bool needed_too)
 {
     struct ir_module *module = shader->module;
     bool *written = IR_NEW(module->arena, bool, shader->outputs.slots.count);
@@ -28,7 +28,7 @@ const bool *find_written_builtins(const struct shader *shader, bool needed_too)
     const struct io_variable *current = NULL;
     for (uint32_t i = 0; i < shader->outputs.slots.count; i++) {
         const struct io_slot *slot = shader->outputs.slots.at[i];
-        if (slot->builtin == IR_NONE || (slot->needed[IO_OBSERVED] && !needed_too))
+        if ((slot->builtin != IR_NONE) != of_builtins || (slot->needed[IO_OBSERVED] && !needed_too))
             continue;
         if (!current)
             uses = ir_find_uses(module);
@@ -38,4 +38,14 @@ const bool *find_written_builtins(const struct shader *shader, bool needed_too)
         written[i] = stored.marked[slot - slot->variable->slots];
     }
     return written;
+}
+
+const bool *find_written_builtins(const struct shader *shader, bool needed_too)
+{
+    return find_written(shader, true, needed_too);
+}
+
+const bool *find_written_varyings(const struct shader *shader)
+{
+    return find_written(shader, false, true);
 }

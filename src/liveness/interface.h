@@ -54,6 +54,7 @@ struct io_outcome {
     const struct io_slot *twin; /* of a duplicate */
     bool is_recomputed;         /* it carries the result of code that was moved */
     bool is_held_exact;         /* it is a constant that the consumer may not be given */
+    bool is_unwritten;          /* see link/unwritten.h */
 };
 
 struct io_slot {

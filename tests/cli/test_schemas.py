@@ -244,6 +244,7 @@ layout(location = 2) out float unread;
 layout(location = 3) out float one;
 layout(location = 4) out float first;
 layout(location = 5) out float again;
+layout(location = 6) out float unwritten;
 void main() {
     gl_Position = a; gl_PointSize = b.x;
     u = a; v = b; unread = a.x; one = 1; first = again = a.y * b.y;
@@ -254,8 +255,9 @@ layout(location = 1) in vec4 v;
 layout(location = 3) in float one;
 layout(location = 4) in float first;
 layout(location = 5) in float again;
+layout(location = 6) in float unwritten;
 layout(location = 0) out vec4 color;
-void main() { color = (u + v).xzxz * sin(first) * cos(again) * one; }"""
+void main() { color = (u + v).xzxz * sin(first) * cos(again) * one + unwritten; }"""
 PAYLOAD = """#extension GL_EXT_mesh_shader : require
 struct Payload { vec4 read, unread; };
 taskPayloadSharedEXT Payload payload;
@@ -312,7 +314,7 @@ class Writer(fixtures.TestCase):
 
     def test_report_may_gain_keys_but_not_lose_them(self):
         report = json.loads(self.optimize({"stages": STAGES}, "--report", "-").stdout)
-        absent_from_older_reports = {"unused_push_constants", "kept"}
+        absent_from_older_reports = {"lane", "unused_push_constants", "kept"}
         for container, key in list(members(report)):
             if isinstance(container, dict):
                 value = container.pop(key)

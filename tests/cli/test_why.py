@@ -283,7 +283,7 @@ class Why(fixtures.TestCase):
             ["it is the constant (0.5, 0), which the next stage now has"],
         )
         self.assertIn(
-            "zw constant (0.5, 0); y duplicate of data at 0.x",
+            "zw constant (0.5, 0); y duplicate of data.x (location 0)",
             self.spvlto("sky.json", "--why", "vertex:data").stdout,
         )
 

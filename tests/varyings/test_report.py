@@ -67,7 +67,9 @@ class Fates(VaryingTest):
     def test_each_component_has_its_fate(self):
         summary = self.summary_of(**MIXED)
         self.assertIn(" 1 u trimmed to xz, packed into 0.xy; w unread; y constant 0.5\n", summary)
-        self.assertIn(" 3 v trimmed to xz, packed into 0.zw; y duplicate of v at 3.x\n", summary)
+        self.assertIn(
+            " 3 v trimmed to xz, packed into 0.zw; y duplicate of v.x (location 3)\n", summary
+        )
         self.assertIn(" 4 gone unread\n", summary)
         fates = self.fates()
         self.assertEqual(

@@ -94,7 +94,10 @@ static void add_fate(struct text *text, const spvlto_fate *fate)
     add_scalar(text, fate->name, fate->location, fate->component);
     if (fate->width > 1)
         json_text_count(text, "width", fate->width);
+    if (fate->lane_count > 1)
+        json_text_count(text, "lane", fate->lane);
     add_flag(text, "patch", fate->patch);
+    add_flag(text, "unwritten", fate->is_unwritten);
     json_text_string(text, "fate", fate->is_live ? "kept" : facts_reason_word(fate->reason));
     if (fate->has_place)
         add_new_place(text, fate->new_location, fate->new_component);
@@ -104,6 +107,7 @@ static void add_fate(struct text *text, const spvlto_fate *fate)
     if (!fate->is_live && fate->reason == SPVLTO_REASON_DUPLICATE) {
         json_text_open(text, "of", '{');
         add_scalar(text, fate->twin->name, fate->twin->location, fate->twin->component);
+        add_flag(text, "patch", fate->twin->patch);
         json_text_close(text, '}');
     }
     json_text_close(text, '}');

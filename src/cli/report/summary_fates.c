@@ -30,10 +30,16 @@ static void add_letter(struct text *text, uint32_t component)
     text_append(text, &"xyzw"[component % COMPONENTS_PER_LOCATION], 1);
 }
 
+/* The variable's own letter. Without a name, there is only the location to go by. */
+static void add_lane(struct text *text, const spvlto_fate *fate)
+{
+    add_letter(text, fate->name ? fate->lane : fate->component / fate->width);
+}
+
 static void add_swizzle(struct text *text, const struct vector *part)
 {
     for (size_t i = 0; i < part->count; i++)
-        add_letter(text, part->scalars[i]->component / part->scalars[i]->width);
+        add_lane(text, part->scalars[i]);
 }
 
 static struct vector select_part(const struct vector *vector, bool is_live, spvlto_reason reason)
@@ -41,7 +47,8 @@ static struct vector select_part(const struct vector *vector, bool is_live, spvl
     struct vector part = {0};
     for (size_t i = 0; i < vector->count; i++)
         if (vector->scalars[i]->is_live == is_live &&
-            (is_live || vector->scalars[i]->reason == reason))
+            (is_live ||
+             (vector->scalars[i]->reason == reason && !vector->scalars[i]->is_unwritten)))
             part.scalars[part.count++] = vector->scalars[i];
     return part;
 }
@@ -92,18 +99,58 @@ static void add_values(struct text *text, const struct vector *part)
     text_append_string(text, part->count > 1 ? ")" : "");
 }
 
+static bool is_same_vector(const spvlto_fate *other, const spvlto_fate *twin)
+{
+    return other && other->name == twin->name && other->location == twin->location &&
+           other->component - other->lane * other->width ==
+               twin->component - twin->lane * twin->width;
+}
+
+static void begin_part(struct pen pen, const struct vector *vector, const struct vector *part,
+                       enum colour colour, bool follows)
+{
+    text_append_string(pen.text, follows ? "; " : "");
+    colour_set(pen, colour);
+    if (part->count < vector->count) {
+        add_swizzle(pen.text, part);
+        text_append_string(pen.text, " ");
+    }
+}
+
+/* Names each twin as --why does, by its old place: "of uv.xy (location 0)". */
 static void add_twins(struct text *text, const struct vector *part)
 {
     for (size_t i = 0; i < part->count; i++) {
         const spvlto_fate *twin = part->scalars[i]->twin;
         const spvlto_fate *previous = i > 0 ? part->scalars[i - 1]->twin : NULL;
-        if (!previous || previous->name != twin->name || previous->location != twin->location) {
+        const spvlto_fate *next = i + 1 < part->count ? part->scalars[i + 1]->twin : NULL;
+        bool has_letter = twin->lane_count > 1 || (!twin->name && twin->component > 0);
+        if (!is_same_vector(previous, twin)) {
             text_append_string(text, previous ? " and " : " of ");
-            escape_for_terminal(text, twin->name ? twin->name : "");
-            text_printf(text, "%s%" PRIu32 ".", twin->name ? " at " : "", twin->location);
+            if (twin->name)
+                escape_for_terminal(text, twin->name);
+            else
+                text_printf(text, "location %" PRIu32, twin->location);
+            text_append_string(text, has_letter ? "." : "");
         }
-        add_letter(text, twin->component / twin->width);
+        if (has_letter)
+            add_lane(text, twin);
+        if (twin->name && !is_same_vector(next, twin))
+            text_printf(text, " (location %" PRIu32 ")", twin->location);
     }
+}
+
+static void add_unwritten(struct pen pen, const struct vector *vector, bool follows)
+{
+    struct vector part = {0};
+    for (size_t i = 0; i < vector->count; i++)
+        if (vector->scalars[i]->is_unwritten)
+            part.scalars[part.count++] = vector->scalars[i];
+    if (part.count == 0)
+        return;
+    begin_part(pen, vector, &part, COLOUR_RED, follows);
+    text_append_string(pen.text, "read but never written: a bug in the shader");
+    colour_set(pen, COLOUR_NONE);
 }
 
 void summary_add_fates(struct pen pen, const struct vector *vector)
@@ -116,13 +163,8 @@ void summary_add_fates(struct pen pen, const struct vector *vector)
         struct vector part = select_part(vector, false, reason);
         if (part.count == 0)
             continue;
-        text_append_string(pen.text, follows ? "; " : "");
+        begin_part(pen, vector, &part, colour_of_reason(reason), follows);
         follows = true;
-        colour_set(pen, colour_of_reason(reason));
-        if (part.count < vector->count) {
-            add_swizzle(pen.text, &part);
-            text_append_string(pen.text, " ");
-        }
         text_append_string(pen.text, facts_reason_word(reason));
         if (reason == SPVLTO_REASON_CONSTANT)
             add_values(pen.text, &part);
@@ -130,6 +172,7 @@ void summary_add_fates(struct pen pen, const struct vector *vector)
             add_twins(pen.text, &part);
         colour_set(pen, COLOUR_NONE);
     }
-    if (live.count == 0 && vector->scalars[0]->has_place)
+    if (live.count == 0 && follows && vector->scalars[0]->has_place)
         text_append_string(pen.text, ", but still declared");
+    add_unwritten(pen, vector, follows);
 }

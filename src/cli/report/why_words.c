@@ -45,6 +45,7 @@ static const struct {
     [SPVLTO_STEP_CONSTANT] = {"is the constant ", "", ", which the next stage now has"},
     [SPVLTO_STEP_DUPLICATE] = {"is a duplicate of ", "", ", which is read instead"},
     [SPVLTO_STEP_MOVED] = {"is no longer sent, since code was moved", "", ""},
+    [SPVLTO_STEP_READ_UNWRITTEN] = {"is read but never written: a bug in the shader", "", ""},
 };
 
 /* Several components that all become one are told as that one. */
