@@ -49,6 +49,9 @@ static uint64_t size_of(struct ir_module *module, const uint64_t *struct_sizes,
             return element;
         if (element > stride)
             refuse(module, "the elements of an array in a buffer overlap");
+        /* Only with scalar layout may a member lie in the last element's padding. */
+        if (type->flags & IR_BAKED_LENGTH)
+            return count * stride;
         return (count ? count - 1 : 0) * stride + element;
     }
     default:

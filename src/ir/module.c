@@ -57,7 +57,7 @@ struct ir_inst *ir_clone_inst(struct ir_module *module, const struct ir_inst *in
     for (uint32_t i = 0; i < inst->literal_count; i++)
         clone->literals[i] = inst->literals[i];
     clone->layout = inst->layout;
-    clone->flags = inst->flags & (uint16_t)~IR_REMOVED;
+    clone->flags = inst->flags & (uint32_t)~IR_REMOVED;
     clone->effect = inst->effect;
     clone->notes = inst->notes;
     clone->origin = inst->origin;
@@ -67,7 +67,7 @@ struct ir_inst *ir_clone_inst(struct ir_module *module, const struct ir_inst *in
 void ir_insert(struct ir_block *block, struct ir_inst *before, struct ir_inst *inst)
 {
     inst->block = block;
-    inst->flags &= (uint16_t)~IR_REMOVED;
+    inst->flags &= (uint32_t)~IR_REMOVED;
     inst->next = before;
     inst->prev = before ? before->prev : block->last;
     *(inst->prev ? &inst->prev->next : &block->first) = inst;

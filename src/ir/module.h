@@ -32,24 +32,27 @@ enum ir_flag {
     IR_FORWARD_REFS = 1 << 6, /* debug info that may name later ids */
     IR_REMOVED = 1 << 7,
 
-    /* Of types. All but the last pass from a member to what contains it. */
-    IR_OPAQUE = 1 << 8,       /* an image, sampler or logical pointer: no phi may carry it */
-    IR_STORAGE_ONLY = 1 << 9, /* 8 or 16 bits without arithmetic: no constants, no locals */
-    IR_HAS_VOLATILE = 1 << 10,
-    IR_BUFFER_BLOCK = 1 << 11,
-    IR_SHARED_LANES = 1 << 12, /* see ir/types.h */
+    IR_FROZEN = 1 << 8,  /* see ir_is_frozen() */
+    IR_WRITTEN = 1 << 9, /* a global that ir_write() put out */
+    IR_USED = 1 << 10,   /* and one that the written code mentions */
 
-    IR_WRITTEN = 1 << 13,     /* a global that ir_write() put out */
-    IR_FROZEN = 1 << 14,      /* see ir_is_frozen() */
-    IR_HAS_POINTER = 1 << 15, /* of a type: it is or holds a pointer */
-    IR_USED = 1 << 14,        /* and one that the written code mentions */
+    /* Of types. These pass from a member to what contains it. */
+    IR_OPAQUE = 1 << 11,       /* an image, sampler or logical pointer: no phi may carry it */
+    IR_STORAGE_ONLY = 1 << 12, /* 8 or 16 bits without arithmetic: no constants, no locals */
+    IR_HAS_VOLATILE = 1 << 13,
+    IR_HAS_POINTER = 1 << 14,
+    IR_BUFFER_BLOCK = 1 << 15,
+
+    /* Of types, and not passed on. */
+    IR_SHARED_LANES = 1 << 16, /* see ir/types.h */
+    IR_BAKED_LENGTH = 1 << 17, /* an array whose length was a specialization constant */
 };
 
 struct ir_inst {
     uint16_t op; /* an SpvOp, IR_GLSL() or IR_DEBUG() */
     uint16_t arg_count, literal_count;
     uint16_t layout; /* bit N: operand word N is a literal. After that come ids, then literals. */
-    uint16_t flags;
+    uint32_t flags;
     uint8_t effect; /* enum ir_effect */
     uint8_t lanes;  /* of a type, and 0 for anything else: see ir/types.h */
     uint32_t id;

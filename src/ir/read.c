@@ -62,7 +62,7 @@ static void read_mode(struct ir_reader *reader)
     module->reconverges_maximally |= kind == IR_MODE_MAXIMALLY_RECONVERGES;
 }
 
-static uint16_t flag_for(uint32_t decoration)
+static uint32_t flag_for(uint32_t decoration)
 {
     switch (decoration) {
     case SpvDecorationRelaxedPrecision:
@@ -214,6 +214,10 @@ static void read_global(struct ir_reader *reader)
                 (size_t)(reader->inst - reader->binary->words),
                 "an array's length is not positive%s",
                 reader->baker.constants.count ? " with these baked constants" : "");
+
+    if (global->op == SpvOpTypeArray && ir_is_constant(global->args[1]) &&
+        ir_is_spec_constant(ir_file_id(reader, reader->inst[3])->inst))
+        global->flags |= IR_BAKED_LENGTH;
 
     struct ir_inst *interned = ir_bake(module, &reader->baker, global);
     if (!interned)

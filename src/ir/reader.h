@@ -9,7 +9,7 @@
 /* What is known of one id of the file. It may be named before it is defined. */
 struct ir_file_id {
     uint32_t number;
-    uint16_t flags; /* from its decorations, until there is an instruction to hold them */
+    uint32_t flags; /* from its decorations, until there is an instruction to hold them */
     uint8_t set;    /* enum ir_set, of an import */
     bool defined;
     struct ir_inst *inst;

@@ -112,7 +112,7 @@ void demand_outputs(struct linker *linker, struct stage *stage, const struct sta
     const struct ir_module *module = stage->shader.module;
     struct io_interface *outputs = &stage->shader.outputs;
     for (uint32_t i = 0; i < outputs->variable_count; i++)
-        outputs->variables[i].inst->flags &= (uint16_t)~IR_PINNED;
+        outputs->variables[i].inst->flags &= (uint32_t)~IR_PINNED;
     for (uint32_t i = 0; i < outputs->slots.count; i++) {
         struct io_slot *output = outputs->slots.at[i];
         output->needed[IO_EXACT] = must_be_exact(output);

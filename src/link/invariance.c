@@ -103,37 +103,44 @@ static bool shares_location(const struct io_interface *outputs, const struct io_
 {
     uint32_t first = output->slots[0].location;
     uint32_t last = output->slots[output->slot_count - 1].location;
-    for (uint32_t i = 0; i < outputs->variable_count; i++) {
-        const struct io_variable *other = &outputs->variables[i];
-        for (uint32_t j = 0; other != output && io_is_declared(other) && j < other->slot_count; j++)
-            if (other->slots[j].component && other->slots[j].lane == 0 &&
-                other->slots[j].location >= first && other->slots[j].location <= last)
-                return true;
+    for (uint32_t i = 0; i < outputs->slots.count; i++) {
+        const struct io_slot *slot = outputs->slots.at[i];
+        if (io_is_declared(slot->variable) && slot->component && slot->lane == 0 &&
+            slot->location >= first && slot->location <= last)
+            return true;
     }
     return false;
 }
 
-static bool can_wrap(struct side input, struct side output, const struct io_interface *outputs)
+/* SPIRV-Cross cannot translate a tessellation stage to Metal if a block has larger members. */
+static bool can_wrap(struct side input, struct side output)
 {
+    const struct ir_inst *type = input.variable->type;
     return input.variable->slots->source == output.variable->slots &&
-           ir_types_match(input.variable->type, output.variable->type) &&
+           ir_types_match(type, output.variable->type) &&
+           (input.module->stage == SPVLTO_STAGE_GEOMETRY || ir_is_vector(type) ||
+            !ir_is_composite(type)) &&
            can_wrap_in_block(input.variable, input.uses) &&
-           can_wrap_in_block(output.variable, output.uses) &&
-           !shares_location(outputs, output.variable);
+           can_wrap_in_block(output.variable, output.uses);
 }
 
 static bool make_varying_invariant(struct side input, struct side output,
                                    const struct io_interface *outputs)
 {
     const struct io_slot *first = output.variable->slots;
-    if (first->builtin != IR_NONE ? can_decorate_builtin(input) && can_decorate_builtin(output)
-                                  : is_block(input.variable) && is_block(output.variable)) {
+    bool is_plain =
+        first->builtin == IR_NONE && !is_block(input.variable) && !is_block(output.variable);
+    /* Component already rules out translation to ESSL and HLSL. */
+    bool needs_no_block = is_plain ? shares_location(outputs, output.variable)
+                          : first->builtin == IR_NONE
+                              ? is_block(input.variable) && is_block(output.variable)
+                              : can_decorate_builtin(input) && can_decorate_builtin(output);
+    if (needs_no_block) {
         decorate_in_place(input);
         decorate_in_place(output);
         return true;
     }
-    if (first->builtin != IR_NONE || is_block(input.variable) || is_block(output.variable) ||
-        !can_wrap(input, output, outputs))
+    if (!is_plain || !can_wrap(input, output))
         return false;
     const char *name = ir_format(output.module->scratch, "%s_%sinvariant_%u",
                                  spvlto_stage_name(output.module->stage),

@@ -112,7 +112,7 @@ static bool retire_moved(struct ir_module *module, const struct io_interface *in
         if (variable->moves)
             rewire(module, variable, ir_uses_of(uses, variable->inst));
         if (variable->moves || !io_is_declared(variable))
-            variable->inst->flags &= (uint16_t) ~(IR_LISTED | IR_PINNED);
+            variable->inst->flags &= (uint32_t)~(IR_LISTED | IR_PINNED);
         changed |= variable->moves;
     }
     return changed;

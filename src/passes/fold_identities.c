@@ -170,7 +170,7 @@ static struct ir_inst *fold_not(struct ir_module *module, struct ir_inst *inst)
     const struct ir_inst *operand = ir_arg(inst, 0);
     if (!opposite_of(operand->op) || (operand->flags & IR_DECORATED))
         return undone(inst);
-    inst->flags = (inst->flags & (uint16_t)~IR_RELAXED) | (operand->flags & IR_RELAXED);
+    inst->flags = (inst->flags & (uint32_t)~IR_RELAXED) | (operand->flags & IR_RELAXED);
     return become(module, inst, opposite_of(operand->op), ir_arg(operand, 0), ir_arg(operand, 1));
 }
 

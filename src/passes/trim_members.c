@@ -161,5 +161,5 @@ void trim_members(struct ir_module *module, struct ir_inst *variable, struct mem
     }
     for (uint32_t i = 0; i < module->functions.count; i++)
         rewrite_backwards(&trimmer, module->functions.at[i]);
-    variable->flags &= (uint16_t) ~(IR_LISTED | IR_PINNED);
+    variable->flags &= (uint32_t)~(IR_LISTED | IR_PINNED);
 }

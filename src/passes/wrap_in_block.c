@@ -43,7 +43,7 @@ static struct ir_inst *declare(struct ir_module *module, const struct io_variabl
     struct ir_inst *block = ir_new_global(module, ir_storage_of(old), type);
     block->flags = old->flags;
     block->notes = old->notes;
-    old->flags &= (uint16_t) ~(IR_LISTED | IR_PINNED);
+    old->flags &= (uint32_t)~(IR_LISTED | IR_PINNED);
     return block;
 }
 

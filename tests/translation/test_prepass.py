@@ -1,5 +1,7 @@
 """A depth prepass and its colour pass compute the position alike, and say so with Invariant."""
 
+import json
+
 import harness
 from cases.sources import CASES
 from translation.support import SetTestCase
@@ -125,3 +127,37 @@ class Decorations(VaryingTest):
             translation = harness.tool("spirv-cross", "-V", self.output(stage))
             harness.glsl(stage, translation, self.output(stage))
         self.assert_same()
+
+    def test_a_varying_that_shares_its_location(self):
+        varyings = "IO(0) vec2 p[]; layout(location = 0, component = 2) IO_ONLY vec2 q[];"
+        self.build(
+            "--no-pack",
+            vert=vertex(
+                varyings.replace("IO(", "OUT(").replace("IO_ONLY", "out").replace("[]", ""),
+                "p = a.xy; q = b.xy;",
+            ),
+            geom=f"""{varyings.replace("IO(", "IN(").replace("IO_ONLY", "in")} OUT(0) vec4 v;
+                void main() {{ gl_Position = vec4(p[0], 0, 1); v = q[0].xyxy; EmitVertex(); }}""",
+            frag=FRAGMENT,
+        )
+        for stage in ("vert", "geom"):
+            self.assert_code(stage, has=["OpDecorate %p Invariant"], lacks=["%q Invariant"])
+
+    def test_a_matrix_still_translates_to_metal(self):
+        self.build(
+            vert=vertex("", ""),
+            tesc="""OUT(0) mat4 m[]; OUT(4) patch mat4 c;
+                void main() {
+                    m[ID] = c = outerProduct(gl_in[0].gl_Position, gl_in[1].gl_Position);
+                }""",
+            tese="""IN(0) mat4 m[]; IN(4) patch mat4 c;
+                void main() { gl_Position = m[1] * c * gl_TessCoord.xyzx; }""",
+        )
+        harness.tool("spirv-cross", "--msl", "--msl-version", "20300", self.output("tese"))
+
+    def test_what_fed_only_a_dead_invariant_output_is_unused(self):
+        self.build(vert=vertex("OUT(0) invariant vec4 v;", "v = b;"))
+        report = json.loads((self.folder / "report.json").read_text())
+        self.assertEqual(
+            [each["name"] for each in report["pipelines"][0]["unused_attributes"]], ["b"]
+        )

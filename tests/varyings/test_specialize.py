@@ -185,6 +185,11 @@ class Overlaps(VaryingTest):
             void main() { color = tint + turns[0][0].x; }"""
         self.check_overlap("frag", source, '"turns" overlaps member "tint"')
 
+    def test_a_member_in_the_padding_of_the_last_element(self):
+        source = """layout(binding = 0) uniform Lamps { float a[n]; layout(offset = 36) float b; };
+            void main() { color = vec4(a[0] + b); }"""
+        self.check_overlap("frag", source, '"a" overlaps member "b"')
+
     def test_array_elements(self):
         source = """struct Lamp { vec4 tints[n]; };
             layout(binding = 0) readonly buffer Lamps { Lamp lamps[]; };
