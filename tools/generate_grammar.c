@@ -147,17 +147,23 @@ static void print_masks(const json_t *kinds)
     printf("    return NULL;\n}\n\n");
 }
 
-static void print_names(const char *function, const json_t *kind)
+static void print_names(const char *function, const json_t *entries, const char *number_key,
+                        const char *name_key)
 {
-    const json_t *enumerants = json_object_get(kind, "enumerants");
     printf("const char *%s(uint32_t value)\n{\n    switch (value) {\n", function);
-    for (size_t i = 0; i < json_array_size(enumerants); i++) {
-        const json_t *enumerant = json_array_get(enumerants, i);
-        if (!is_alias(enumerants, i, "value"))
-            printf("    case %lu: return \"%s\";\n", number_at(enumerant, "value"),
-                   text_at(enumerant, "enumerant"));
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        if (!is_alias(entries, i, number_key))
+            printf("    case %lu: return \"%s\";\n", number_at(entry, number_key),
+                   text_at(entry, name_key));
     }
     printf("    }\n    return NULL;\n}\n\n");
+}
+
+static void print_enumerants(const char *function, const json_t *kinds, const char *kind)
+{
+    print_names(function, json_object_get(find_kind(kinds, kind), "enumerants"), "value",
+                "enumerant");
 }
 
 /* The grammar has no list of extensions: each entry names the ones that bring it. */
@@ -206,8 +212,13 @@ int main(int argc, char **argv)
            number_at(grammar, "revision"), json_array_size(instructions));
     print_opcodes(kinds, instructions);
     print_masks(kinds);
-    print_names("ir_builtin_name", find_kind(kinds, "BuiltIn"));
-    print_names("ir_capability_name", find_kind(kinds, "Capability"));
+    print_names("ir_opcode_name", instructions, "opcode", "opname");
+    print_enumerants("ir_builtin_name", kinds, "BuiltIn");
+    print_enumerants("ir_capability_name", kinds, "Capability");
+    print_enumerants("ir_decoration_name", kinds, "Decoration");
+    print_enumerants("ir_execution_mode_name", kinds, "ExecutionMode");
+    print_enumerants("ir_execution_model_name", kinds, "ExecutionModel");
+    print_enumerants("ir_storage_class_name", kinds, "StorageClass");
     print_extensions(kinds, instructions);
     json_decref(grammar);
     return fflush(stdout) == 0 ? 0 : 1;

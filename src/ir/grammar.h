@@ -19,7 +19,12 @@ extern const char *const ir_grammar_extensions[]; /* ends with NULL */
 /* Each returns NULL for a value outside the grammar. */
 const char *ir_operand_pattern(uint32_t opcode);
 const char *ir_parameter_pattern(char mask, uint32_t bit);
+const char *ir_opcode_name(uint32_t value);
 const char *ir_builtin_name(uint32_t value);
 const char *ir_capability_name(uint32_t value);
+const char *ir_decoration_name(uint32_t value);
+const char *ir_execution_mode_name(uint32_t value);
+const char *ir_execution_model_name(uint32_t value);
+const char *ir_storage_class_name(uint32_t value);
 
 #endif

@@ -220,10 +220,18 @@ static const char *string_at(struct ir_arena *arena, const uint32_t *inst, uint3
                : "";
 }
 
-static const char *describe_unless(bool known, struct ir_arena *arena, const char *kind,
-                                   uint32_t value)
+/* Such as "decoration PerVertexKHR". Only a value outside the grammar is given as a number. */
+static const char *describe(struct ir_arena *arena, const char *kind, const char *name_of(uint32_t),
+                            uint32_t value)
 {
-    return known ? NULL : ir_format(arena, "%s %u", kind, value);
+    const char *name = name_of(value);
+    return name ? ir_format(arena, "%s %s", kind, name) : ir_format(arena, "%s %u", kind, value);
+}
+
+static const char *describe_unknown_decoration(struct ir_arena *arena, uint32_t value)
+{
+    return is_known_decoration(value) ? NULL
+                                      : describe(arena, "decoration", ir_decoration_name, value);
 }
 
 static const char *describe_unknown(struct ir_arena *arena, const uint32_t *inst)
@@ -231,15 +239,14 @@ static const char *describe_unknown(struct ir_arena *arena, const uint32_t *inst
     uint32_t value = word_at(inst, 2);
     const char *name = NULL;
     if (!ir_operand_pattern(ir_opcode(inst)))
-        return describe_unless(false, arena, "opcode", ir_opcode(inst));
+        return describe(arena, "opcode", ir_opcode_name, ir_opcode(inst));
 
     switch (ir_opcode(inst)) {
     case SpvOpCapability:
         value = word_at(inst, 1);
-        name = ir_capability_name(value);
-        if (name && !is_known_capability(value))
-            return ir_format(arena, "capability %s", name);
-        return describe_unless(name != NULL, arena, "capability", value);
+        return ir_capability_name(value) && is_known_capability(value)
+                   ? NULL
+                   : describe(arena, "capability", ir_capability_name, value);
     case SpvOpExtension:
         name = string_at(arena, inst, 1);
         return is_known_extension(name) ? NULL : ir_format(arena, "extension %s", name);
@@ -250,19 +257,22 @@ static const char *describe_unknown(struct ir_arena *arena, const uint32_t *inst
                    : NULL;
     case SpvOpExecutionMode:
     case SpvOpExecutionModeId:
-        return describe_unless(is_known_mode(value), arena, "execution mode", value);
+        return is_known_mode(value)
+                   ? NULL
+                   : describe(arena, "execution mode", ir_execution_mode_name, value);
     case SpvOpMemberDecorate:
     case SpvOpMemberDecorateString:
     case IR_OP_MEMBER_DECORATE_ID:
-        value = word_at(inst, 3);
-        return describe_unless(is_known_decoration(value), arena, "decoration", value);
+        return describe_unknown_decoration(arena, word_at(inst, 3));
     case SpvOpDecorate:
     case SpvOpDecorateString:
     case SpvOpDecorateId:
-        return describe_unless(is_known_decoration(value), arena, "decoration", value);
+        return describe_unknown_decoration(arena, value);
     case SpvOpTypePointer:
     case IR_OP_TYPE_UNTYPED_POINTER:
-        return describe_unless(is_known_storage(value), arena, "storage class", value);
+        return is_known_storage(value)
+                   ? NULL
+                   : describe(arena, "storage class", ir_storage_class_name, value);
     case SpvOpDecorationGroup:
         return "decoration groups";
     default:
@@ -290,7 +300,7 @@ struct ir_unknown ir_find_unknown(struct ir_arena *arena, const struct ir_binary
     IR_EACH_ENCODED (inst, binary) {
         const char *what = describe_unknown(arena, inst);
         if (!what && is_unknown_terminator(previous, ir_opcode(inst)))
-            what = describe_unless(false, arena, "a block that ends with opcode", previous);
+            what = describe(arena, "a block that ends with", ir_opcode_name, previous);
         previous = ir_opcode(inst);
         if (what)
             return (struct ir_unknown){what, (size_t)(inst - binary->words)};

@@ -1,4 +1,5 @@
 /* Checks each function's parameters, operands and structured control flow. */
+#include "ir/grammar.h"
 #include "ir/signatures.h"
 #include "ir/structure.h"
 #include "ir/validate.h"
@@ -76,10 +77,11 @@ static void validate_inst(const struct ir_module *module, const struct ir_inst *
     if (is_valid &&
         (ir_is_debug(inst) ? is_valid_debug_info(inst) : ir_fits_signature(module, inst)))
         return;
+    const char *name = ir_opcode_name(inst->op < IR_FIRST_GLSL ? inst->op : SpvOpExtInst);
     ir_fail(module->context, SPVLTO_ERROR_INVALID_MODULE, SPVLTO_NO_WORD,
-            "invalid SPIR-V: an instruction with opcode %u is misplaced, or has an operand or a "
-            "result of the wrong type; spirv-val will say more",
-            inst->op < IR_FIRST_GLSL ? inst->op : (unsigned)SpvOpExtInst);
+            "invalid SPIR-V: an %s is misplaced, or has an operand or a result of the wrong type; "
+            "spirv-val will say more",
+            name ? name : "instruction");
 }
 
 /* The loop that a block's branch is in, which may be one that it heads. */

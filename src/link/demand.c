@@ -99,7 +99,7 @@ static void keep_output(struct ir_context *context, struct io_interface *outputs
     if (!found && selector->name)
         ir_fail(context, SPVLTO_ERROR_NOT_FOUND, SPVLTO_NO_WORD,
                 "\"keep\" names \"%s\", but the stage has no such output; if the module has no "
-                "names, give the location",
+                "names, give the location, as a number without quotes",
                 selector->name);
     if (!found)
         ir_fail(context, SPVLTO_ERROR_NOT_FOUND, SPVLTO_NO_WORD,

@@ -1,5 +1,6 @@
 #include "link/match.h"
 
+#include "ir/grammar.h"
 #include "ir/type_name.h"
 
 #include <stdlib.h>
@@ -48,12 +49,18 @@ static struct io_slot **sort_slots(struct ir_context *context, const struct io_i
     for (uint32_t i = 0; i < interface->slots.count; i++)
         sorted[i] = interface->slots.at[i];
     qsort(sorted, interface->slots.count, sizeof *sorted, compare_slots);
-    for (uint32_t i = 1; i < interface->slots.count; i++)
-        if (key_of(sorted[i - 1]) == key_of(sorted[i]))
-            ir_fail(context, code, SPVLTO_NO_WORD, "two %s overlap at %s %u%s", what,
-                    sorted[i]->builtin == IR_NONE ? "location" : "builtin",
-                    sorted[i]->builtin == IR_NONE ? sorted[i]->location : sorted[i]->builtin,
-                    advice);
+    for (uint32_t i = 1; i < interface->slots.count; i++) {
+        const struct io_slot *slot = sorted[i];
+        if (key_of(sorted[i - 1]) != key_of(slot))
+            continue;
+        bool is_builtin = slot->builtin != IR_NONE;
+        if (is_builtin && ir_builtin_name(slot->builtin))
+            ir_fail(context, code, SPVLTO_NO_WORD, "two %s overlap at builtin %s%s", what,
+                    ir_builtin_name(slot->builtin), advice);
+        ir_fail(context, code, SPVLTO_NO_WORD, "two %s overlap at %s %u%s", what,
+                is_builtin ? "builtin" : "location", is_builtin ? slot->builtin : slot->location,
+                advice);
+    }
     return sorted;
 }
 

@@ -1,6 +1,7 @@
 #include "link/reading.h"
 
 #include "ir/copy.h"
+#include "ir/grammar.h"
 #include "ir/read.h"
 #include "ir/write.h"
 #include "link/match.h"
@@ -12,15 +13,24 @@ enum {
     MAX_LISTED_ENTRY_POINTS = 16
 };
 
+static const char *describe_stage(struct ir_arena *arena, const struct ir_entry_point *entry)
+{
+    uint32_t model = entry->words[1];
+    if (entry->stage != SPVLTO_STAGE_ANY)
+        return spvlto_stage_name(entry->stage);
+    if (model == SpvExecutionModelGLCompute)
+        return "compute";
+    const char *name = ir_execution_model_name(model);
+    return name ? name : ir_format(arena, "execution model %u", model);
+}
+
 static const char *describe_entry_points(struct ir_arena *arena,
                                          const ir_entry_point_array *entries)
 {
     const char *text = entries->count ? "" : "none; is the file truncated?";
     for (uint32_t i = 0; i < entries->count && i < MAX_LISTED_ENTRY_POINTS; i++) {
         const struct ir_entry_point *entry = &entries->at[i];
-        const char *stage = spvlto_stage_name(entry->stage);
-        if (!stage)
-            stage = entry->words[1] == SpvExecutionModelGLCompute ? "compute" : "not graphics";
+        const char *stage = describe_stage(arena, entry);
         text = ir_format(arena, "%s%s\"%s\" (%s)", text, i ? ", " : "", entry->name, stage);
     }
     return text;
