@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "cli/base/file.h"
+#include "cli/json/node.h"
 
 static bool is_space(char letter)
 {
@@ -17,34 +18,79 @@ static bool is_quote(char letter)
     return letter == '"' || letter == '\'';
 }
 
-/* Appends one argument and a NUL. Returns where it ends, or NULL if a quote is left open. */
-static const char *split_off(struct text *words, const char *at)
+/* A byte beyond ASCII counts as part of a letter. */
+static bool is_letter_or_digit(char letter)
 {
-    char quote = '\0';
-    for (; *at && (quote || !is_space(*at)); at++) {
-        if (*at == '\\' && quote != '\'' && (is_quote(at[1]) || at[1] == ' '))
-            text_append(words, ++at, 1);
-        else if (*at == quote)
-            quote = '\0';
-        else if (!quote && is_quote(*at))
-            quote = *at;
-        else
-            text_append(words, at, 1);
-    }
-    text_append(words, "", 1);
-    return quote ? NULL : at;
+    return isalnum((unsigned char)letter) || (unsigned char)letter > SCHAR_MAX;
 }
 
-/* Returns NULL on success, and else the cause as text. */
-static const char *split(struct text *words, const struct file_contents *contents)
+/* As in bob's, but not in --report='a b' or -o'a b'. `word` is where the argument starts. */
+static bool is_apostrophe(const char *word, const char *at)
 {
-    const char *at = contents->bytes;
-    if (strlen(at) != contents->size)
+    bool follows_short_option = word[0] == '-' && at == word + 2;
+    return *at == '\'' && at > word && is_letter_or_digit(at[-1]) && !follows_short_option;
+}
+
+static bool has_partner_on_its_line(const char *quote)
+{
+    return quote[1 + strcspn(quote + 1, "'\n")] == '\'';
+}
+
+/* Appends one argument and a NUL, and moves `cursor` past it. On failure, returns the cause and
+ * leaves `cursor` at the quote that is at fault. */
+static const char *split_off(struct text *words, const char **cursor)
+{
+    static const char ambiguous[] =
+        "this ' may be an apostrophe or a quote; put the whole argument in double quotes";
+    const char *word = *cursor;
+    const char *at = word;
+    char quote = '\0';
+    for (; *at && (quote || !is_space(*at)); at++) {
+        if (*at == '\\' && quote != '\'' && (is_quote(at[1]) || at[1] == ' ')) {
+            text_append(words, ++at, 1);
+        } else if (*at == quote) {
+            if (quote == '\'' && is_letter_or_digit(at[1]))
+                return ambiguous;
+            quote = '\0';
+        } else if (quote || !is_quote(*at)) {
+            text_append(words, at, 1);
+        } else {
+            *cursor = at;
+            if (!is_apostrophe(word, at))
+                quote = *at;
+            else if (has_partner_on_its_line(at))
+                return ambiguous;
+            else
+                text_append(words, at, 1);
+        }
+    }
+    if (quote)
+        return "this quote is not closed; put a path with an apostrophe in double quotes";
+    text_append(words, "", 1);
+    *cursor = at;
+    return NULL;
+}
+
+/* Returns NULL on success. Otherwise returns the cause, and narrows `place` down to it. */
+static const char *split(struct text *words, const struct file_contents *contents,
+                         struct place *place)
+{
+    if (strlen(contents->bytes) != contents->size)
         return "it is not UTF-8 text; if it is UTF-16, save it as UTF-8";
-    at = file_text(contents);
-    while (at && *at)
-        at = is_space(*at) ? at + 1 : split_off(words, at);
-    return at ? NULL : "a quote is not closed; put a path with an apostrophe in double quotes";
+    const char *at = file_text(contents);
+    struct cursor start = cursor_at_start(place->file, at);
+    const char *failure = NULL;
+    while (*at && !failure) {
+        if (is_space(*at))
+            at++;
+        else
+            failure = split_off(words, &at);
+    }
+    if (failure) {
+        cursor_advance(&start, (size_t)(at - start.at));
+        *place = start.place;
+    }
+    return failure;
 }
 
 static bool append_file(struct text *words, const char *path, struct diagnostics *diagnostics)
@@ -54,12 +100,12 @@ static bool append_file(struct text *words, const char *path, struct diagnostics
         return false;
     }
     struct file_contents contents = {0};
+    struct place place = place_of_file(path);
     const char *failure = file_read(path, &contents);
     if (!failure)
-        failure = split(words, &contents);
+        failure = split(words, &contents, &place);
     if (failure)
-        diagnose_error(diagnostics, place_of_file(path), "cannot read arguments from it: %s",
-                       failure);
+        diagnose_error(diagnostics, place, "cannot read arguments from it: %s", failure);
     free(contents.bytes);
     return !failure;
 }

@@ -2,7 +2,8 @@
  * The command line, with each @FILE replaced by the arguments in that file.
  *
  * White space separates them, and quotes of either kind keep it in. A backslash escapes a space
- * or a quote outside single quotes, and is otherwise itself, as in a Windows path.
+ * or a quote outside single quotes, and is otherwise itself, as in a Windows path. A ' that
+ * follows a letter is an apostrophe, and an error if another on its line could pair up with it.
  */
 #ifndef SPVLTO_CLI_ARGUMENTS_H
 #define SPVLTO_CLI_ARGUMENTS_H

@@ -3,12 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/manifest/pipeline.h"
-
-static bool spells(const char *value, size_t length, const char *word)
-{
-    return strlen(word) == length && strncmp(value, word, length) == 0;
-}
+#include "cli/manifest/spelling.h"
 
 void question_parse(struct question *question, const char *value, struct diagnostics *diagnostics)
 {
@@ -17,10 +12,7 @@ void question_parse(struct question *question, const char *value, struct diagnos
         return;
     }
     size_t length = strcspn(value, ":");
-    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++)
-        if (spells(value, length, stage_word(kind)) ||
-            spells(value, length, stage_abbreviation(kind)))
-            question->stage = kind;
+    question->stage = (spvlto_stage_kind)spelling_look_up(&stage_vocabulary, value, length);
     question->spelling = value[length] ? value + length + 1 : "";
     const char *output = question->spelling;
     if (!question->stage || !*output)

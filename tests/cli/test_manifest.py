@@ -1,6 +1,7 @@
 """What a manifest may say, and where each mistake in one is reported."""
 
 import json
+import re
 
 import harness
 from cli import fixtures
@@ -121,7 +122,7 @@ class Refused(fixtures.TestCase):
             ('{"stages": [{"may_read": [^{"binding": 0}]}]}', 'this uniform buffer has no "set"'),
             ('{"stages": [{"may_read": [{"set": ^-1}]}]}', 'in "set": expected a whole number'),
             ('{"stages": [{"may_read": [{"binding": ^1.5}]}]}', 'in "binding": expected a whole'),
-            ('{"state": {"topology": ^"triangle"}}', 'unknown topology "triangle"'),
+            ('{"state": {"topology": ^"quads"}}', 'unknown topology "quads" (known here: '),
             ('{"state": {"blend": [true, ^1]}}', 'in "blend": expected true or false'),
             ('{"state": {"color_write_masks": [^"rgbx"]}}', '"rgbx" is not a write mask'),
             ('{"state": {"color_write_masks": [^"rr"]}}', '"rr" is not a write mask'),
@@ -160,6 +161,28 @@ class Refused(fixtures.TestCase):
 
     def test_missing_module(self):
         self.assert_points_at('{"stages": ["sky.vert.spv", ^"gone.spv"]}', "cannot read gone.spv")
+
+    def test_a_bad_module_of_many_pipelines_is_one_error(self):
+        self.write("empty.spv", b"")
+        for module in ("gone.spv", "empty.spv"):
+            names = [f"p{i}" for i in range(48)]
+            for name in names:
+                stages = ["../sky.vert.spv", f"../{module}"]
+                self.write(f"{name}/m.json", {"name": name, "stages": stages})
+            self.write("good.json", {"stages": STAGES})
+            manifests = [f"{name}/m.json" for name in names]
+            result = self.spvlto(*manifests, "good.json", "-o", "out", status=1)
+            error, note = result.stderr.splitlines()
+            self.assertIn(f"p0/../{module}", error)
+            self.assertIn('in 48 pipelines, which were not written: "p0", "p1", "p2", ...', note)
+            self.assertEqual([path.name for path in self.out.iterdir()], ["good"])
+
+    def test_each_missing_module_is_named_once(self):
+        stages = {"a": ["x", "x"], "b": ["x", "../x"], "c": ["y/x", "./x"]}
+        pipelines = [{"name": name, "stages": each} for name, each in stages.items()]
+        errors = self.optimize({"pipelines": pipelines}, status=1).stderr
+        self.assertEqual(re.findall(r"cannot read (\S+):", errors), ["x", "../x", "y/x"])
+        self.assertIn("in 3 pipelines", errors)
 
     def test_bad_modules(self):
         module = self.fragment.read_bytes()

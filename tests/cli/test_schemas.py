@@ -10,6 +10,7 @@ from jsonschema import Draft7Validator
 import harness
 from cli import fixtures
 from cli.fixtures import STAGES, compiled
+from cli.test_spellings import SPELLINGS
 
 
 def load(name):
@@ -90,6 +91,14 @@ GOOD = [
     stage(specialize={"007": 1e30, f"0{UINT32_MAX}": 1, "99999999999x": True, "-1": 0}),
     *(stage(specialize={str(id_): 1}) for id_ in NEAR_UINT32_MAX if id_ < UINT32_MAX),
     state(color_write_masks=[], blend=[]),
+    state(color_write_masks=["RGBA", "rG"]),
+    *(stage(stage=word) for words in SPELLINGS["stage"].values() for word in words),
+    *(
+        state(**{key: word})
+        for key in ("topology", "polygon_mode")
+        for words in SPELLINGS[key].values()
+        for word in words
+    ),
 ]
 BAD = [
     [],
@@ -110,13 +119,13 @@ BAD = [
     {"pipelines": [{"name": "a"}], "defaults": {"state": {}}},
     {"pipelines": [{"stages": ["m"], "version": 1}]},
     {"pipelines": [], "defaults": {"name": "a"}},
-    stage(stage="compute"),
+    *(stage(stage=word) for word in ("compute", "VK_SHADER_STAGE_ALL", "_bit", "f rag", "vs_")),
     stage(entry=""),
     *(stage(keep=[output]) for output in (-1, UINT32_MAX + 1, 1.5, "", True)),
     *(stage(specialize=constants) for constants in ([], {"": 1}, {"a": "1"}, {"a": None})),
     *(stage(specialize={str(id_): 1}) for id_ in NEAR_UINT32_MAX if id_ > UINT32_MAX),
     *(stage(may_read=[each]) for each in ("push", {"set": 0}, {"set": 0, "binding": -1})),
-    *(state(color_write_masks=[mask]) for mask in ("RGBA", "rgr", "r\n", 15)),
+    *(state(color_write_masks=[mask]) for mask in ("rR", "rgr", "r\n", 15)),
     state(topology="quads"),
     state(blend=[1]),
 ]
@@ -202,6 +211,20 @@ class Reader(fixtures.TestCase):
 
     def test_both_accept_the_good(self):
         self.assertEqual(self.assert_agreement(GOOD), [True] * len(GOOD))
+
+    def test_both_know_the_same_spellings(self):
+        """Offers each key every word of the reader's tables and of the schema's patterns."""
+        source = (harness.ROOT / "src/cli/manifest/spelling.c").read_text()
+        words = set(re.findall(r'"([a-z][a-z_]*)"', source))
+        for key in SPELLINGS:
+            pattern = MANIFEST["definitions"][f"{key}_spelling"]["pattern"].replace("[-_ ]?", "_")
+            words |= set(re.findall(r"\w+", re.sub(r"\[.(.)\]", r"\1", pattern)))
+        manifests = [
+            manifest
+            for word in sorted(words)
+            for manifest in (stage(stage=word), state(topology=word), state(polygon_mode=word))
+        ]
+        self.assertGreater(sum(self.assert_agreement(manifests)), 50)
 
     def test_both_refuse_the_bad(self):
         self.assertEqual(self.assert_agreement(BAD), [False] * len(BAD))

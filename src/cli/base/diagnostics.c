@@ -72,15 +72,20 @@ void diagnose_out_of_memory(struct diagnostics *diagnostics, struct place place)
     diagnose_error(diagnostics, place, "out of memory");
 }
 
+void diagnostics_mute(struct diagnostics *diagnostics)
+{
+    diagnostics->muted_length = diagnostics->text.length;
+}
+
 bool diagnostics_flush(struct diagnostics *diagnostics)
 {
     struct text *text = &diagnostics->text;
     bool clean = diagnostics->error_count == 0 && !text->out_of_memory;
     if (text->out_of_memory)
         (void)fputs("spvlto: error: out of memory\n", stderr);
-    else if (text->length > 0)
-        (void)platform_print(text->bytes, stderr);
+    else if (text->length > diagnostics->muted_length)
+        (void)platform_print(text->bytes + diagnostics->muted_length, stderr);
     text_free(text);
-    diagnostics->error_count = 0;
+    *diagnostics = (struct diagnostics){0};
     return clean;
 }

@@ -33,6 +33,7 @@ struct place place_of_program(void);
 struct diagnostics {
     struct text text;
     size_t error_count;
+    size_t muted_length; /* so many bytes at the start of the text are not printed */
 };
 
 void diagnose_error(struct diagnostics *diagnostics, struct place place, const char *format, ...)
@@ -42,6 +43,9 @@ void diagnose_warning(struct diagnostics *diagnostics, struct place place, const
 void diagnose_note(struct diagnostics *diagnostics, struct place place, const char *format, ...)
     PRINTF_LIKE(3, 4);
 void diagnose_out_of_memory(struct diagnostics *diagnostics, struct place place);
+
+/* What the list holds so far still counts, but is not printed, since another list says the same. */
+void diagnostics_mute(struct diagnostics *diagnostics);
 
 /* Prints the list on standard error and empties it. Returns false if it held an error. */
 bool diagnostics_flush(struct diagnostics *diagnostics);

@@ -2,7 +2,7 @@
 #ifndef SPVLTO_CLI_BASE_NEAREST_WORD_H
 #define SPVLTO_CLI_BASE_NEAREST_WORD_H
 
-/* The known word that the fewest edits make of `word`. `known` ends in NULL, and is not empty. */
+/* The known word that is most like `word`, or NULL if none is like it. `known` ends in NULL. */
 const char *nearest_word(const char *word, const char *const *known);
 
 #endif

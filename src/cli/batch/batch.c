@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "cli/base/keyed.h"
+#include "cli/batch/bad_modules.h"
 #include "cli/manifest/pipeline_name.h"
 
 static bool create_jobs(struct batch *batch, const struct inputs *inputs)
@@ -112,19 +113,12 @@ static bool protect_inputs(struct batch *batch, const struct inputs *inputs,
             (void)file_set_add(&batch->input_files, at->path); /* most are not files */
     if (options->budget_path && !options->list_outputs)
         are_safe &= protect(batch, options->budget_path, diagnostics);
-    for (size_t i = 0; i < batch->sources.count; i++)
-        if (batch->sources.files[i].is_sound)
-            are_safe &=
-                protect_known(batch, batch->sources.files[i].contents.identity, diagnostics);
-
-    for (struct slot *slot = batch->slots; slot != batch->slots + batch->slot_count; slot++) {
-        const char *path = slot->stage->module;
-        const char *failure =
-            slot->source->is_sound ? NULL : file_set_add(&batch->input_files, path);
-        if (failure && !job_is_foreseeable(slot->job, options))
-            diagnose_error(&slot->job->diagnostics, slot->stage->place,
-                           "cannot read %s: %s; a module's path is relative to its manifest", path,
-                           failure);
+    for (size_t i = 0; i < batch->sources.count; i++) {
+        const struct source *source = &batch->sources.files[i];
+        if (source->is_sound)
+            are_safe &= protect_known(batch, source->contents.identity, diagnostics);
+        else
+            (void)file_set_add(&batch->input_files, source->path); /* it may be missing */
     }
     file_set_seal(&batch->input_files);
     return are_safe;
@@ -135,7 +129,8 @@ bool batch_plan(struct batch *batch, const struct inputs *inputs, const struct o
 {
     *batch = (struct batch){0};
     struct keyed *list = NULL;
-    if (create_jobs(batch, inputs) && sources_load(batch, options->thread_count))
+    if (create_jobs(batch, inputs) && sources_load(batch, options->thread_count) &&
+        bad_modules_refuse(batch, options))
         list = storage_array(&batch->storage, batch->job_count, sizeof *list);
     if (!list) {
         diagnose_out_of_memory(diagnostics, place_of_program());

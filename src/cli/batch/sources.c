@@ -19,7 +19,7 @@ struct loader {
     atomic_size_t bytes_kept;
 };
 
-/* What is wrong with a file is said later, by each pipeline that uses it. */
+/* What is wrong with a file is said later, by bad_modules_refuse(). */
 static void load_source(void *context, size_t task, size_t worker)
 {
     (void)worker;

@@ -39,23 +39,29 @@ bool reader_expect(struct reader *reader, const struct node *node, bool holds, c
     return false;
 }
 
+void reader_refuse_word(struct reader *reader, struct place place, const char *what,
+                        const char *word, const char *meant, const char *const *known)
+{
+    struct text advice = {0};
+    if (meant)
+        text_printf(&advice, "; did you mean \"%s\"?", meant);
+    for (size_t i = 0; known[i]; i++)
+        text_printf(&advice, "%s%s", i > 0 ? ", " : " (known here: ", known[i]);
+    if (advice.out_of_memory)
+        diagnose_out_of_memory(reader->diagnostics, place);
+    else
+        diagnose_error(reader->diagnostics, place, "unknown %s \"%s\"%s)", what, word,
+                       advice.bytes);
+    text_free(&advice);
+}
+
 static int look_up(struct reader *reader, struct place place, const char *what, const char *word,
                    const char *const *known)
 {
     for (int i = 0; known[i]; i++)
         if (strcmp(word, known[i]) == 0)
             return i;
-
-    struct text list = {0};
-    for (size_t i = 0; known[i]; i++)
-        text_printf(&list, "%s%s", i > 0 ? ", " : "", known[i]);
-    if (list.out_of_memory)
-        diagnose_out_of_memory(reader->diagnostics, place);
-    else
-        diagnose_error(reader->diagnostics, place,
-                       "unknown %s \"%s\"; did you mean \"%s\"? (known here: %s)", what, word,
-                       nearest_word(word, known), list.bytes);
-    text_free(&list);
+    reader_refuse_word(reader, place, what, word, nearest_word(word, known), known);
     return -1;
 }
 

@@ -22,6 +22,10 @@ struct reader {
 bool reader_expect(struct reader *reader, const struct node *node, bool holds,
                    const char *expected);
 
+/* Reports an unknown `what`, such as "key". `meant` is the word to suggest, or NULL. */
+void reader_refuse_word(struct reader *reader, struct place place, const char *what,
+                        const char *word, const char *meant, const char *const *known);
+
 /* The index of a member's key in `known`, which ends in NULL, or -1. */
 int reader_key(struct reader *reader, const struct node *member, const char *const *known);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/base/path.h"
+#include "cli/manifest/spelling.h"
 
 enum stage_key {
     KEY_MODULE,
@@ -163,7 +164,7 @@ static void read_stage_object(struct reader *reader, const struct node *object, 
             read_module(reader, &member, stage);
             break;
         case KEY_STAGE:
-            stage->kind = (spvlto_stage_kind)reader_choice(reader, &member, stage_words);
+            stage->kind = (spvlto_stage_kind)spelling_read(reader, &member, &stage_vocabulary);
             break;
         case KEY_ENTRY:
             stage->entry = reader_string(reader, &member, "an entry point's name");

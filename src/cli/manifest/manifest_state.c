@@ -1,7 +1,10 @@
 /* Each key of "state" fills one field of spvlto_state. */
 #include "cli/manifest/manifest_state.h"
 
+#include <ctype.h>
 #include <string.h>
+
+#include "cli/manifest/spelling.h"
 
 enum state_key {
     KEY_TOPOLOGY,
@@ -31,7 +34,7 @@ static uint8_t read_mask(struct reader *reader, const struct node *node)
     const char *letters = json_string_value(node->value);
     unsigned mask = 0;
     for (const char *letter = letters; *letter; letter++) {
-        const char *channel = strchr(channels, *letter);
+        const char *channel = strchr(channels, tolower((unsigned char)*letter));
         unsigned bit = channel ? 1U << (unsigned)(channel - channels) : 0;
         if (bit == 0 || (mask & bit)) {
             diagnose_error(reader->diagnostics, node->start.place,
@@ -79,11 +82,11 @@ void manifest_read_state(struct reader *reader, const struct node *object, spvlt
     for (struct node member = node_first(object); member.value; node_next(&member)) {
         switch (reader_key(reader, &member, state_keys)) {
         case KEY_TOPOLOGY:
-            state->topology = (spvlto_topology)reader_choice(reader, &member, topology_words);
+            state->topology = (spvlto_topology)spelling_read(reader, &member, &topology_vocabulary);
             break;
         case KEY_POLYGON_MODE:
             state->polygon_mode =
-                (spvlto_polygon_mode)reader_choice(reader, &member, polygon_mode_words);
+                (spvlto_polygon_mode)spelling_read(reader, &member, &polygon_mode_vocabulary);
             break;
         case KEY_COLOR_WRITE_MASKS:
             read_masks(reader, &member, state);

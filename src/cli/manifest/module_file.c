@@ -45,7 +45,8 @@ bool module_file_read(const char *path, struct place named_at, struct file_conte
 {
     const char *failure = file_read_input(path, contents);
     if (failure) {
-        diagnose_error(diagnostics, named_at, "cannot read %s: %s", path, failure);
+        diagnose_error(diagnostics, named_at, "cannot read %s: %s%s", path, failure,
+                       named_at.line > 0 ? "; a module's path is relative to its manifest" : "");
         return false;
     }
     if (!check_words(path, contents, diagnostics)) {

@@ -1,0 +1,100 @@
+#include "cli/batch/bad_modules.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/base/keyed.h"
+#include "cli/base/path.h"
+#include "cli/manifest/module_file.h"
+
+enum {
+    MOST_NAMED_PIPELINES = 3
+};
+
+/* A missing file has no identity on disk, so "sky/../a.spv" and "sea/../a.spv" are matched by their
+ * text. This walks backward, and skips the folder that each ".." leaves. */
+static struct digest key_of_path(const char *path)
+{
+    struct digest key = {0};
+    size_t folders_to_skip = 0;
+    for (size_t end = strlen(path), start = end; end > 0; end = start -= start > 0) {
+        while (start > 0 && !path_is_separator(path[start - 1]))
+            start--;
+        bool is_dots = strspn(path + start, ".") == end - start;
+        if (is_dots && end - start <= strlen(".."))
+            folders_to_skip += end - start == strlen("..");
+        else if (folders_to_skip > 0)
+            folders_to_skip--;
+        else
+            digest_add_digest(&key, digest_of(path + start, end - start));
+    }
+    digest_add_number(&key, folders_to_skip);
+    digest_add_number(&key, path_is_separator(path[0]));
+    return key;
+}
+
+/* Reads the file again, which says what is wrong with it. */
+static void refuse(const struct slot *slot)
+{
+    struct file_contents contents;
+    if (module_file_read(slot->stage->module, slot->stage->place, &contents,
+                         &slot->job->diagnostics))
+        free(contents.bytes);
+}
+
+static struct job *job_of(struct keyed user)
+{
+    return ((const struct slot *)user.item)->job;
+}
+
+/* `users` are the slots that name one bad file, in the order of their jobs. */
+static void refuse_aloud(const struct keyed *users, size_t count)
+{
+    struct job *first = job_of(users[0]);
+    size_t earlier_errors = first->diagnostics.error_count;
+    refuse(users[0].item);
+    if (first->diagnostics.error_count == earlier_errors || !first->pipeline->from_manifest)
+        return;
+
+    struct text others = {0};
+    size_t job_count = 1;
+    for (size_t i = 1; i < count; i++)
+        if (job_of(users[i]) != job_of(users[i - 1]) && ++job_count <= MOST_NAMED_PIPELINES)
+            text_printf(&others, ", \"%s\"", job_of(users[i])->pipeline->name);
+    if (others.out_of_memory)
+        diagnose_out_of_memory(&first->diagnostics, first->pipeline->place);
+    else if (job_count == 1)
+        diagnose_note(&first->diagnostics, first->pipeline->place,
+                      "in pipeline \"%s\", which was not written", first->pipeline->name);
+    else
+        diagnose_note(&first->diagnostics, first->pipeline->place,
+                      "in %zu pipelines, which were not written: \"%s\"%s%s", job_count,
+                      first->pipeline->name, others.bytes,
+                      job_count > MOST_NAMED_PIPELINES ? ", ..." : "");
+    text_free(&others);
+}
+
+bool bad_modules_refuse(struct batch *batch, const struct options *options)
+{
+    struct keyed *users = storage_array(&batch->storage, batch->slot_count, sizeof *users);
+    if (!users)
+        return false;
+    size_t count = 0;
+    for (struct slot *slot = batch->slots; slot != batch->slots + batch->slot_count; slot++)
+        if (!slot->source->is_sound && !job_is_foreseeable(slot->job, options))
+            users[count++] = (struct keyed){key_of_path(slot->stage->module), slot};
+    keyed_sort(users, count);
+
+    for (size_t i = 1; i < count; i++) {
+        if (digest_compare(users[i - 1].key, users[i].key) == 0 &&
+            job_of(users[i - 1]) != job_of(users[i])) {
+            refuse(users[i].item);
+            diagnostics_mute(&job_of(users[i])->diagnostics);
+        }
+    }
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        end = keyed_run_end(users, count, first);
+        refuse_aloud(users + first, end - first);
+    }
+    return true;
+}
