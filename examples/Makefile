@@ -12,7 +12,4 @@ $(modules): out/%.spv: shaders/% | out
 out:
 	mkdir $@
 
-# The depfile may name a module that has since been removed.
-%.spv: ;
-
 -include out/pipelines.d

@@ -62,6 +62,7 @@ fill "$lib/pkgconfig" packaging/spvlto.pc.in
 fill "$lib/cmake/spvlto" cmake/spvlto-config.cmake.in
 fill "$lib/cmake/spvlto" cmake/spvlto-config-version.cmake.in
 copy 644 "$lib/cmake/spvlto" cmake/spvlto-pipelines.cmake
+copy 644 "$lib/cmake/spvlto" cmake/spvlto-outputs.cmake
 
 copy 644 share/spvlto schemas/*.json
 copy 644 share/man/man1 docs/spvlto.1

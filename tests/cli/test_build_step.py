@@ -74,7 +74,9 @@ class Incremental(TestCase):
 
 class Depfile(TestCase):
     def rule(self):
-        targets, _, inputs = (self.folder / "d").read_text().replace("\\\n", "").partition(": ")
+        rule, *phony = (self.folder / "d").read_text().replace("\\\n", "").splitlines()
+        targets, _, inputs = rule.partition(": ")
+        self.assertEqual(phony, [f"{path}:" for path in inputs.split()])
         return targets.split(), inputs.split()
 
     def test_one_rule_names_every_output_and_input(self):
@@ -145,9 +147,30 @@ class ArgumentFiles(TestCase):
                 shutil.rmtree(self.out)
 
     def test_bad_ones_name_the_cause(self):
-        for content, cause in (("-q".encode("utf-16"), "UTF-16"), ("it's.json", "quote")):
+        for content, cause in (("-q".encode("utf-16"), "UTF-16"), ("'a.json", "quote")):
             self.write("arguments", content)
-            self.assertRegex(self.spvlto("@arguments", status=2).stderr, f"^arguments: .*{cause}")
+            self.assertRegex(self.spvlto("@arguments", status=2).stderr, f"^arguments:.*{cause}")
+
+    def test_an_apostrophe_is_itself(self):
+        self.write("sky.json", SKY)
+        self.write("arguments", "sky.json -o bob's/out\r\n--report bob's/r.json\r\n")
+        self.spvlto("@arguments")
+        self.assertEqual(sorted(contents(self.folder / "bob's")), sorted([*OUTPUTS, "r.json"]))
+
+    def test_apostrophes_that_could_be_quotes_are_refused(self):
+        for line, column in (
+            ("-o bob's/out --report bob's/r.json", 7),
+            ("-o '90s/out --report '90s/r.json", 4),
+        ):
+            self.write("arguments", f"sky.json\n{line}")
+            errors = self.spvlto("@arguments", status=2).stderr
+            self.assertRegex(errors, f"^arguments:2:{column}: error: .*apostrophe.*double quotes")
+
+    def test_quotes_may_start_inside_an_argument(self):
+        self.write("sky.json", SKY)
+        self.write("arguments", "sky.json -o'a b' --report='a b/r' --stamp ./'a b'/s")
+        self.spvlto("@arguments")
+        self.assertLessEqual({"sky/vert.spv", "r", "s"}, set(contents(self.folder / "a b")))
 
     def test_two_dashes_end_their_expansion(self):
         self.write("@sky.json", SKY)

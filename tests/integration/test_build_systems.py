@@ -113,6 +113,17 @@ class Examples(BuildTestCase):
         self.tool("make")
         self.assertNotIn("forest", (self.project / "out/pipelines.d").read_text())
 
+    def test_make_goes_on_after_a_manifest_is_renamed(self):
+        self.compile_shaders(self.project)
+        (self.project / "Makefile").write_text(
+            "stamp:\n\tspvlto *.json -o out --stamp $@ --depfile d\n-include d\n"
+        )
+        (self.project / "budget.json").unlink()
+        self.tool("make")
+        (self.project / "pipelines.json").rename(self.project / "renamed.json")
+        self.tool("make")
+        self.assertIn("renamed.json", (self.project / "d").read_text())
+
 
 class Depfiles(BuildTestCase):
     """The modules lie in an oddly named folder, and only the depfile names them."""
@@ -169,6 +180,51 @@ class Depfiles(BuildTestCase):
         self.assert_cmake_follows_the_depfile("Unix Makefiles")
 
 
+class CMakeOutputs(BuildTestCase):
+    """The pipelines are named in CMake, in a project whose own path no depfile could hold."""
+
+    def describe(self, arguments):
+        (self.project / "CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 3.20)\nproject(game NONE)\n"
+            f"find_package(spvlto REQUIRED)\nspvlto_add_pipelines(out {arguments})\n"
+        )
+
+    def assert_outputs_are_kept_whole(self, generator, folder="my game"):
+        self.project = self.project.rename(self.folder / folder)
+        self.compile_sky()
+        sky = "PIPELINE sky MODULES sky.vert.spv sky.frag.spv"
+        self.describe(f'{sky} EMIT_C PIPELINE "FOG=1 é" MODULES sky.vert.spv')
+        self.tool("cmake", "-B", "b", "-G", generator)
+        build, out = ("cmake", "--build", "b"), self.project / "b/out"
+        self.tool(*build)
+        harness.validate_pipeline(out / "sky")
+        self.assert_idle(build, out)
+        for name in ("sky/frag.spv", "sky/pipeline.json", "sky/pipeline.h", "FOG=1 é/vert.spv"):
+            (out / name).unlink()
+            self.assertEqual(self.changed_by(build, out), {name})
+        self.assert_idle(build, out)
+
+        (out / "sky/notes.txt").write_text("mine")
+        self.tool(*build, "--target", "clean")
+        self.assertEqual(set(times(out)), {"sky/notes.txt"})
+
+        self.let_the_clock_pass()
+        self.describe(f"{sky} OPTIONS --dedupe")
+        self.tool(*build)
+        self.assert_idle(build, out)
+        module = next(out.glob("modules/*.spv"))
+        module.unlink()
+        self.assertEqual(self.changed_by(build, out), {f"modules/{module.name}"})
+        self.tool(*build, "--target", "clean")
+        self.assertEqual(set(times(out)), {"sky/notes.txt"})
+
+    def test_ninja(self):
+        self.assert_outputs_are_kept_whole("Ninja", "arch=x64")
+
+    def test_make(self):
+        self.assert_outputs_are_kept_whole("Unix Makefiles", "bob's game")
+
+
 class CMakePackage(support.TestCase):
     def configure(self, text, language="NONE"):
         start = f"cmake_minimum_required(VERSION 3.20)\nproject(game {language})\n"
@@ -190,13 +246,41 @@ class CMakePackage(support.TestCase):
         stages = '"stages": ["sky.vert.spv", "sky.frag.spv"]'
         (self.project / "a.b.json").write_text(f"\ufeff{{\r\n{stages}}}", "utf-8")
         (self.project / "c.json").write_text(f'\ufeff{{"name": "blå",\r\n{stages}}}', "utf-8")
+        many = {"defaults": json.loads(f"{{{stages}}}"), "pipelines": [{}, {"name": "grön"}]}
+        (self.project / "d.json").write_text(json.dumps(many))
         self.configure(
             "find_package(spvlto REQUIRED)\n"
-            "spvlto_add_pipelines(shaders EMIT_C MANIFESTS a.b.json c.json)\n"
+            "spvlto_add_pipelines(shaders EMIT_C MANIFESTS a.b.json c.json d.json)\n"
         )
-        headers = ("shaders/a.b/pipeline.h", "shaders/blå/pipeline.h")
+        headers = [f"shaders/{name}/pipeline.h" for name in ("a.b", "blå", "grön", "d")]
         self.tool("ninja", "-C", "b", *headers)
         self.assertTrue(all((self.project / "b" / header).exists() for header in headers))
+
+    def test_a_manifest_is_parsed_once_however_many_pipelines_it_has(self):
+        pipelines = [{"name": f"p{i}", "stages": ["a.spv"]} for i in range(50)]
+        (self.project / "a.json").write_text(json.dumps({"pipelines": pipelines}))
+        self.configure(
+            "find_package(spvlto REQUIRED)\nspvlto_add_pipelines(shaders EMIT_C MANIFESTS a.json)\n"
+        )
+        self.assertIn("shaders/p49/pipeline.h", (self.project / "b/build.ninja").read_text())
+        self.tool("cmake", "b", "--trace-expand", "--trace-redirect=trace")
+        commands = (self.project / "trace").read_text().splitlines()
+        self.assertLess(sum('"p0"' in line and '"p49"' in line for line in commands), 10)
+
+    def test_a_manifest_and_its_modules_may_be_made_by_the_build(self):
+        (self.project / "ready").mkdir()
+        self.compile_shaders(self.project / "ready")
+        self.configure(
+            "find_package(spvlto REQUIRED)\n"
+            "add_custom_command(OUTPUT made/pipelines.json VERBATIM COMMAND\n"
+            '  "${CMAKE_COMMAND}" -E copy_directory "${CMAKE_SOURCE_DIR}/ready" made)\n'
+            'spvlto_add_pipelines(out MANIFESTS "${CMAKE_BINARY_DIR}/made/pipelines.json")\n'
+        )
+        module = self.project / "b/out/forest/frag.spv"
+        self.tool("ninja", "-C", "b")
+        module.unlink()
+        self.tool("ninja", "-C", "b")
+        self.assertTrue(module.exists())
 
     def test_another_program_can_stand_in(self):
         self.configure(
@@ -210,6 +294,10 @@ class CMakePackage(support.TestCase):
         mistakes = {
             "find_package(spvlto 99 REQUIRED)": 'requested version "99"',
             found + "spvlto_add_pipelines(shaders)": "shaders needs MANIFESTS",
+            found + "spvlto_add_pipelines(shaders PIPELINE a.spv b.spv)": "a.spv needs MODULES",
+            found + "spvlto_add_pipelines(shaders PIPELINE a MODULES)": "a needs MODULES",
+            found + "set(CMAKE_VERSION 3.20.6)\nset(CMAKE_GENERATOR Xcode)\n"
+            "spvlto_add_pipelines(shaders MANIFESTS a.json)": "Xcode needs CMake 3.21",
             found + "spvlto_add_pipelines(shaders a.json)": "unknown arguments: a.json",
             found + "spvlto_add_pipelines(shaders EMIT_C MANIFESTS a.json)": "EMIT_C needs",
         }

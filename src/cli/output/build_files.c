@@ -1,11 +1,11 @@
 #include "cli/output/build_files.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/base/keyed.h"
 #include "cli/base/print.h"
+#include "cli/output/depfile_path.h"
 #include "cli/output/publish.h"
 
 struct path_list {
@@ -92,56 +92,75 @@ void build_files_list_outputs(const struct batch *batch, const struct options *o
     free(outputs.paths);
 }
 
-/* Make would take these for a new line, a recipe or another list. Ninja cannot escape them. */
-static bool can_be_escaped(const char *path)
+static void write_paths(struct text *text, struct path_list list, struct diagnostics *diagnostics)
 {
-    for (const char *at = path; *at; at++)
-        if (iscntrl((unsigned char)*at) || *at == ';' || *at == '|')
-            return false;
-    return true;
-}
-
-/* Backslashes are doubled only where they would otherwise escape a space. */
-static void add_escaped(struct text *text, const char *path)
-{
-    for (const char *at = path; *at; at++) {
-        bool is_drive = at == path + 1 && (at[1] == '/' || at[1] == '\\');
-        if (*at == ' ' || *at == '#' || (*at == ':' && !is_drive) ||
-            (*at == '\\' && at[strspn(at, "\\")] == ' '))
-            text_append_string(text, "\\");
-        text_append(text, at, 1);
-        if (*at == '$')
-            text_append_string(text, "$");
-    }
-}
-
-static void add_list(struct text *text, struct path_list list, struct diagnostics *diagnostics)
-{
-    text->out_of_memory |= !list.paths;
-    for (size_t i = 0; list.paths && i < list.count; i++) {
+    for (size_t i = 0; i < list.count; i++) {
         if (!list.paths[i])
             continue;
-        if (!can_be_escaped(list.paths[i]))
-            diagnose_error(diagnostics, place_of_file(list.paths[i]),
-                           "a depfile cannot hold a path with ';', '|' or a control character; "
-                           "rename it");
+        depfile_path_check(list.paths[i], diagnostics);
         text_append_string(text, text->length > 0 ? " \\\n  " : "");
-        add_escaped(text, list.paths[i]);
+        depfile_path_append(text, list.paths[i]);
     }
-    free(list.paths);
+}
+
+static void check_targets(struct path_list targets, struct diagnostics *diagnostics)
+{
+    for (size_t i = 0; i < targets.count; i++) {
+        if (targets.paths[i] && !depfile_path_can_be_target(targets.paths[i])) {
+            diagnose_error(diagnostics, place_of_file(targets.paths[i]),
+                           "a depfile cannot hold a target with '=' or '%%', which Make would "
+                           "misread; give --stamp a path without them");
+            return;
+        }
+    }
+}
+
+/* Make takes "stamp: FOG=1.json" for an assignment, but not "stamp: sky.spv FOG=1.json". */
+static void lead_with_plain_input(struct path_list inputs, struct diagnostics *diagnostics)
+{
+    for (size_t i = 0; i < inputs.count; i++) {
+        const char *path = inputs.paths[i];
+        if (path && !strchr(path, '=')) {
+            inputs.paths[i] = inputs.paths[0];
+            inputs.paths[0] = path;
+            return;
+        }
+    }
+    if (inputs.count > 0)
+        diagnose_error(diagnostics, place_of_file(inputs.paths[0]),
+                       "a depfile cannot hold only inputs with '=', which Make would misread; "
+                       "rename one, or pass the arguments in an @FILE");
+}
+
+/* With an empty rule for each input, Make goes on after that input is renamed or removed. */
+static void write_phony_targets(struct text *text, struct path_list inputs)
+{
+    for (size_t i = 0; i < inputs.count; i++) {
+        if (inputs.paths[i] && depfile_path_can_be_target(inputs.paths[i])) {
+            depfile_path_append(text, inputs.paths[i]);
+            text_append_string(text, ":\n");
+        }
+    }
 }
 
 static void write_depfile(const struct batch *batch, const struct options *options,
                           struct diagnostics *diagnostics)
 {
-    struct text text = {0};
-    add_list(&text, gather(options->stamp_path ? add_stamp : add_outputs, batch, options),
-             diagnostics);
-    if (text.length > 0) {
+    struct path_list targets =
+        gather(options->stamp_path ? add_stamp : add_outputs, batch, options);
+    struct path_list inputs = gather(add_inputs, batch, options);
+    struct text text = {.out_of_memory = !targets.paths || !inputs.paths};
+    if (targets.paths && inputs.paths && targets.count > 0) {
+        check_targets(targets, diagnostics);
+        lead_with_plain_input(inputs, diagnostics);
+        write_paths(&text, targets, diagnostics);
         text_append_string(&text, ":");
-        add_list(&text, gather(add_inputs, batch, options), diagnostics);
+        write_paths(&text, inputs, diagnostics);
         text_append_string(&text, "\n");
+        write_phony_targets(&text, inputs);
     }
+    free(targets.paths);
+    free(inputs.paths);
     if (diagnostics->error_count == 0)
         publish_file(batch, "depfile", options->depfile_path, &text, diagnostics);
     text_free(&text);
