@@ -84,8 +84,10 @@ $(BUILD)/spvlto-verify $(BUILD)/installable/spvlto-verify: $(verify_objects) $(m
 $(BUILD)/unit-tests: $(unit_objects) $(library_objects)
 	$(link) -o $@ $^ $(check_libs) -pthread -lm
 
-$(BUILD)/spvlto-failing: $(BUILD)/tests/faults/failing_malloc.o $(cli_objects) $(library_objects)
-	$(link) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup -o $@ $^ -ljansson -pthread -lm
+$(BUILD)/spvlto-failing: $(BUILD)/tests/faults/failing_malloc.o $(BUILD)/tests/faults/failing_rename.o \
+                         $(cli_objects) $(library_objects)
+	$(link) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=rename \
+	    -o $@ $^ -ljansson -pthread -lm
 
 $(BUILD)/generate_grammar: $(BUILD)/tools/generate_grammar.o
 	$(link) -o $@ $^ -ljansson

@@ -291,6 +291,9 @@ typedef struct spvlto_result {
     size_t need_count;
     size_t fate_count;
     size_t left_alone_count;
+    /* The stage's `keep`, as it applies to `words`: strip_debug turns names into locations. */
+    const spvlto_output *keep;
+    size_t keep_count;
 } spvlto_result;
 
 typedef enum spvlto_step_kind {

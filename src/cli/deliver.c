@@ -5,7 +5,6 @@
 #include "cli/batch/variants.h"
 #include "cli/gates/gates.h"
 #include "cli/output/output.h"
-#include "cli/report/facts.h"
 #include "cli/report/report.h"
 #include "cli/report/summary.h"
 
@@ -23,11 +22,6 @@ static void describe(struct job *job, const struct options *options,
 static void finish_job(void *context, struct job *job, const spvlto_pipeline *optimized)
 {
     struct destination *destination = context;
-    if (optimized && !job->pipeline->from_manifest && facts_depth_only(optimized))
-        diagnose_warning(&job->diagnostics, job->pipeline->place,
-                         "no fragment stage, so this is a depth-only pipeline and the last stage "
-                         "loses its user outputs; add the fragment module, or list the stages in "
-                         "a manifest if that is meant");
     if (optimized) {
         job_record(job, optimized);
         job->succeeded = output_write(destination, job, optimized);
@@ -66,7 +60,8 @@ void deliver_batch(struct batch *batch, const struct options *options,
         return;
     }
 
-    struct destination destination = {options, &batch->input_files, PTHREAD_MUTEX_INITIALIZER};
+    struct destination destination = {options, &batch->input_files,
+                                      .lock = PTHREAD_MUTEX_INITIALIZER};
     struct run run = {options, .is_final = true, .receive = finish_job, &destination};
     if ((options->max_variants && !variants_limit(batch, options)) ||
         !run_jobs(&run, batch->distinct_jobs, batch->distinct_count))

@@ -9,7 +9,7 @@
  *     report/    the summary, the JSON report and --why; page/ has the HTML report's sources
  *     output/    the files that a run writes
  *     gates/     --budget and --baseline
- *     init/      spvlto init
+ *     init/      pipelines without a manifest: spvlto init, and modules on the command line
  *     deliver.c  what is done with each optimized pipeline
  *
  * Each includes only those above it. spvlto-verify shares the first three.
@@ -24,6 +24,7 @@
 #include "cli/deliver.h"
 #include "cli/gates/gates.h"
 #include "cli/init/init.h"
+#include "cli/init/init_modules.h"
 #include "cli/options.h"
 #include "cli/output/build_files.h"
 #include "cli/output/publish.h"
@@ -74,7 +75,8 @@ static void publish(const struct batch *batch, const struct options *options,
 static enum status optimize(struct options *options, struct diagnostics *diagnostics)
 {
     struct inputs inputs;
-    if (!inputs_load(&inputs, options, diagnostics)) {
+    if (!inputs_load(&inputs, options, diagnostics) ||
+        !init_join_modules(&inputs, options, diagnostics)) {
         inputs_free(&inputs);
         return refuse_usage(diagnostics);
     }

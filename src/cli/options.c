@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "cli/base/colour.h"
+#include "cli/base/file.h"
 #include "cli/base/platform.h"
 #include "cli/base/usage.h"
 
@@ -20,6 +21,8 @@ const char options_help[] =
     "\n"
     "Options:\n"
     "  -o DIR                     write DIR/NAME/{vert,frag,...}.spv and pipeline.json\n"
+    "  --name NAME                without a manifest: name the pipeline\n"
+    "  --depth-only               without a manifest: there is no fragment stage\n"
     "  -j N                       use N threads (default: the number of cores)\n"
     "  -q                         print no summary\n"
     "  -v                         summarize each pipeline of a batch in full\n"
@@ -58,6 +61,8 @@ enum {
 enum option_code {
     OPTION_INPUT = 1,
     OPTION_REPORT = UCHAR_MAX + 1,
+    OPTION_NAME,
+    OPTION_DEPTH_ONLY,
     OPTION_BUDGET,
     OPTION_BASELINE,
     OPTION_DRY_RUN,
@@ -85,6 +90,8 @@ static const char short_options[] = "-:o:j:qvh";
 
 static const struct option long_options[] = {
     {"report", required_argument, NULL, OPTION_REPORT},
+    {"name", required_argument, NULL, OPTION_NAME},
+    {"depth-only", no_argument, NULL, OPTION_DEPTH_ONLY},
     {"budget", required_argument, NULL, OPTION_BUDGET},
     {"baseline", required_argument, NULL, OPTION_BASELINE},
     {"dry-run", no_argument, NULL, OPTION_DRY_RUN},
@@ -150,6 +157,10 @@ static void set_max_variants(struct options *options, const char *value,
 static void set_path(const char **path, const char *option, struct diagnostics *diagnostics)
 {
     usage_set_once(path, option, optarg, place_of_program().file, diagnostics);
+    if (is_standard_output(optarg) && strcmp(option, "--report") != 0)
+        diagnose_error(diagnostics, place_of_program(),
+                       "%s does not take - for a standard stream; if it is a path, write ./-",
+                       option);
 }
 
 static void apply_option(struct options *options, int code, char **argv,
@@ -161,6 +172,12 @@ static void apply_option(struct options *options, int code, char **argv,
         break;
     case 'o':
         set_path(&options->output_folder, "-o", diagnostics);
+        break;
+    case OPTION_NAME:
+        usage_set_once(&options->name, "--name", optarg, place_of_program().file, diagnostics);
+        break;
+    case OPTION_DEPTH_ONLY:
+        options->is_depth_only = true;
         break;
     case 'j':
         set_thread_count(options, optarg, diagnostics);
@@ -246,16 +263,17 @@ static void apply_option(struct options *options, int code, char **argv,
 
 static bool are_one_path(const char *path, const char *other)
 {
-    return path && other && strcmp(path, other) == 0;
+    return path && other && file_is_same_target(path, other);
 }
 
-/* The depfile and the stamp are written last, and would replace the other file without a word. */
+/* A clash that shows only once the files exist, as through a dangling link, is refused then. */
 static void check_own_file(const struct options *options, const char *option, const char *path,
                            struct diagnostics *diagnostics)
 {
     bool is_taken = are_one_path(path, options->baseline_path);
     for (size_t i = 0; i < options->report_count; i++)
-        is_taken |= are_one_path(path, options->report_paths[i]);
+        is_taken |= !is_standard_output(options->report_paths[i]) &&
+                    are_one_path(path, options->report_paths[i]);
     if (is_taken)
         diagnose_error(diagnostics, place_of_program(),
                        "%s would overwrite the report %s; name another file", option, path);
@@ -299,7 +317,8 @@ bool options_parse(struct options *options, int argc, char **argv, struct diagno
     }
     int code = 0;
     while ((code = getopt_long(argc, argv, short_options, long_options, NULL)) != -1) {
-        apply_option(options, code, argv, diagnostics);
+        if (usage_check_value(code, argv, place_of_program().file, diagnostics))
+            apply_option(options, code, argv, diagnostics);
         if (diagnostics->error_count > 0)
             return false;
     }

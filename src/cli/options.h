@@ -23,6 +23,8 @@ struct options {
     enum action action;
     char **inputs;
     size_t input_count;
+    const char *name;   /* of the pipeline that the modules form; NULL: after the modules */
+    bool is_depth_only; /* those modules are meant to have no fragment stage */
     const char *output_folder;
     const char **report_paths;
     size_t report_count;

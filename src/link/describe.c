@@ -1,5 +1,6 @@
 #include "link/describe.h"
 
+#include "ir/grammar.h"
 #include "link/eliminations.h"
 #include "link/fates.h"
 #include "link/invariance.h"
@@ -28,6 +29,46 @@ void describe_liveness(struct linker *linker, const struct stage *stage)
 {
     list_live_outputs(&linker->output.arena, stage, find_written(stage, true),
                       result_of(linker, stage));
+}
+
+typedef IR_ARRAY(spvlto_output) output_array;
+
+/* Adds the builtins and locations that `selector` names. */
+static void add_without_names(struct linker *linker, const struct io_interface *outputs,
+                              const spvlto_output *selector, output_array *keep)
+{
+    const struct io_slot *previous = NULL;
+    for (uint32_t i = 0; i < outputs->slots.count; i++) {
+        const struct io_slot *slot = outputs->slots.at[i];
+        bool is_builtin = slot->builtin != IR_NONE;
+        bool is_repeat = previous && previous->builtin == slot->builtin &&
+                         (is_builtin || previous->location == slot->location);
+        if (is_repeat || !io_slot_is_selected(&linker->context.scratch, slot, selector))
+            continue;
+        spvlto_output output = {.name = ir_builtin_name(slot->builtin),
+                                .location = is_builtin ? 0 : slot->location};
+        IR_PUSH(&linker->output.arena, *keep, output);
+        previous = slot;
+    }
+}
+
+void describe_keep(struct linker *linker, const struct stage *stage)
+{
+    struct ir_arena *arena = &linker->output.arena;
+    output_array keep = {0};
+    for (size_t i = 0; i < stage->given.keep_count; i++) {
+        spvlto_output selector = stage->given.keep[i];
+        uint32_t earlier_count = keep.count;
+        if (linker->options.strip_debug && selector.name)
+            add_without_names(linker, &stage->shader.outputs, &selector, &keep);
+        if (keep.count > earlier_count)
+            continue;
+        if (selector.name)
+            selector.name = ir_format(arena, "%s", selector.name);
+        IR_PUSH(arena, keep, selector);
+    }
+    result_of(linker, stage)->result.keep = keep.at;
+    result_of(linker, stage)->result.keep_count = keep.count;
 }
 
 void describe_stages(struct linker *linker)

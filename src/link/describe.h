@@ -13,4 +13,7 @@ void describe_liveness(struct linker *linker, const struct stage *stage);
 /* Last: completes each stage's result. */
 void describe_stages(struct linker *linker);
 
+/* Restates the stage's `keep` for the module that is about to be written. */
+void describe_keep(struct linker *linker, const struct stage *stage);
+
 #endif

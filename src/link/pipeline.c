@@ -12,6 +12,7 @@
 #include "link/payload.h"
 #include "link/propagate.h"
 #include "link/stages.h"
+#include "link/strip_words.h"
 #include "link/unused.h"
 #include "link/unwritten.h"
 #include "link/written_builtins.h"
@@ -149,10 +150,13 @@ static void write_stage(struct linker *linker, const struct stage *stage)
     struct ir_binary binary = stage->original.binary;
     size_t size = binary.word_count * sizeof *binary.words;
     struct ir_entry_point entry = stage->original.entry;
+    describe_keep(linker, stage);
     if (stage->shader.module) {
         make_portable(stage->shader.module);
         binary = ir_write(stage->shader.module, linker->options.strip_debug, arena);
         entry = ir_list_entry_points(context, &binary).at[0];
+    } else if (linker->options.strip_debug) {
+        binary = strip_debug_words(context, &binary, arena);
     } else {
         binary.words = memcpy(ir_reserve(arena, size), binary.words, size);
     }

@@ -156,7 +156,8 @@ bool options_parse(struct options *options, int argc, char **argv, struct diagno
     };
     int code = 0;
     while ((code = getopt_long(argc, argv, short_options, long_options, NULL)) != -1) {
-        apply_option(options, code, argv, diagnostics);
+        if (usage_check_value(code, argv, "spvlto-verify", diagnostics))
+            apply_option(options, code, argv, diagnostics);
         if (diagnostics->error_count > 0)
             return false;
     }

@@ -87,7 +87,7 @@ class OptimizerOptions(fixtures.TestCase):
 
 
 class BareModules(fixtures.TestCase):
-    def test_pipeline_is_named_after_its_first_module(self):
+    def test_pipeline_is_named_after_its_modules(self):
         result = self.spvlto(*reversed(STAGES), "-o", "out")
         self.assertEqual(result.stderr, "")
         harness.validate_pipeline(self.out / "sky")
@@ -96,7 +96,7 @@ class BareModules(fixtures.TestCase):
         self.vertex.rename(self.folder / "a.json")
         self.fragment.rename(self.folder / "b.vert")
         self.spvlto("a.json", "b.vert", "-o", "out")
-        self.assertEqual(set(contents(self.out / "a")), {"vert.spv", "frag.spv", "pipeline.json"})
+        self.assertEqual(set(contents(self.out / "a.json+b")), {"vert.spv", "frag.spv", "pipeline.json"})
 
     def test_byte_order_does_not_matter(self):
         self.spvlto(*STAGES, "-o", "expected")
@@ -105,10 +105,6 @@ class BareModules(fixtures.TestCase):
         self.vertex.write_bytes(words.tobytes())
         self.spvlto(*STAGES, "-o", "out")
         self.assertEqual(contents(self.out), contents(self.folder / "expected"))
-
-    def test_depth_only_warns_even_when_quiet(self):
-        result = self.spvlto("-q", "sky.vert.spv", "-o", "out")
-        self.assertRegex(result.stderr, r"^sky\.vert\.spv: warning: .*depth-only")
 
     def test_a_bad_file_does_not_leave_a_shorter_pipeline(self):
         self.write("empty.spv", b"")

@@ -94,7 +94,7 @@ class Report(fixtures.TestCase):
         self.assertEqual(json.loads(result.stdout), {"version": 1, "pipelines": []})
 
     def test_is_written_through_a_link(self):
-        (self.folder / "link.json").symlink_to(self.write("report.json", "old"))
+        (self.folder / "link.json").symlink_to(self.write("report.json", ""))
         self.optimize({"stages": STAGES}, "--report", "link.json")
         self.assertEqual(json.loads((self.folder / "report.json").read_bytes())["version"], 1)
 

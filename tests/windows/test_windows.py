@@ -165,8 +165,8 @@ class Windows(harness.TestCase):
     def check_files_are_replaced_whole_and_only_if_changed(self):
         self.on_windows(*STAGES, "-o", "out", "--report", "report.json")
         stale, fresh = self.windows / "out/é/vert.spv", self.windows / "out/é/frag.spv"
-        for file in (stale, self.windows / "report.json"):
-            file.write_bytes(b"old")
+        stale.write_bytes(b"old")
+        (self.windows / "report.json").write_bytes(b"")
         os.utime(fresh, (0, 0))
         with stale.open("rb") as reader:
             self.assert_same(*STAGES, "-o", "out", "--report", "report.json")

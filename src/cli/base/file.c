@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "cli/base/path.h"
@@ -14,7 +15,8 @@
 #define IS_A_FOLDER "it is a folder, not a file"
 
 enum {
-    MAX_INPUT_BYTES = 256 << 20
+    MAX_INPUT_BYTES = 256 << 20,
+    MOST_REPLACE_ATTEMPTS = 16
 };
 
 /* Windows counts the bytes of one read or write in an int. */
@@ -108,9 +110,9 @@ static const char *write_exactly(int descriptor, const char *bytes, size_t size)
     return NULL;
 }
 
-static const char *write_in_place(const char *path, const void *bytes, size_t size)
+/* `descriptor` is the result of opening `path`. */
+static const char *write_and_close(int descriptor, const char *path, const void *bytes, size_t size)
 {
-    int descriptor = platform_open_to_write(path);
     if (descriptor < 0)
         return why_not_opened(path);
     const char *failure = write_exactly(descriptor, bytes, size);
@@ -121,54 +123,83 @@ static const char *write_in_place(const char *path, const void *bytes, size_t si
 
 bool file_holds(const char *path, const void *bytes, size_t size)
 {
-    struct file_status status;
     struct file_contents contents = {0};
-    if (platform_inspect(path, &status) || !status.is_regular || status.size != size ||
-        file_read(path, &contents))
+    if (file_read(path, &contents))
         return false;
     bool is_same = contents.size == size && (size == 0 || memcmp(contents.bytes, bytes, size) == 0);
     free(contents.bytes);
     return is_same;
 }
 
-const char *file_draft_write(struct file_draft *draft, const char *path, const void *bytes,
-                             size_t size)
+const char *file_create(const char *path, const void *bytes, size_t size)
 {
-    struct text name = {0};
-    text_printf(&name, "%s.%ld.tmp", path, (long)getpid());
-    *draft = (struct file_draft){path, name.bytes};
-    return name.out_of_memory ? "out of memory" : write_in_place(name.bytes, bytes, size);
+    int descriptor = platform_open_new(path);
+    if (descriptor < 0 && errno == EEXIST) {
+        file_remove(path);
+        descriptor = platform_open_new(path);
+    }
+    return write_and_close(descriptor, path, bytes, size);
 }
 
-const char *file_draft_commit(struct file_draft *draft)
+/* Runs that write one file at once share its draft's name. The one that loses the draft retries. */
+static const char *replace_by_draft(const char *path, const char *draft, const void *bytes,
+                                    size_t size)
 {
-    const char *failure = draft->temporary ? platform_rename(draft->temporary, draft->path) : NULL;
-    if (failure)
-        return failure;
-    free(draft->temporary);
-    draft->temporary = NULL;
-    return NULL;
-}
-
-void file_draft_discard(struct file_draft *draft)
-{
-    if (draft->temporary)
-        unlink(draft->temporary);
-    free(draft->temporary);
+    const char *failure = NULL;
+    for (int attempt = 0; attempt < MOST_REPLACE_ATTEMPTS; attempt++) {
+        failure = file_create(draft, bytes, size);
+        if (!failure)
+            failure = platform_rename(draft, path);
+        if (!failure)
+            return NULL;
+    }
+    file_remove(draft);
+    return failure;
 }
 
 const char *file_replace(const char *path, const void *bytes, size_t size)
 {
     struct file_status status;
     if (platform_is_link(path) || (!platform_inspect(path, &status) && !status.is_regular))
-        return write_in_place(path, bytes, size);
+        return write_and_close(platform_open_to_write(path), path, bytes, size);
 
-    struct file_draft draft;
-    const char *failure = file_draft_write(&draft, path, bytes, size);
-    if (!failure)
-        failure = file_draft_commit(&draft);
-    file_draft_discard(&draft);
+    struct text draft = {0};
+    text_printf(&draft, "%s" DRAFT_SUFFIX, path);
+    const char *failure =
+        draft.out_of_memory ? "out of memory" : replace_by_draft(path, draft.bytes, bytes, size);
+    text_free(&draft);
     return failure;
+}
+
+void file_remove_draft(const char *path)
+{
+    struct text draft = {0};
+    text_printf(&draft, "%s" DRAFT_SUFFIX, path);
+    if (!draft.out_of_memory)
+        file_remove(draft.bytes);
+    text_free(&draft);
+}
+
+static bool are_one_file(const struct file_status *one, const struct file_status *other)
+{
+    return one->identity.device == other->identity.device &&
+           one->identity.number == other->identity.number;
+}
+
+static bool is_stream(const struct file_status *file, FILE *stream)
+{
+    struct file_status status;
+    return !platform_inspect_open(fileno(stream), &status) && are_one_file(file, &status);
+}
+
+FILE *file_linked_stream(const char *path)
+{
+    struct file_status status;
+    if (!platform_is_link(path) || platform_inspect(path, &status))
+        return NULL;
+    if (is_stream(&status, stdout))
+        return stdout;
+    return is_stream(&status, stderr) ? stderr : NULL;
 }
 
 const char *file_create_folder(const char *path, bool *is_new)
@@ -185,8 +216,50 @@ bool file_is_same(const char *path, const char *other_path)
     struct file_status one;
     struct file_status other;
     return !platform_inspect(path, &one) && !platform_inspect(other_path, &other) &&
-           one.identity.device == other.identity.device &&
-           one.identity.number == other.identity.number;
+           are_one_file(&one, &other);
+}
+
+/* Goes up both paths, name by name, until one of them exists. */
+static bool would_be_same(struct storage *storage, const char *path, const char *other)
+{
+    while (path && other && !file_exists(path) && !file_exists(other)) {
+        const char *name = path_base_name(path);
+        const char *other_name = path_base_name(other);
+        if (strcmp(path, other) == 0)
+            return true;
+        if (strcmp(name, ".") == 0 && name != path) {
+            path = path_folder(storage, path);
+        } else if (strcmp(other_name, ".") == 0 && other_name != other) {
+            other = path_folder(storage, other);
+        } else if (name[0] && (PLATFORM_IS_WINDOWS ? strcasecmp : strcmp)(name, other_name) == 0) {
+            path = path_folder(storage, path);
+            other = path_folder(storage, other);
+        } else {
+            return false;
+        }
+    }
+    return path && other && file_is_same(path, other);
+}
+
+bool file_is_same_target(const char *path, const char *other_path)
+{
+    struct file_status status;
+    if ((!platform_inspect(path, &status) && !status.is_regular) || file_linked_stream(path))
+        return false;
+    struct storage storage = {0};
+    bool is_same = would_be_same(&storage, path, other_path);
+    storage_free(&storage);
+    return is_same;
+}
+
+bool file_exists(const char *path)
+{
+    return !platform_inspect(path, &(struct file_status){0});
+}
+
+void file_remove(const char *path)
+{
+    unlink(path);
 }
 
 bool file_is_folder(const char *path)

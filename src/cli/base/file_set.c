@@ -41,12 +41,16 @@ void file_set_seal(struct file_set *set)
         qsort(set->files, set->count, sizeof *set->files, compare_identities);
 }
 
+bool file_set_contains_known(const struct file_set *set, struct file_identity identity)
+{
+    return set->count > 0 &&
+           bsearch(&identity, set->files, set->count, sizeof *set->files, compare_identities);
+}
+
 bool file_set_contains(const struct file_set *set, const char *path)
 {
     struct file_status status;
-    return set->count > 0 && !platform_inspect(path, &status) &&
-           bsearch(&status.identity, set->files, set->count, sizeof *set->files,
-                   compare_identities) != NULL;
+    return !platform_inspect(path, &status) && file_set_contains_known(set, status.identity);
 }
 
 void file_set_free(struct file_set *set)

@@ -20,6 +20,7 @@ const char *file_set_add_known(struct file_set *set, struct file_identity identi
 
 void file_set_seal(struct file_set *set);
 bool file_set_contains(const struct file_set *set, const char *path);
+bool file_set_contains_known(const struct file_set *set, struct file_identity identity);
 void file_set_free(struct file_set *set);
 
 #endif

@@ -26,6 +26,15 @@ const char *path_base_name(const char *path)
     return name;
 }
 
+char *path_folder(struct storage *storage, const char *path)
+{
+    size_t length = (size_t)(path_base_name(path) - path);
+    while (length > drive_length(path) + 1 && path_is_separator(path[length - 1]))
+        length--;
+    return length ? storage_printf(storage, "%.*s", (int)length, path)
+                  : storage_printf(storage, ".");
+}
+
 char *path_join(struct storage *storage, const char *folder, const char *name)
 {
     const char *separator = *path_base_name(folder) ? "/" : "";

@@ -10,6 +10,9 @@ bool path_is_separator(char letter);
 /* What follows the last separator, within `path` itself. */
 const char *path_base_name(const char *path);
 
+/* What precedes the base name: "a/b/c.spv" gives "a/b", and "c.spv" gives ".". */
+char *path_folder(struct storage *storage, const char *path);
+
 /* "out" and "sky" give "out/sky". */
 char *path_join(struct storage *storage, const char *folder, const char *name);
 

@@ -29,6 +29,12 @@ struct file_status {
     struct file_identity identity;
 };
 
+/* Zero is no lock. */
+struct folder_lock {
+    bool is_held;
+    intptr_t handle;
+};
+
 /* Call it first. */
 void platform_start(void);
 
@@ -45,6 +51,14 @@ int platform_open_to_read(const char *path);
 
 /* Like creat(), for bytes. */
 int platform_open_to_write(const char *path);
+
+/* The same for a file that must not exist yet, not even as a link. */
+int platform_open_new(const char *path);
+
+/* Waits until no other process holds the folder's lock, which ends with its process at the latest.
+ * Where the file system has no locks, the lock is not held. Unlock it on the same thread. */
+struct folder_lock platform_lock_folder(const char *path);
+void platform_unlock_folder(struct folder_lock *lock);
 
 /* Like mkdir(). */
 int platform_create_folder(const char *path);

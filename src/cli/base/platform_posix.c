@@ -1,5 +1,6 @@
 /* Linux and macOS. */
 #define _DARWIN_C_SOURCE  /* NOLINT(bugprone-reserved-identifier): for _SC_NPROCESSORS_ONLN */
+#define _DEFAULT_SOURCE   /* NOLINT(bugprone-reserved-identifier): for flock() */
 #define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): for realpath() */
 
 #include "cli/base/platform.h"
@@ -10,6 +11,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -41,6 +43,29 @@ int platform_open_to_read(const char *path)
 int platform_open_to_write(const char *path)
 {
     return creat(path, 0666);
+}
+
+int platform_open_new(const char *path)
+{
+    return open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
+}
+
+struct folder_lock platform_lock_folder(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_DIRECTORY);
+    if (descriptor < 0)
+        return (struct folder_lock){0};
+    if (flock(descriptor, LOCK_EX) == 0)
+        return (struct folder_lock){true, descriptor};
+    close(descriptor);
+    return (struct folder_lock){0};
+}
+
+void platform_unlock_folder(struct folder_lock *lock)
+{
+    if (lock->is_held)
+        close((int)lock->handle);
+    lock->is_held = false;
 }
 
 int platform_create_folder(const char *path)

@@ -9,6 +9,7 @@
 #include <direct.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <io.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,6 +68,35 @@ int platform_open_to_read(const char *path)
 int platform_open_to_write(const char *path)
 {
     return _open(path, _O_WRONLY | _O_CREAT | _O_TRUNC | _O_BINARY, _S_IREAD | _S_IWRITE);
+}
+
+int platform_open_new(const char *path)
+{
+    return _open(path, _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY, _S_IREAD | _S_IWRITE);
+}
+
+/* Windows cannot lock a folder, so this is a mutex that is named after the folder's identity. */
+struct folder_lock platform_lock_folder(const char *path)
+{
+    struct file_status status = {0};
+    if (platform_inspect(path, &status))
+        return (struct folder_lock){0};
+    char name[64];
+    (void)snprintf(name, sizeof name, "Global\\spvlto-%" PRIx64 "-%" PRIx64, status.identity.device,
+                   status.identity.number);
+    HANDLE mutex = CreateMutexA(NULL, FALSE, name);
+    if (mutex)
+        WaitForSingleObject(mutex, INFINITE);
+    return (struct folder_lock){mutex != NULL, (intptr_t)mutex};
+}
+
+void platform_unlock_folder(struct folder_lock *lock)
+{
+    if (lock->is_held) {
+        ReleaseMutex((HANDLE)lock->handle);
+        CloseHandle((HANDLE)lock->handle);
+    }
+    lock->is_held = false;
 }
 
 int platform_create_folder(const char *path)

@@ -1,5 +1,6 @@
 #include "cli/base/usage.h"
 
+#include <ctype.h>
 #include <getopt.h>
 #include <limits.h>
 #include <string.h>
@@ -13,6 +14,17 @@ void usage_set_once(const char **string, const char *option, const char *value, 
     else if (value[0] == '\0')
         diagnose_error(diagnostics, place_of_file(program), "%s needs a value", option);
     *string = value;
+}
+
+bool usage_check_value(int code, char **argv, const char *program, struct diagnostics *diagnostics)
+{
+    bool has_separate_value = code != 1 && code != '?' && optarg && optarg == argv[optind - 1];
+    if (!has_separate_value || optarg[0] != '-' || !optarg[1] || isdigit((unsigned char)optarg[1]))
+        return true;
+    diagnose_error(diagnostics, place_of_file(program),
+                   "%s needs a value, but %s is an option; if it is a path, write ./%s",
+                   argv[optind - 2], optarg, optarg);
+    return false;
 }
 
 void usage_refuse_option(int code, char **argv, const char *program,

@@ -9,7 +9,6 @@
 #include "cli/batch/thread_pool.h"
 #include "cli/manifest/lookalike.h"
 #include "cli/manifest/module_file.h"
-#include "cli/manifest/pipeline_name.h"
 
 /* A manifest with a mistake may not even be JSON, so any string in it may be a module's path. */
 static void note_strings(struct input *input, const char *text)
@@ -41,6 +40,29 @@ static void read_manifest(struct input *input, const struct file_contents *conte
         note_strings(input, contents->bytes);
 }
 
+static void note_stage(void *stages, spvlto_stage_kind kind, const char *entry)
+{
+    (void)entry;
+    if (kind != SPVLTO_STAGE_ANY)
+        *(unsigned *)stages |= 1U << kind;
+}
+
+/* What is wrong with a damaged module is said when it is optimized. */
+static void find_stage(struct input *input, const struct file_contents *contents)
+{
+    unsigned stages = 0;
+    spvlto_error error;
+    if (!spvlto_visit_entry_points(contents->bytes, contents->size / sizeof(uint32_t), note_stage,
+                                   &stages, NULL, &error)) {
+        if (error.code == SPVLTO_ERROR_OUT_OF_MEMORY)
+            diagnose_out_of_memory(&input->diagnostics, place_of_file(input->path));
+        return;
+    }
+    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++)
+        if (stages == 1U << kind)
+            input->stage = kind;
+}
+
 static void load_file(void *context, size_t task, size_t worker)
 {
     (void)worker;
@@ -57,48 +79,11 @@ static void load_file(void *context, size_t task, size_t worker)
     input->was_read = true;
     input->identity = contents.identity;
     input->is_module = module_file_has_magic(&contents);
-    if (!input->is_module)
+    if (input->is_module)
+        find_stage(input, &contents);
+    else
         read_manifest(input, &contents);
     free(contents.bytes);
-}
-
-/* "shaders/sky.vert.spv" gives "sky". */
-static const char *name_after_module(struct storage *storage, const char *path)
-{
-    char *name = path_stem(storage, path);
-    char *dot = name ? strrchr(name, '.') : NULL;
-    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++)
-        if (dot && dot != name && strcmp(dot + 1, stage_abbreviation(kind)) == 0)
-            *dot = '\0';
-    return name;
-}
-
-static void join_modules(struct inputs *inputs, struct diagnostics *diagnostics)
-{
-    struct input *first = &inputs->files[0];
-    struct storage *storage = &first->manifest.storage;
-    struct pipeline *pipeline = storage_array(storage, 1, sizeof *pipeline);
-    struct stage *stages = storage_array(storage, inputs->count, sizeof *stages);
-    const char *name = name_after_module(storage, first->path);
-    if (!pipeline || !stages || !name) {
-        diagnose_out_of_memory(diagnostics, place_of_program());
-        return;
-    }
-
-    for (size_t i = 0; i < inputs->count; i++) {
-        const char *path = inputs->files[i].path;
-        stages[i] = (struct stage){.place = place_of_file(path), .module = path};
-    }
-    *pipeline = (struct pipeline){
-        .place = stages[0].place,
-        .name = name,
-        .stages = stages,
-        .stage_count = inputs->count,
-    };
-    if (pipeline_name_check(pipeline, diagnostics)) {
-        first->manifest.pipelines = pipeline;
-        first->manifest.pipeline_count = 1;
-    }
 }
 
 bool inputs_load(struct inputs *inputs, const struct options *options,
@@ -120,7 +105,7 @@ bool inputs_load(struct inputs *inputs, const struct options *options,
     for (size_t i = 0; i < inputs->count; i++) {
         const struct input *input = &inputs->files[i];
         if (input->is_module) {
-            module_count++;
+            module_count += input->diagnostics.error_count == 0;
             module = input->path;
         } else if (input->manifest.pipeline_count > 0) {
             manifest = input->path;
@@ -133,9 +118,15 @@ bool inputs_load(struct inputs *inputs, const struct options *options,
                        manifest, module);
         return false;
     }
+    if (manifest && (options->name || options->is_depth_only)) {
+        diagnose_error(diagnostics, place_of_program(),
+                       "%s is only for modules that are given without a manifest; %s already "
+                       "describes its pipelines",
+                       options->name ? "--name" : "--depth-only", manifest);
+        return false;
+    }
     /* If a file is unreadable, the modules that remain are not the pipeline that was meant. */
-    if (module_count == inputs->count)
-        join_modules(inputs, diagnostics);
+    inputs->are_modules = module_count == inputs->count;
     return true;
 }
 

@@ -19,6 +19,7 @@ struct input {
     bool was_read;
     struct file_identity identity; /* if it was */
     bool is_module;
+    spvlto_stage_kind stage;  /* of a module; SPVLTO_STAGE_ANY unless it has just one */
     struct manifest manifest; /* of modules, the first holds the pipeline that they all form */
     const struct mention *mentions; /* what a manifest with a mistake may have meant as modules */
     struct diagnostics diagnostics;
@@ -27,9 +28,10 @@ struct input {
 struct inputs {
     struct input *files;
     size_t count;
+    bool are_modules; /* every one */
 };
 
-/* Reads the files in parallel. Returns false on bad usage: manifests mixed with modules. */
+/* Reads the files in parallel. Returns false on bad usage, such as manifests among modules. */
 bool inputs_load(struct inputs *inputs, const struct options *options,
                  struct diagnostics *diagnostics);
 

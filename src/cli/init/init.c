@@ -9,6 +9,7 @@
 
 #include "cli/base/file.h"
 #include "cli/base/platform.h"
+#include "cli/base/usage.h"
 #include "cli/init/init_draft.h"
 #include "cli/init/init_pair.h"
 #include "cli/init/init_route.h"
@@ -60,6 +61,8 @@ bool init_parse_options(struct init_options *options, int argc, char **argv,
         int code = getopt_long(argc, argv, "-:o:h", long_options, NULL);
         if (code == -1)
             break;
+        if (!usage_check_value(code, argv, place_of_program().file, diagnostics))
+            return false;
         argument = code == 'o' ? optarg : argument;
         fault = apply_option(options, code);
     }

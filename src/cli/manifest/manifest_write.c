@@ -1,6 +1,7 @@
 /* The reverse of the manifest reader. What was not given is not written. */
 #include "cli/manifest/manifest_write.h"
 
+#include "cli/base/escape.h"
 #include "cli/json/json_tree.h"
 
 static json_t *encode_keep(const struct stage *stage)
@@ -37,7 +38,9 @@ static json_t *encode_stage(const struct stage *stage)
     json_t *object = json_object();
     json_tree_set(&object, "stage", json_string(stage_word(stage->kind)));
     json_tree_set(&object, "module", json_string(stage->module));
-    json_tree_set(&object, "entry", json_tree_string(stage->entry));
+    /* A name that no manifest can hold was found without one, and will be again. */
+    if (stage->entry[0] && is_utf8(stage->entry))
+        json_tree_set(&object, "entry", json_string(stage->entry));
     if (stage->keep_count > 0)
         json_tree_set(&object, "keep", encode_keep(stage));
     if (stage->may_read_count > 0)

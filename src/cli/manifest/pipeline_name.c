@@ -52,8 +52,9 @@ bool pipeline_name_check(const struct pipeline *pipeline, struct diagnostics *di
     if (fault)
         diagnose_error(diagnostics, pipeline->place,
                        "\"%s\" cannot name a folder of the output: %s; "
-                       "give the pipeline another \"name\"",
-                       pipeline->name, fault);
+                       "give the pipeline another %s",
+                       pipeline->name, fault,
+                       pipeline->from_manifest ? "\"name\"" : "name with --name");
     return !fault;
 }
 

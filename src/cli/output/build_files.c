@@ -162,7 +162,7 @@ static void write_depfile(const struct batch *batch, const struct options *optio
     free(targets.paths);
     free(inputs.paths);
     if (diagnostics->error_count == 0)
-        publish_file(batch, "depfile", options->depfile_path, &text, diagnostics);
+        publish_depfile(batch, options->depfile_path, &text, diagnostics);
     text_free(&text);
 }
 

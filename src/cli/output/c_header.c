@@ -37,7 +37,7 @@ static void add_stage(struct text *text, const char *name, const spvlto_result *
 
 void c_header_write(struct text *text, const char *name, const spvlto_pipeline *optimized)
 {
-    text_append_string(text, "/* Written by spvlto. These modules work only with each other. */\n");
+    text_append_string(text, C_HEADER_BANNER " These modules work only with each other. */\n");
     for (int line = 0; line < 2; line++) {
         text_append_string(text, line == 0 ? "#ifndef " : "#define ");
         pipeline_name_add_identifier(text, name);

@@ -5,6 +5,9 @@
 #include "cli/base/text.h"
 #include "spvlto.h"
 
+/* A header that starts otherwise is the user's, and is never replaced or removed. */
+#define C_HEADER_BANNER "/* Written by spvlto."
+
 void c_header_write(struct text *text, const char *name, const spvlto_pipeline *optimized);
 
 #endif

@@ -1,6 +1,19 @@
 #include "cli/output/file_group.h"
 
+#include <assert.h>
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "cli/base/file.h"
+#include "cli/base/path.h"
+
+/* One file that changes, and how far that has come. */
+struct change {
+    const struct group_file *file;
+    const char *draft, *aside;
+    bool has_draft, is_aside, is_placed;
+};
 
 static bool check_written(const char *path, const char *failure, struct diagnostics *diagnostics)
 {
@@ -9,39 +22,183 @@ static bool check_written(const char *path, const char *failure, struct diagnost
     return !failure;
 }
 
-/* Why an existing file may not be replaced, or NULL. */
-static const char *obstacle_at(const char *path, const struct file_set *input_files)
+/* Returns why the file that is there may not be replaced, or NULL. */
+static const char *compare_with_existing(struct group_file *file,
+                                         const struct file_set *input_files)
 {
-    if (file_is_folder(path))
+    struct file_status status;
+    file->exists = !platform_inspect(file->path, &status);
+    if (!file->exists)
+        return NULL;
+    if (status.is_folder)
         return "a folder has that name; move it away";
-    if (file_set_contains(input_files, path))
+    if (file_set_contains_known(input_files, status.identity))
         return "that would overwrite an input; choose another folder with -o";
+    file->is_unchanged = status.is_regular && status.size == file->size &&
+                         file_holds(file->path, file->bytes, file->size);
     return NULL;
 }
 
-bool file_group_replace(const struct file_group *group, const struct file_set *input_files,
-                        struct diagnostics *diagnostics)
+static const struct group_file *index_of(const struct file_group *group)
 {
-    const struct group_file *files = group->files;
-    struct file_draft drafts[MOST_GROUP_FILES] = {0};
-    bool folder_is_new = false;
-    bool is_sound = check_written(group->folder, file_create_folder(group->folder, &folder_is_new),
-                                  diagnostics);
-    for (size_t i = 0; is_sound && !folder_is_new && i < group->count; i++)
-        is_sound =
-            check_written(files[i].path, obstacle_at(files[i].path, input_files), diagnostics);
-    for (size_t i = 0; is_sound && i < group->count; i++)
-        if (folder_is_new || !file_holds(files[i].path, files[i].bytes, files[i].size))
-            is_sound = check_written(
-                files[i].path,
-                file_draft_write(&drafts[i], files[i].path, files[i].bytes, files[i].size),
-                diagnostics);
-    for (size_t i = 0; is_sound && i < group->count; i++)
-        is_sound = check_written(files[i].path, file_draft_commit(&drafts[i]), diagnostics);
-
     for (size_t i = 0; i < group->count; i++)
-        file_draft_discard(&drafts[i]);
-    if (!is_sound && folder_is_new)
-        file_remove_folder(group->folder);
+        if (group->files[i].is_index)
+            return &group->files[i];
+    return NULL;
+}
+
+bool file_group_open(struct file_group *group, const struct file_set *input_files,
+                     struct diagnostics *diagnostics)
+{
+    if (!check_written(group->folder, file_create_folder(group->folder, &group->folder_is_new),
+                       diagnostics))
+        return false;
+    group->lock = platform_lock_folder(group->folder);
+    /* Another run may have got the lock first, and filled the new folder. */
+    const struct group_file *index = index_of(group);
+    group->folder_is_new = group->folder_is_new && index && !file_exists(index->path);
+
+    bool is_sound = true;
+    for (size_t i = 0; is_sound && !group->folder_is_new && i < group->count; i++)
+        is_sound = check_written(group->files[i].path,
+                                 compare_with_existing(&group->files[i], input_files), diagnostics);
     return is_sound;
+}
+
+void file_group_add_removal(struct file_group *group, const char *path)
+{
+    assert(group->count < MOST_GROUP_FILES);
+    group->files[group->count++] = (struct group_file){.path = path, .exists = true};
+}
+
+/* The index comes last. Even an unchanged one is listed, if several other files change. */
+static size_t list_changes(const struct file_group *group, struct change *changes,
+                           struct storage *storage)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < group->count; i++)
+        if (!group->files[i].is_unchanged && !group->files[i].is_index)
+            changes[count++].file = &group->files[i];
+    const struct group_file *index = index_of(group);
+    if (index && (!index->is_unchanged || count > 1))
+        changes[count++].file = index;
+
+    for (size_t i = 0; i < count; i++) {
+        changes[i].draft = storage_printf(storage, "%s" DRAFT_SUFFIX, changes[i].file->path);
+        changes[i].aside = storage_printf(storage, "%s" SET_ASIDE_SUFFIX, changes[i].file->path);
+    }
+    return count;
+}
+
+static const char *write_draft(struct change *change)
+{
+    const struct group_file *file = change->file;
+    change->has_draft = file->bytes && !file->is_unchanged;
+    return change->has_draft ? file_create(change->draft, file->bytes, file->size) : NULL;
+}
+
+static const char *set_aside(struct change *change)
+{
+    if (!change->file->exists)
+        return NULL;
+    const char *failure = platform_rename(change->file->path, change->aside);
+    change->is_aside = !failure;
+    return failure;
+}
+
+static const char *put_back(struct change *change)
+{
+    const char *failure = platform_rename(change->aside, change->file->path);
+    change->is_aside = failure != NULL;
+    return failure;
+}
+
+static const char *place(struct change *change)
+{
+    if (!change->has_draft)
+        return change->file->is_unchanged ? put_back(change) : NULL;
+    const char *failure = platform_rename(change->draft, change->file->path);
+    change->is_placed = !failure;
+    return failure;
+}
+
+static bool take_step(const char *step(struct change *), struct change *change,
+                      struct diagnostics *diagnostics)
+{
+    return check_written(change->file->path, step(change), diagnostics);
+}
+
+static bool apply(struct change *changes, size_t count, struct diagnostics *diagnostics)
+{
+    bool is_sound = true;
+    for (size_t i = 0; is_sound && i < count; i++)
+        is_sound = take_step(write_draft, &changes[i], diagnostics);
+    bool takes_one_rename = count == 1 && changes[0].has_draft;
+    for (size_t i = count; is_sound && !takes_one_rename && i-- > 0;)
+        is_sound = take_step(set_aside, &changes[i], diagnostics);
+    for (size_t i = 0; is_sound && i < count; i++)
+        is_sound = take_step(place, &changes[i], diagnostics);
+    return is_sound;
+}
+
+/* Stops at the first old file that cannot be put back, so that the index stays away. */
+static void undo(struct change *changes, size_t count, struct diagnostics *diagnostics)
+{
+    for (size_t i = 0; i < count; i++)
+        if (changes[i].has_draft)
+            file_remove(changes[i].is_placed ? changes[i].file->path : changes[i].draft);
+    for (size_t i = 0; i < count; i++) {
+        const char *failure = changes[i].is_aside ? put_back(&changes[i]) : NULL;
+        if (failure) {
+            diagnose_error(diagnostics, place_of_file(changes[i].file->path),
+                           "cannot put the earlier file back: %s; run spvlto again", failure);
+            return;
+        }
+    }
+}
+
+bool file_group_replace(const struct file_group *group, struct diagnostics *diagnostics)
+{
+    struct storage storage = {0};
+    struct change changes[MOST_GROUP_FILES] = {0};
+    size_t count = list_changes(group, changes, &storage);
+    bool is_sound =
+        check_written(group->folder, storage.out_of_memory ? "out of memory" : NULL, diagnostics) &&
+        apply(changes, count, diagnostics);
+    if (!is_sound)
+        undo(changes, count, diagnostics);
+    for (size_t i = 0; is_sound && i < count; i++)
+        if (changes[i].is_aside)
+            file_remove(changes[i].aside);
+    if (!is_sound && group->folder_is_new)
+        file_remove_folder(group->folder);
+    storage_free(&storage);
+    return is_sound;
+}
+
+static bool is_temporary(const char *name)
+{
+    const char *suffix = strrchr(name, '.');
+    return suffix && (strcmp(suffix, DRAFT_SUFFIX) == 0 || strcmp(suffix, SET_ASIDE_SUFFIX) == 0);
+}
+
+void file_group_clear_leftovers(const struct file_group *group)
+{
+    DIR *folder = group->folder_is_new ? NULL : opendir(group->folder);
+    if (!folder)
+        return;
+    struct storage storage = {0};
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+        const char *path =
+            is_temporary(entry->d_name) ? path_join(&storage, group->folder, entry->d_name) : NULL;
+        if (path)
+            file_remove(path);
+    }
+    storage_free(&storage);
+    closedir(folder);
+}
+
+void file_group_close(struct file_group *group)
+{
+    platform_unlock_folder(&group->lock);
 }

@@ -6,11 +6,7 @@
 #include "cli/base/path.h"
 #include "cli/manifest/manifest_write.h"
 #include "cli/output/c_header.h"
-#include "cli/output/file_group.h"
-
-#define SHARED_FOLDER "modules"
-#define MANIFEST_NAME "pipeline.json"
-#define HEADER_NAME "pipeline.h"
+#include "cli/output/earlier_run.h"
 
 struct output {
     struct job *job;
@@ -49,7 +45,12 @@ static void add_file(struct output *output, struct file_group *group, const char
         name && group->folder ? path_join(&output->storage, group->folder, name) : NULL;
     if (!path)
         return;
-    group->files[group->count++] = (struct group_file){path, bytes, size};
+    /* Two stages may come out as one shared module. */
+    for (size_t i = 0; i < group->count; i++)
+        if (strcmp(group->files[i].path, path) == 0)
+            return;
+    group->files[group->count++] =
+        (struct group_file){path, bytes, size, .is_index = strcmp(name, MANIFEST_NAME) == 0};
     text_append(&output->job->paths, path, strlen(path) + 1);
 }
 
@@ -85,6 +86,8 @@ static void list_files(struct output *output, const spvlto_pipeline *optimized,
         stages[i].module = add_module(output, result, options->dedupe);
         stages[i].kind = result->kind;
         stages[i].entry = result->entry;
+        stages[i].keep = result->keep;
+        stages[i].keep_count = result->keep_count;
     }
     if (output->storage.out_of_memory)
         return;
@@ -97,17 +100,36 @@ static void list_files(struct output *output, const spvlto_pipeline *optimized,
     }
 }
 
+static bool write_shared_modules(struct output *output, struct destination *destination)
+{
+    struct file_group *group = &output->shared;
+    struct diagnostics *diagnostics = &output->job->diagnostics;
+    pthread_mutex_lock(&destination->lock);
+    bool written = file_group_open(group, destination->input_files, diagnostics) &&
+                   file_group_replace(group, diagnostics);
+    if (written && !destination->is_shared_folder_cleared)
+        file_group_clear_leftovers(group);
+    destination->is_shared_folder_cleared |= written;
+    file_group_close(group);
+    pthread_mutex_unlock(&destination->lock);
+    return written;
+}
+
 /* The shared modules come first, so that no pipeline.json ever names one that is missing. */
 static bool write_files(struct output *output, struct destination *destination)
 {
+    if (output->shared.count > 0 && !write_shared_modules(output, destination))
+        return false;
+    struct file_group *group = &output->own;
     struct diagnostics *diagnostics = &output->job->diagnostics;
-    bool written = true;
-    if (output->shared.count > 0) {
-        pthread_mutex_lock(&destination->lock);
-        written = file_group_replace(&output->shared, destination->input_files, diagnostics);
-        pthread_mutex_unlock(&destination->lock);
-    }
-    return written && file_group_replace(&output->own, destination->input_files, diagnostics);
+    bool written = file_group_open(group, destination->input_files, diagnostics) &&
+                   earlier_run_supersede(group, output->job->pipeline->name,
+                                         destination->input_files, &output->storage, diagnostics) &&
+                   has_memory(output) && file_group_replace(group, diagnostics);
+    if (written)
+        file_group_clear_leftovers(group);
+    file_group_close(group);
+    return written;
 }
 
 bool output_write(struct destination *destination, struct job *job,

@@ -14,6 +14,7 @@ struct destination {
     const struct options *options;      /* whose output folder exists */
     const struct file_set *input_files; /* never overwritten */
     pthread_mutex_t lock;               /* on the folder of modules that --dedupe shares */
+    bool is_shared_folder_cleared;      /* of what killed runs left */
 };
 
 /* Also lists the files in the job's `paths`, which is all that a dry run does. */

@@ -7,6 +7,7 @@
 #include "cli/base/file.h"
 #include "cli/base/path.h"
 #include "cli/base/print.h"
+#include "cli/output/file_kind.h"
 #include "cli/report/overview.h"
 #include "cli/report/page.h"
 #include "cli/report/report.h"
@@ -40,31 +41,46 @@ static bool belongs_to_a_pipeline(const struct batch *batch, const char *path)
     return false;
 }
 
-static void save(const struct batch *batch, const char *what, const char *path,
-                 const struct text *text, bool even_if_same, struct diagnostics *diagnostics)
+static bool is_up_to_date(const char *path, const struct text *text)
+{
+    struct file_status status;
+    return !platform_inspect(path, &status) && status.is_regular && status.size == text->length &&
+           file_holds(path, text->bytes, text->length);
+}
+
+/* `what` is such as "report". Only the stamp is written even if it holds the text already. */
+static void save(const struct batch *batch, const char *what, file_kind *kind, const char *path,
+                 const struct text *text, struct diagnostics *diagnostics)
 {
     const char *failure = NULL;
+    FILE *stream = file_linked_stream(path);
     if (text->out_of_memory)
         failure = "out of memory";
+    else if (stream)
+        print_text(stream, text, diagnostics);
     else if (file_set_contains(&batch->input_files, path))
         failure = "that would overwrite an input; name another file";
     else if (belongs_to_a_pipeline(batch, path))
         failure = "that would overwrite a pipeline's output; name another file";
-    else if (even_if_same || !file_holds(path, text->bytes, text->length))
+    else if (kind != file_is_stamp && is_up_to_date(path, text))
+        file_remove_draft(path);
+    else if (!file_kind_may_replace(kind, path))
+        failure = "that would overwrite a file of another kind; name another file, or remove it";
+    else
         failure = file_replace(path, text->bytes, text->length);
     if (failure)
         diagnose_error(diagnostics, place_of_file(path), "cannot write the %s: %s", what, failure);
 }
 
-void publish_file(const struct batch *batch, const char *what, const char *path,
-                  const struct text *text, struct diagnostics *diagnostics)
+void publish_depfile(const struct batch *batch, const char *path, const struct text *text,
+                     struct diagnostics *diagnostics)
 {
-    save(batch, what, path, text, false, diagnostics);
+    save(batch, "depfile", file_is_depfile, path, text, diagnostics);
 }
 
 void publish_stamp(const struct batch *batch, const char *path, struct diagnostics *diagnostics)
 {
-    save(batch, "stamp", path, &(struct text){0}, true, diagnostics);
+    save(batch, "stamp", file_is_stamp, path, &(struct text){0}, diagnostics);
 }
 
 static void publish_page(const struct batch *batch, const char *path, const struct text *report,
@@ -72,7 +88,7 @@ static void publish_page(const struct batch *batch, const char *path, const stru
 {
     struct text page = {0};
     page_write(&page, report);
-    publish_file(batch, "report", path, &page, diagnostics);
+    save(batch, "report", file_is_page, path, &page, diagnostics);
     text_free(&page);
 }
 
@@ -94,7 +110,7 @@ void publish_reports(const struct batch *batch, const struct options *options,
         else if (page_is_named_by(path))
             publish_page(batch, path, &report, diagnostics);
         else
-            publish_file(batch, "report", path, &report, diagnostics);
+            save(batch, "report", file_is_json_report, path, &report, diagnostics);
     }
     text_free(&report);
 }

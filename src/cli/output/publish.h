@@ -12,9 +12,9 @@ void publish_summary(const struct batch *batch, const struct options *options,
 void publish_reports(const struct batch *batch, const struct options *options,
                      struct diagnostics *diagnostics);
 
-/* Leaves a file alone that holds the text already. `what` is such as "report". */
-void publish_file(const struct batch *batch, const char *what, const char *path,
-                  const struct text *text, struct diagnostics *diagnostics);
+/* Leaves a file alone that holds the text already. */
+void publish_depfile(const struct batch *batch, const char *path, const struct text *text,
+                     struct diagnostics *diagnostics);
 
 /* An empty file, which is new each time. */
 void publish_stamp(const struct batch *batch, const char *path, struct diagnostics *diagnostics);

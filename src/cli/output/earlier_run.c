@@ -1,0 +1,184 @@
+#include "cli/output/earlier_run.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "cli/base/path.h"
+#include "cli/json/json_tree.h"
+#include "cli/output/file_kind.h"
+
+struct record {
+    bool exists;
+    bool has_module[SPVLTO_STAGE_FRAGMENT + 1]; /* by stage, in the pipeline's own folder */
+};
+
+static bool is_own_module(const char *path, spvlto_stage_kind kind)
+{
+    const char *stem = stage_abbreviation(kind);
+    return strncmp(path, stem, strlen(stem)) == 0 && strcmp(path + strlen(stem), ".spv") == 0;
+}
+
+static bool is_shared_module(const char *path)
+{
+    static const char folder[] = "../" SHARED_FOLDER "/";
+    if (strncmp(path, folder, strlen(folder)) != 0)
+        return false;
+    const char *name = path + strlen(folder);
+    size_t digits = strspn(name, "0123456789abcdef");
+    return digits == 32 && strcmp(name + digits, ".spv") == 0;
+}
+
+/* The stages are written in pipeline order. */
+static bool read_stages(json_t *stages, struct record *record)
+{
+    spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX;
+    for (size_t i = 0; i < json_array_size(stages); i++, kind++) {
+        const char *word = NULL;
+        const char *module = NULL;
+        json_t *other = NULL;
+        if (json_unpack(json_array_get(stages, i), "{s:s, s:s, s?o, s?o, s?o !}", "stage", &word,
+                        "module", &module, "entry", &other, "keep", &other, "may_read", &other))
+            return false;
+        while (kind <= SPVLTO_STAGE_FRAGMENT && strcmp(stage_word(kind), word) != 0)
+            kind++;
+        if (kind > SPVLTO_STAGE_FRAGMENT)
+            return false;
+        record->has_module[kind] = is_own_module(module, kind);
+        if (!record->has_module[kind] && !is_shared_module(module))
+            return false;
+    }
+    return json_array_size(stages) > 0;
+}
+
+/* Line endings do not count, since version control may change them. */
+static bool is_laid_out_as_written(json_t *root, const char *text)
+{
+    struct text written = {0};
+    json_tree_dump(&written, json_incref(root), JSON_INDENT(2));
+    text_append_string(&written, "\n");
+    bool is_same = !written.out_of_memory;
+    for (size_t i = 0; is_same && i <= written.length; i++) {
+        text += *text == '\r';
+        is_same = *text++ == written.bytes[i];
+    }
+    text_free(&written);
+    return is_same;
+}
+
+static bool is_named(const char *written, const char *name)
+{
+    json_t *expected = json_tree_string(name);
+    bool is_same = expected && strcasecmp(json_string_value(expected), written) == 0;
+    json_decref(expected);
+    return is_same;
+}
+
+/* Adds to `record` if spvlto wrote the file for a pipeline of that name. Returns whether it did. */
+static bool read_record(const char *path, const char *name, struct record *record)
+{
+    struct file_contents contents;
+    if (!path || file_read_input(path, &contents))
+        return false;
+    json_t *root = json_loadb(contents.bytes, contents.size, 0, NULL);
+    int version = 0;
+    const char *written_name = NULL;
+    json_t *stages = NULL;
+    json_t *state = NULL;
+    struct record found = {0};
+    found.exists = json_unpack(root, "{s:i, s:s, s:o, s?o !}", "version", &version, "name",
+                               &written_name, "stages", &stages, "state", &state) == 0 &&
+                   version == 1 && is_named(written_name, name) && read_stages(stages, &found) &&
+                   is_laid_out_as_written(root, contents.bytes);
+    json_decref(root);
+    free(contents.bytes);
+
+    record->exists |= found.exists;
+    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++)
+        record->has_module[kind] |= found.exists && found.has_module[kind];
+    return found.exists;
+}
+
+static const struct group_file *find_file(const struct file_group *group, const char *name)
+{
+    for (size_t i = 0; i < group->count; i++)
+        if (strcmp(path_base_name(group->files[i].path), name) == 0)
+            return &group->files[i];
+    return NULL;
+}
+
+/* Returns false if the manifest that is there is the user's. */
+static bool find_record(const struct group_file *manifest, const char *name,
+                        struct storage *storage, struct record *record)
+{
+    /* An unchanged manifest lists no stale module. */
+    record->exists = manifest->is_unchanged;
+    if (manifest->is_unchanged)
+        return true;
+    if (manifest->exists)
+        return read_record(manifest->path, name, record) || file_holds(manifest->path, "", 0);
+    /* A run that was killed may have left both its own modules and those of the run before. */
+    read_record(storage_printf(storage, "%s" SET_ASIDE_SUFFIX, manifest->path), name, record);
+    read_record(storage_printf(storage, "%s" DRAFT_SUFFIX, manifest->path), name, record);
+    return true;
+}
+
+static void note_stage(void *stages, spvlto_stage_kind kind, const char *entry)
+{
+    (void)entry;
+    *(unsigned *)stages |= 1U << kind;
+}
+
+static bool is_module_of(const struct file_contents *contents, spvlto_stage_kind kind)
+{
+    unsigned stages = 0;
+    return spvlto_visit_entry_points(contents->bytes, contents->size / sizeof(uint32_t), note_stage,
+                                     &stages, NULL, &(spvlto_error){0}) &&
+           (stages >> kind & 1);
+}
+
+/* `kind` is SPVLTO_STAGE_ANY for the header. No run writes a link. */
+static void remove_if_stale(struct file_group *group, const char *name, spvlto_stage_kind kind,
+                            const struct file_set *input_files, struct storage *storage)
+{
+    const char *path =
+        name && !find_file(group, name) ? path_join(storage, group->folder, name) : NULL;
+    struct file_contents contents;
+    if (!path || file_read(path, &contents))
+        return;
+    if ((kind == SPVLTO_STAGE_ANY ? file_is_c_header(&contents) : is_module_of(&contents, kind)) &&
+        !platform_is_link(path) && !file_set_contains_known(input_files, contents.identity))
+        file_group_add_removal(group, path);
+    free(contents.bytes);
+}
+
+static bool refuse(const struct group_file *file, struct diagnostics *diagnostics)
+{
+    diagnose_error(diagnostics, place_of_file(file->path),
+                   "cannot write it: that would overwrite a file that spvlto did not write for "
+                   "this pipeline; choose another folder with -o, or move the file away");
+    return false;
+}
+
+bool earlier_run_supersede(struct file_group *group, const char *name,
+                           const struct file_set *input_files, struct storage *storage,
+                           struct diagnostics *diagnostics)
+{
+    if (group->folder_is_new)
+        return true;
+    struct record record = {0};
+    const struct group_file *manifest = find_file(group, MANIFEST_NAME);
+    if (!find_record(manifest, name, storage, &record))
+        return refuse(manifest, diagnostics);
+    const struct group_file *header = find_file(group, HEADER_NAME);
+    if (header && !header->is_unchanged && !file_kind_may_replace(file_is_c_header, header->path))
+        return refuse(header, diagnostics);
+
+    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++)
+        if (record.has_module[kind])
+            remove_if_stale(group, storage_printf(storage, "%s.spv", stage_abbreviation(kind)),
+                            kind, input_files, storage);
+    if (record.exists)
+        remove_if_stale(group, HEADER_NAME, SPVLTO_STAGE_ANY, input_files, storage);
+    return true;
+}

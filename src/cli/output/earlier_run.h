@@ -1,0 +1,25 @@
+/*
+ * What an earlier run left in a pipeline's folder: whether it may be replaced, and which of its
+ * files are no longer outputs.
+ *
+ * pipeline.json is the record, and counts only in the very form that spvlto writes. No path is ever
+ * taken from it. It can only vouch for the fixed names vert.spv to frag.spv and pipeline.h, and a
+ * file of such a name must also hold what the name says.
+ */
+#ifndef SPVLTO_CLI_OUTPUT_EARLIER_RUN_H
+#define SPVLTO_CLI_OUTPUT_EARLIER_RUN_H
+
+#include "cli/base/storage.h"
+#include "cli/output/file_group.h"
+
+#define SHARED_FOLDER "modules"
+#define MANIFEST_NAME "pipeline.json"
+#define HEADER_NAME "pipeline.h"
+
+/* Adds the stale files to the open group of the pipeline `name`, with their paths in `storage`.
+ * Returns false, with an error, if the group would replace a manifest or header of the user's. */
+bool earlier_run_supersede(struct file_group *group, const char *name,
+                           const struct file_set *input_files, struct storage *storage,
+                           struct diagnostics *diagnostics);
+
+#endif

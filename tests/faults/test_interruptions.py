@@ -1,0 +1,92 @@
+"""Each rename fails in turn, a run is killed before each, and runs meet in one folder."""
+
+import itertools
+import os
+import shutil
+import signal
+import subprocess
+
+import harness
+from cli.fixtures import FRAGMENT, STAGES, VERTEX, TestCase, compiled, contents
+
+FAILING_SPVLTO = harness.SPVLTO.with_name("spvlto-failing")
+NO_FAILING_ALLOCATION = os.environ | {"FAIL_FROM_BYTES": str(1 << 40)}
+OTHER = ("sea.vert.spv", "sea.frag.spv", "--name", "sky")
+CHANGES = {
+    "a fresh folder": (None, STAGES),
+    "both modules": (STAGES, OTHER),
+    "a header that goes": ((*STAGES, "--emit", "c"), OTHER),
+    "a stage that goes": (STAGES, (OTHER[0], "--name", "sky", "--depth-only")),
+    "shared modules": (STAGES, (*OTHER, "--dedupe")),
+}
+
+
+class Interruptions(TestCase):
+    def setUp(self):
+        super().setUp()
+        self.write(OTHER[0], compiled("vert", VERTEX.replace(".xy", ".yz")))
+        self.write(OTHER[1], compiled("frag", FRAGMENT.replace("xyxy", "yxyx")))
+
+    def start_from(self, arguments):
+        shutil.rmtree(self.out, ignore_errors=True)
+        if arguments:
+            self.spvlto(*arguments, "-o", "out")
+        return contents(self.out / "sky")
+
+    def interrupt_each(self, variable):
+        """Yields each interrupted run with its arguments, and the files before and as intended."""
+        for change, (earlier, later) in CHANGES.items():
+            new = self.start_from(later)
+            for number in itertools.count():
+                old = self.start_from(earlier)
+                env = NO_FAILING_ALLOCATION | {variable: str(number)}
+                command = (FAILING_SPVLTO, *later, "-o", "out")
+                result = harness.execute(*command, cwd=self.folder, env=env)
+                if result.returncode == 0:
+                    self.assertGreater(number, 2, change)
+                    self.assertEqual(contents(self.out / "sky"), new, change)
+                    break
+                yield result, later, old, new
+
+    def test_after_a_failed_rename_the_old_files_are_back(self):
+        for result, _, old, _ in self.interrupt_each("FAIL_RENAME_AT"):
+            self.assertEqual(result.returncode, 1)
+            self.assertIn("cannot write it: Input/output error", result.stderr)
+            self.assertEqual(contents(self.out / "sky"), old)
+
+    def test_a_kill_leaves_no_mixed_pair_and_the_next_run_clears_up(self):
+        for result, arguments, old, new in self.interrupt_each("KILL_AT_RENAME"):
+            self.assertEqual(result.returncode, -signal.SIGKILL)
+            left = contents(self.out / "sky")
+            shown = {name: data for name, data in left.items() if ".spvlto-" not in name}
+            self.assertTrue(shown.items() <= old.items() or shown.items() <= new.items())
+            if "pipeline.json" in shown:
+                self.assertIn(shown, (old, new))
+            self.spvlto(*arguments, "-o", "out")
+            self.assertEqual(contents(self.out / "sky"), new)
+            self.assertEqual(list(self.out.rglob("*.spvlto-*")), [])
+
+    def test_the_draft_of_a_killed_report_is_cleared(self):
+        arguments = (*STAGES, "--dry-run", "--report", "r.json")
+        self.spvlto(*arguments)
+        before = contents(self.folder)
+        env = NO_FAILING_ALLOCATION | {"KILL_AT_RENAME": "0"}
+        harness.execute(FAILING_SPVLTO, *arguments, "--name", "sea", cwd=self.folder, env=env)
+        self.assertEqual(set(contents(self.folder)) - set(before), {"r.json.spvlto-new"})
+        self.spvlto(*arguments)
+        self.assertEqual(contents(self.folder), before)
+
+    def test_runs_into_one_folder_take_turns(self):
+        versions = (STAGES, OTHER, (*STAGES, "--emit", "c"))
+        whole = [self.start_from(arguments) for arguments in versions]
+        for _ in range(5):
+            self.start_from(None)
+            runs = [
+                subprocess.Popen(
+                    [harness.SPVLTO, "-q", *arguments, "-o", "out", "--stamp", "stamp"],
+                    cwd=self.folder,
+                )
+                for arguments in versions * 2
+            ]
+            self.assertEqual([run.wait() for run in runs], [0] * len(runs))
+            self.assertIn(contents(self.out / "sky"), whole)
