@@ -251,6 +251,7 @@ typedef struct spvlto_fate {
     /* The next stage reads it, but this one never writes it: a bug in the shader. If it is not
      * live, the next stage was given the constant 0. */
     bool is_unwritten;
+    bool is_left_alone; /* a spvlto_left_alone is about its variable */
     uint32_t lane,
         lane_count; /* its index in its vector, and that vector's size; a scalar's is 1 */
 } spvlto_fate;

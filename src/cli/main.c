@@ -28,6 +28,7 @@
 #include "cli/options.h"
 #include "cli/output/build_files.h"
 #include "cli/output/publish.h"
+#include "cli/report/report.h"
 #include "cli/report/why.h"
 #include "spvlto.h"
 
@@ -57,7 +58,21 @@ static bool flush_all_diagnostics(struct inputs *inputs, struct batch *batch,
     return clean;
 }
 
-static void publish(const struct batch *batch, const struct options *options,
+static void report(const struct batch *batch, const struct inputs *inputs,
+                   const struct gates *gates, const struct options *options,
+                   struct diagnostics *diagnostics)
+{
+    struct text last_good = {0};
+    struct text json = {0};
+    gates_list_last_good(&last_good, gates, batch);
+    report_join(&json, batch, inputs, diagnostics, &last_good);
+    publish_reports(batch, &json, options, diagnostics);
+    text_free(&last_good);
+    text_free(&json);
+}
+
+static void publish(const struct batch *batch, const struct inputs *inputs,
+                    const struct gates *gates, const struct options *options,
                     struct diagnostics *diagnostics)
 {
     if (options->list_outputs) {
@@ -65,7 +80,7 @@ static void publish(const struct batch *batch, const struct options *options,
         return;
     }
     if (options->report_count > 0)
-        publish_reports(batch, options, diagnostics);
+        report(batch, inputs, gates, options, diagnostics);
     if (!options->quiet)
         publish_summary(batch, options, diagnostics);
     if (options->why.stage)
@@ -88,7 +103,7 @@ static enum status optimize(struct options *options, struct diagnostics *diagnos
         options->describes_each =
             !options->quiet && (options->describes_each || batch.job_count == 1);
         deliver_batch(&batch, options, diagnostics);
-        publish(&batch, options, diagnostics);
+        publish(&batch, &inputs, &gates, options, diagnostics);
         gates_publish(&gates, &batch, options, diagnostics);
     }
 

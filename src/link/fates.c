@@ -21,6 +21,8 @@ static spvlto_fate fate_of(const struct io_slot *output)
         .new_component = place ? place->component : 0,
         .reason = output->outcome.reason,
         .is_unwritten = output->outcome.is_unwritten,
+        .is_left_alone =
+            (variable->obstacle && io_is_declared(variable)) || output->outcome.is_held_exact,
         .lane = output->lane,
         .lane_count = ir_vector_size(output->type),
     };

@@ -86,7 +86,8 @@ class Budget(GateTest):
         files = ["--report", "r.json", "--stamp", "stamp", "--depfile", "d"]
         self.check({"all": {"bytes": 0}}, SKY, *files, status=1)
         self.assertIn("sky/vert.spv", contents(self.out))
-        self.assertEqual(json.loads((self.folder / "r.json").read_bytes()), self.report())
+        written = json.loads((self.folder / "r.json").read_bytes())
+        self.assertEqual(written["pipelines"], self.report()["pipelines"])
         self.assertFalse({"stamp", "d"} & set(os.listdir(self.folder)))
         self.check({}, SKY, *files, status=0)
         self.assertRegex((self.folder / "d").read_text(), r"(?s)^stamp:.* budget\.json")

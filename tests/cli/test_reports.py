@@ -91,7 +91,7 @@ class Report(fixtures.TestCase):
 
     def test_is_valid_when_nothing_was_written(self):
         result = self.optimize({"stages": ["gone.spv"]}, "--report", "-", status=1)
-        self.assertEqual(json.loads(result.stdout), {"version": 1, "pipelines": []})
+        self.assertEqual(json.loads(result.stdout)["pipelines"], [])
 
     def test_is_written_through_a_link(self):
         (self.folder / "link.json").symlink_to(self.write("report.json", ""))

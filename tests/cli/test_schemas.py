@@ -327,6 +327,10 @@ class Writer(fixtures.TestCase):
             owner["additionalProperties"] = False
         options = ([], ["--move-code"], ["--dedupe", "--max-variants", "1", "--emit", "c"])
         reports = [self.run_everything(*each) for each in options]
+        self.write("earlier.json", reports[0])
+        failing = {"name": "kept", "stages": ["gone.spv"]}
+        gate = ("--baseline", "earlier.json", "--report", "-")
+        reports.append(json.loads(self.optimize(failing, *gate, status=1).stdout))
         for report in reports:
             self.assertEqual(faults(closed, report), [])
         self.assertEqual(keys(reports), described_keys(REPORT))
@@ -337,7 +341,7 @@ class Writer(fixtures.TestCase):
 
     def test_report_may_gain_keys_but_not_lose_them(self):
         report = json.loads(self.optimize({"stages": STAGES}, "--report", "-").stdout)
-        absent_from_older_reports = {"lane", "unused_push_constants", "kept"}
+        absent_from_older_reports = {"problems", "lane", "unused_push_constants", "kept"}
         for container, key in list(members(report)):
             if isinstance(container, dict):
                 value = container.pop(key)

@@ -56,8 +56,30 @@ layout(location = 0, index = 0) out vec4 color;
 layout(location = 0, index = 1) out vec4 weight;
 void main() { color = vec4(1); weight = gl_FragCoord; }
 """
+ODD_VERTEX = """
+layout(location = 0) in vec4 a;
+layout(location = 0) flat out dvec3 dd;
+layout(location = 2) out float fog;
+layout(location = 5, component = 2) out vec2 uv;
+layout(location = 6) out float again;
+layout(location = 7) out Block { float first[2]; float second; } block;
+void main() {
+    gl_Position = a; dd = a.xyz; uv = a.zw * 2; again = uv.y;
+    block.first[int(a.x)] = a.y; block.second = a.z * 5;
+}
+"""
+ODD_FRAGMENT = """
+layout(location = 0) flat in dvec3 dd;
+layout(location = 2) in float fog;
+layout(location = 5, component = 2) in vec2 uv;
+layout(location = 6) in float again;
+layout(location = 7) in Block { float first[2]; float second; } block;
+layout(location = 0) out vec4 color;
+void main() { color = vec4(dd.xz, uv.y, fog + again) * block.first[0] + block.second; }
+"""
+SCALED_FRAGMENT = fixtures.FRAGMENT.replace("uv.xyxy", "(uv * 3 + 1).xyxy")
 CROSS = "\N{MULTIPLICATION SIGN}"
-NAMES = ".pipelines tbody th"
+NAMES = ".pipelines tbody a"
 DATA_START = '<script type="application/json" id="report">'
 
 
@@ -95,9 +117,9 @@ class InChromium(fixtures.TestCase):
                     getattr(self, name)()
                     self.assert_quiet()
 
-    def page_of(self, pipelines, name="page.html"):
+    def page_of(self, pipelines, name="page.html", *options, status=0):
         listed = [{"name": name, "stages": stages} for name, stages in pipelines.items()]
-        self.optimize({"pipelines": listed}, "--dry-run", "--report", name)
+        self.optimize({"pipelines": listed}, "--dry-run", "--report", name, *options, status=status)
         return self.folder / name
 
     def batch_with(self, change):
@@ -194,11 +216,12 @@ class InChromium(fixtures.TestCase):
 
     def check_the_picture(self):
         self.open(self.batch, "#pipeline=varied")
-        self.assert_shows(".vertex .before .strip", "•••", "→", "#", "=", CROSS * 2, "•")
-        self.assert_shows(".vertex .after .strip", "•••→", "•")
+        self.assert_shows(".vertex .before .strip", "•••", "→", "#", "=", CROSS * 2, "‖")
+        self.assert_shows(".vertex .after .strip", "•••→", "‖")
         self.assert_shows(
             ".vertex .before .labels",
-            *("normal", "height → 0.w", "gloss is 0.25", "up = 0.y", "haze unread", "held"),
+            *("normal", "height → 0.w", "gloss is 0.25", "up = normal.y, now at 0.y"),
+            *("haze unread", "held left alone"),
         )
         self.assert_shows(".vertex .after .labels div", "normal", "height from 1.x", "held")
         builtin, left_alone = self.browser.texts(".vertex h3 + ul li")
@@ -210,7 +233,7 @@ class InChromium(fixtures.TestCase):
             "weather set 1, binding 2: still declared",
             "wind: still declared",
         )
-        self.assertEqual(len(set(self.browser.texts(".legend .slot"))), 6)
+        self.assertEqual(len(set(self.browser.texts(".legend .slot"))), 8)
 
     def check_pointing_at_a_slot(self):
         self.open(self.batch, "#pipeline=varied")
@@ -218,7 +241,7 @@ class InChromium(fixtures.TestCase):
         self.assert_explains("height at 1.x: packed into 0.w")
         self.assertEqual(self.ringed("chosen"), ["after 0.w", "before 1.x"])
         self.browser.point_at(".before .duplicate")
-        self.assert_explains("up at 3.x: duplicate of normal at 0.y")
+        self.assert_explains("up at 3.x: duplicate of normal.y, now at 0.y")
         self.assertEqual(self.ringed("twin"), ["after 0.y", "before 0.y"])
         self.browser.point_at("h1")
         self.assertEqual(self.ringed("chosen") + self.ringed("twin"), [])
@@ -228,13 +251,13 @@ class InChromium(fixtures.TestCase):
         self.assert_shows("h1", "alone")
         self.assert_shows("a")
         self.browser.press("Tab", "ArrowRight")
-        self.assert_explains("normal at 0.y: kept")
+        self.assert_explains("normal.y at 0.y: kept")
         self.browser.press("ArrowDown", "ArrowDown")
         self.assert_explains("gloss at 2.x: constant 0.25")
         self.browser.press("ArrowUp", "Enter")
         self.assertEqual(self.ringed("slot:focus"), ["after 0.w"])
         self.browser.press("Tab")
-        self.assert_explains("color at 0.x")
+        self.assert_explains("color.x at 0.x")
 
     def check_payload_members(self):
         stages = [
@@ -318,6 +341,86 @@ class InChromium(fixtures.TestCase):
         self.assertEqual(self.browser.texts(NAMES), [f"n{i}" for i in range(50, 100)])
         self.browser.press("/", *"n9999")
         self.assert_shows(NAMES, "n9999")
+
+    def odd_stages(self):
+        self.write("odd.vert.spv", fixtures.compiled("vert", ODD_VERTEX))
+        self.write("odd.frag.spv", fixtures.compiled("frag", ODD_FRAGMENT))
+        return ["odd.vert.spv", "odd.frag.spv"]
+
+    def check_problems_come_first(self):
+        self.write("budget.json", {"version": 1, "pipelines": {"wide": {"locations": 0}}})
+        pipelines = {"odd": self.odd_stages(), "wide": STAGES, "lost": ["<b>.spv"], "fine": STAGES}
+        self.open(self.page_of(pipelines, "p.html", "--budget", "budget.json", status=1))
+        self.assert_shows("header + .problems .badge", "failed", "over budget", "warning")
+        self.assert_shows(".problems bdi", "lost", "wide", "odd")
+        self.assertIn("cannot read <b>.spv", self.browser.texts(".problems p")[0])
+        self.assertCountEqual(self.browser.texts("tbody .badge"), ["over budget", "warning"])
+        with self.browser.navigation():
+            self.browser.click(".problems a")
+        self.assert_shows("h1, header + .problems h2", "wide", "1 over budget")
+
+    def check_one_survivor_does_not_hide_many_failures(self):
+        pipelines = {"fine": STAGES} | {f"lost{i}": [f"gone{i}.spv"] for i in range(60)}
+        self.open(self.page_of(pipelines, status=1))
+        self.assertRegex(self.browser.texts(".problems h2")[0], "^60 failures")
+        self.browser.click(".problems button")
+        self.assertEqual(len(self.browser.texts(".problems li")), 60)
+
+    def check_labels_speak_of_the_variables(self):
+        self.open(self.page_of({"odd": self.odd_stages()}))
+        self.assert_shows(
+            ".vertex .before .labels",
+            *("dd x left alone; y unread", "dd z left alone", "fog read but never written"),
+            *("uv x unread; y → 5.z", "again = uv.y, now at 5.z"),
+            *("block.first left alone", "block.first unread", "block.second left alone"),
+        )
+        self.browser.point_at(".unwritten[role=img]")
+        self.assert_explains("fog at 2.x: read but never written. That is a bug in the shader")
+
+    def check_a_module_that_was_copied_unchanged(self):
+        text = harness.disassemble(self.vertex)
+        unknown = text.replace("OpCapability Shader", 'OpCapability Shader\nOpExtension "SPV_X_y"')
+        harness.assemble(unknown, self.folder / "unknown.spv")
+        self.open(self.page_of({"copied": ["unknown.spv", STAGES[1]]}))
+        self.assertEqual(
+            self.browser.texts(".vertex h3")[0], "Copied unchanged, with all its outputs"
+        )
+
+    def check_moved_code_is_found_where_no_output_went(self):
+        self.write("scaled.spv", fixtures.compiled("frag", SCALED_FRAGMENT))
+        pipelines = {"scaled": [STAGES[0], "scaled.spv"], "plain": STAGES}
+        self.open(self.page_of(pipelines, "p.html", "--move-code"), "#show=moved")
+        self.assert_shows(f"{NAMES}, .match", "scaled", "Matches uv")
+
+    def check_a_row_says_why_it_matches(self):
+        self.open(self.batch, "#filter=vari")
+        self.assert_shows(f"{NAMES}, .match", "varied")
+        self.open(self.batch, "#filter=vari+WEATH+haz&show=constant")
+        self.assert_shows(".match", "Matches output haze, unused weather, gloss")
+
+    def check_focus_differs_from_the_rings(self):
+        self.open(self.page_of({"alone": VARIED_STAGES}))
+        self.browser.press("Tab", *["ArrowDown"] * 3)
+        look = "(({outline, borderRadius}) => outline + borderRadius)(getComputedStyle(node))"
+        rings = self.browser.each(".twin", look)
+        self.browser.press("ArrowUp", "ArrowUp")
+        rings += self.browser.each(".chosen:not(:focus)", look)
+        self.assertEqual(len(rings), 3)
+        self.assertNotIn(self.browser.each(".slot:focus", look)[0], rings)
+
+    def check_headings_stay_in_view(self):
+        on_top = """{
+            const { x, y, height } = node.getBoundingClientRect();
+            return node.contains(document.elementFromPoint(x + 5, y + height / 2));
+        }"""
+        self.open(self.batch, "#pipeline=varied", height=250)
+        self.browser.each(".vertex tbody tr:last-child", "node.scrollIntoView()")
+        self.assertEqual(self.browser.each(".vertex :is(h2, thead)", on_top), [True, True])
+        page = self.page_of({f"p{i}": STAGES for i in range(30)})
+        for width in (1400, 800):
+            self.open(page, width=width, height=400)
+            self.browser.each("tbody tr:last-child", "node.scrollIntoView()")
+            self.assertEqual(self.browser.each("thead", on_top), [True], width)
 
     def check_no_pipeline_succeeded(self):
         self.open(self.batch_with(list.clear))

@@ -38,6 +38,7 @@ struct job {
     struct job *twin;   /* the next job with the same inputs, which gets this one's result */
     bool is_twin;       /* it gets the result of an earlier job */
     struct diagnostics diagnostics;
+    size_t budget_message_length; /* the end of the diagnostics says which limits it exceeds */
     bool succeeded;
     struct text paths; /* of its outputs, each ended by a NUL */
     struct gate *gate; /* NULL without a budget or a baseline */

@@ -20,9 +20,21 @@ struct baseline_pipeline {
     struct baseline_stage stages[];
 };
 
-/* Sets the baseline in the gate of each job that the report has, and lists its other pipelines. */
+/* One pipeline's JSON, in the report's file. */
+struct baseline_text {
+    const char *start, *end;
+};
+
+/* The report's pipelines that are not in the batch. */
+struct baseline_rest {
+    struct name_list names;
+    bool keeps_entries;  /* a manifest with a mistake may still list them */
+    struct text entries; /* then their JSON */
+};
+
+/* Sets the baseline in the gate of each job that the report has. The gates borrow `contents`. */
 void baseline_read(struct reader *reader, const struct file_contents *contents,
-                   const struct job_index *jobs, struct name_list *missing);
+                   const struct job_index *jobs, struct baseline_rest *missing);
 
 /* Adds lines for what grew, or nothing. `optimized` has its details. */
 void baseline_compare(struct text *text, const struct baseline_pipeline *baseline, const char *name,

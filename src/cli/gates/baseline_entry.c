@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "cli/report/report.h"
+
 static bool is_count(const json_t *value)
 {
     return json_is_integer(value) && json_integer_value(value) >= 0;
@@ -96,4 +98,17 @@ const char *baseline_entry_read(const json_t *entry, const struct baseline_pipel
         fault = read_stage(json_array_get(stages, i), &pipeline->stages[i], storage);
     }
     return fault;
+}
+
+/* The file may have been reformatted, but a report has one entry to a line, and no '<'. */
+void baseline_entry_copy(struct text *list, struct baseline_text entry)
+{
+    struct text line = {0};
+    for (const char *at = entry.start; at < entry.end; at++)
+        if (*at == '<')
+            text_append_string(&line, "\\u003c");
+        else if (*at != '\n' && *at != '\r')
+            text_append(&line, at, 1);
+    report_add_element(list, &line);
+    text_free(&line);
 }

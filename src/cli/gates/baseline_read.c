@@ -22,7 +22,7 @@ struct walk {
     struct document document;
     struct reader *reader;
     const struct job_index *jobs;
-    struct name_list *missing;
+    struct baseline_rest *missing;
     bool has_version, has_pipelines;
     /* The first. It waits for the end, since a later version may be the true cause. */
     const char *fault;
@@ -45,8 +45,10 @@ static bool refuse_syntax(struct walk *walk, const char *expected)
     return false;
 }
 
-static const char *hand_to_job(struct walk *walk, const json_t *entry)
+static const char *hand_to_job(struct walk *walk, const struct node *node, bool is_last_good)
 {
+    const json_t *entry = node->value;
+    struct baseline_text text = {node->start.at, walk->document.cursor.at};
     const struct baseline_pipeline *pipeline = NULL;
     const char *fault = baseline_entry_read(entry, &pipeline, walk->reader->storage);
     const char *name = json_string_value(json_object_get(entry, "name"));
@@ -54,27 +56,31 @@ static const char *hand_to_job(struct walk *walk, const json_t *entry)
         return fault ? fault : "this pipeline has no \"name\"";
 
     struct job *job = job_index_find(walk->jobs, name);
-    if (!job)
-        name_list_add(walk->missing, name);
-    else if (job->gate->baseline)
-        return "this pipeline has the name of an earlier one";
-    else
+    if (!job) {
+        name_list_add(&walk->missing->names, name);
+        if (walk->missing->keeps_entries)
+            baseline_entry_copy(&walk->missing->entries, text);
+    } else if (!job->gate->baseline) {
         job->gate->baseline = pipeline;
+        job->gate->baseline_text = text;
+    } else if (!is_last_good) { /* a pipeline may have failed for having another's name */
+        return "this pipeline has the name of an earlier one";
+    }
     return NULL;
 }
 
 /* This and the functions below return false after an error. */
-static bool take_pipelines(struct walk *walk)
+static bool take_pipelines(struct walk *walk, bool are_last_good)
 {
     struct document *document = &walk->document;
-    walk->has_pipelines = true;
+    walk->has_pipelines |= !are_last_good;
     if (document_take_sign(document, ']'))
         return true;
     do {
         struct node entry = document_take_value(document);
         if (!entry.value)
             return false;
-        note_fault(walk, entry.start.place, hand_to_job(walk, entry.value));
+        note_fault(walk, entry.start.place, hand_to_job(walk, &entry, are_last_good));
         json_decref(entry.value);
     } while (document_take_sign(document, ','));
     return document_take_sign(document, ']') || refuse_syntax(walk, "',' or ']'");
@@ -82,8 +88,9 @@ static bool take_pipelines(struct walk *walk)
 
 static bool take_value_of(struct walk *walk, const char *key)
 {
-    if (strcmp(key, "pipelines") == 0 && document_take_sign(&walk->document, '['))
-        return take_pipelines(walk);
+    bool is_last_good = strcmp(key, "last_good") == 0;
+    if ((is_last_good || strcmp(key, "pipelines") == 0) && document_take_sign(&walk->document, '['))
+        return take_pipelines(walk, is_last_good);
 
     size_t earlier_errors = walk->reader->diagnostics->error_count;
     struct node member = document_take_value(&walk->document);
@@ -124,7 +131,7 @@ static bool take_root(struct walk *walk)
 }
 
 void baseline_read(struct reader *reader, const struct file_contents *contents,
-                   const struct job_index *jobs, struct name_list *missing)
+                   const struct job_index *jobs, struct baseline_rest *missing)
 {
     struct walk walk = {.reader = reader, .jobs = jobs, .missing = missing};
     if (!document_open(&walk.document, &report_kind, reader->path, contents, reader->diagnostics))

@@ -4,6 +4,7 @@
 
 #include "cli/base/escape.h"
 #include "cli/base/print.h"
+#include "cli/gates/baseline_entry.h"
 
 /* A manifest with a mistake may lack pipelines that the user did list. */
 static bool are_complete(const struct inputs *inputs)
@@ -33,8 +34,9 @@ static void read_files(struct gates *gates, const struct job_index *jobs, bool h
     }
     reader.path = options->baseline_path;
     if (load(reader.path, &contents, diagnostics)) {
+        gates->baseline_file = contents;
+        gates->missing.keeps_entries = !has_every_job;
         baseline_read(&reader, &contents, jobs, &gates->missing);
-        free(contents.bytes);
     }
 }
 
@@ -60,9 +62,19 @@ bool gates_read(struct gates *gates, struct batch *batch, const struct inputs *i
 void gates_check(struct job *job, const spvlto_pipeline *optimized)
 {
     struct gate *gate = job->gate;
+    size_t earlier_length = job->diagnostics.text.length;
     budget_check(gate->limits, job->pipeline->name, optimized, &job->diagnostics);
+    job->budget_message_length = job->diagnostics.text.length - earlier_length;
     if (gate->baseline)
         baseline_compare(&gate->growth, gate->baseline, job->pipeline->name, optimized);
+}
+
+void gates_list_last_good(struct text *list, const struct gates *gates, const struct batch *batch)
+{
+    text_append_text(list, &gates->missing.entries);
+    for (size_t i = 0; i < gates->count; i++)
+        if (!batch->jobs[i].succeeded && gates->each[i].baseline)
+            baseline_entry_copy(list, gates->each[i].baseline_text);
 }
 
 void gates_publish(const struct gates *gates, const struct batch *batch,
@@ -88,7 +100,7 @@ void gates_publish(const struct gates *gates, const struct batch *batch,
     text_append_string(&text, "\n");
     text_append_text(&text, &growth);
     name_list_describe(&text, &added, "new");
-    name_list_describe(&text, &gates->missing, "missing");
+    name_list_describe(&text, &gates->missing.names, "missing");
     name_list_describe(&text, &failed, "failed, and not compared");
     print_text(options_summary_stream(options), &text, diagnostics);
     text_free(&text);
@@ -101,6 +113,8 @@ void gates_free(struct gates *gates)
 {
     for (size_t i = 0; i < gates->count; i++)
         text_free(&gates->each[i].growth);
-    name_list_free(&gates->missing);
+    name_list_free(&gates->missing.names);
+    text_free(&gates->missing.entries);
+    free(gates->baseline_file.bytes);
     storage_free(&gates->storage);
 }

@@ -13,6 +13,7 @@
 struct gate {
     const struct limit *limits[BUDGET_FIGURE_COUNT]; /* NULL: none */
     const struct baseline_pipeline *baseline;        /* NULL: none */
+    struct baseline_text baseline_text;
     struct text growth;
 };
 
@@ -20,7 +21,8 @@ struct gate {
 struct gates {
     struct gate *each; /* as the jobs */
     size_t count;
-    struct name_list missing; /* the baseline's pipelines that are not in the batch */
+    struct baseline_rest missing;
+    struct file_contents baseline_file;
     struct storage storage;
 };
 
@@ -30,6 +32,10 @@ bool gates_read(struct gates *gates, struct batch *batch, const struct inputs *i
 
 /* For a job that has a gate and has succeeded. */
 void gates_check(struct job *job, const spvlto_pipeline *optimized);
+
+/* Lists the baseline's entries for the pipelines that failed, or whose manifest did. A report
+ * carries them on, so that it can replace the baseline. */
+void gates_list_last_good(struct text *list, const struct gates *gates, const struct batch *batch);
 
 /* Prints what grew, if there is a baseline. */
 void gates_publish(const struct gates *gates, const struct batch *batch,

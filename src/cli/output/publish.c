@@ -1,4 +1,4 @@
-/* The summary and the report cover the pipelines that were written. */
+/* The summary covers the pipelines that were written. */
 #include "cli/output/publish.h"
 
 #include <string.h>
@@ -10,7 +10,6 @@
 #include "cli/output/file_kind.h"
 #include "cli/report/overview.h"
 #include "cli/report/page.h"
-#include "cli/report/report.h"
 
 void publish_summary(const struct batch *batch, const struct options *options,
                      struct diagnostics *diagnostics)
@@ -92,25 +91,16 @@ static void publish_page(const struct batch *batch, const char *path, const stru
     text_free(&page);
 }
 
-void publish_reports(const struct batch *batch, const struct options *options,
-                     struct diagnostics *diagnostics)
+void publish_reports(const struct batch *batch, const struct text *report,
+                     const struct options *options, struct diagnostics *diagnostics)
 {
-    struct text report = {0};
-    size_t entry_count = 0;
-    report_begin(&report);
-    for (size_t i = 0; i < batch->job_count; i++)
-        if (batch->jobs[i].succeeded)
-            report_add_entry(&report, &batch->jobs[i].report_entry, entry_count++);
-    report_end(&report);
-
     for (size_t i = 0; i < options->report_count; i++) {
         const char *path = options->report_paths[i];
         if (is_standard_output(path))
-            print_text(stdout, &report, diagnostics);
+            print_text(stdout, report, diagnostics);
         else if (page_is_named_by(path))
-            publish_page(batch, path, &report, diagnostics);
+            publish_page(batch, path, report, diagnostics);
         else
-            save(batch, "report", file_is_json_report, path, &report, diagnostics);
+            save(batch, "report", file_is_json_report, path, report, diagnostics);
     }
-    text_free(&report);
 }

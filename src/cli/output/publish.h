@@ -9,8 +9,8 @@
 void publish_summary(const struct batch *batch, const struct options *options,
                      struct diagnostics *diagnostics);
 
-void publish_reports(const struct batch *batch, const struct options *options,
-                     struct diagnostics *diagnostics);
+void publish_reports(const struct batch *batch, const struct text *report,
+                     const struct options *options, struct diagnostics *diagnostics);
 
 /* Leaves a file alone that holds the text already. */
 void publish_depfile(const struct batch *batch, const char *path, const struct text *text,

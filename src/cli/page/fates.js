@@ -1,10 +1,16 @@
 // What became of a scalar, as a symbol and in words.
 import { element, legible } from "./dom.js";
 
-/** @type {Record<Fate, {symbol: string, meaning: string}>} */
+/** @type {Record<Fate, {symbol: string, meaning: string, label?: string}>} */
 const FATES = {
   kept: { symbol: "•", meaning: "It is where it was" },
   packed: { symbol: "→", meaning: "It has a new place" },
+  alone: { symbol: "‖", label: "left alone", meaning: "It could not be optimized in full" },
+  unwritten: {
+    symbol: "!",
+    label: "read but never written",
+    meaning: "That is a bug in the shader: the value is undefined",
+  },
   unread: { symbol: "×", meaning: "Nothing after this stage needs it" },
   constant: { symbol: "#", meaning: "The next stage has its value built in" },
   duplicate: { symbol: "=", meaning: "The next stage reads its twin" },
@@ -15,10 +21,27 @@ const FATES = {
  * @param {Scalar} scalar
  * @returns {Fate}
  */
-export function fateOf({ fate, location, component, new_location, new_component }) {
+export function fateOf(scalar) {
+  const { fate, location, component, new_location, new_component } = scalar;
+  if (scalar.unwritten) return "unwritten";
   const stays =
     (new_location ?? location) === location && (new_component ?? component) === component;
-  return fate === "kept" && !stays ? "packed" : fate;
+  if (fate !== "kept") return fate;
+  if (!stays) return "packed";
+  return scalar.left_alone ? "alone" : "kept";
+}
+
+/** @param {Fate} fate */
+function fateLabel(fate) {
+  return FATES[fate].label ?? fate;
+}
+
+/**
+ * @param {Scalar} scalar
+ * @param {Place | undefined} place in the input module
+ */
+export function isAt(scalar, place) {
+  return scalar.location === place?.location && scalar.component === place.component;
 }
 
 /**
@@ -31,18 +54,22 @@ export function fateSymbol(fate, attributes = { "aria-hidden": "true" }) {
 
 export function legend() {
   /** @param {Fate} fate */
-  const item = (fate) => element("li", { title: FATES[fate].meaning }, fateSymbol(fate), fate);
+  const item = (fate) =>
+    element("li", { title: FATES[fate].meaning }, fateSymbol(fate), fateLabel(fate));
   return element(
     "ul",
     { class: "legend", "aria-label": "Legend" },
     element("li", { class: "faint" }, "Still sent:"),
     item("kept"),
     item("packed"),
+    item("alone"),
     element("li", { class: "faint" }, "No longer sent:"),
     item("unread"),
     item("constant"),
     item("duplicate"),
     item("moved"),
+    element("li", { class: "faint" }, "A bug:"),
+    item("unwritten"),
   );
 }
 
@@ -69,20 +96,54 @@ export function spellPlaces(places) {
 }
 
 /**
- * A few words on each fate but "kept" among one output's scalars, such as "xy → 2.zw; w unread".
+ * The variable's own letters. Without a name, there is only the location to go by.
+ * @param {Scalar[]} scalars
+ */
+function swizzle(scalars) {
+  return scalars
+    .map(({ name, lane, component }) => "xyzw"[(name ? lane : component) ?? -1] ?? "")
+    .join("");
+}
+
+/**
+ * Such as "normal.xy", or nothing for an output without a name.
+ * @param {Scalar[]} scalars of one output
+ */
+function spellVariable(scalars) {
+  const { name } = scalars[0];
+  return name ? [legible(name), swizzle(scalars)].filter(Boolean).join(".") : "";
+}
+
+/**
+ * Such as "normal.xy, now at 2.zw".
+ * @param {Scalar[]} duplicates
+ */
+function spellTwins(duplicates) {
+  const twins = duplicates.flatMap(({ twin }) => twin ?? []);
+  const outputs = Map.groupBy(twins, ({ name, location }) => name ?? location).values();
+  const names = [...outputs].map((part) => spellVariable(part) || "an unnamed output");
+  const places = spellPlaces(twins.map(newPlace));
+  return `${names.join(" and ")}${places && `, now at ${places}`}`;
+}
+
+/**
+ * A few words on each fate among one output's scalars, such as "xy → 2.zw; w unread".
  * @param {Scalar[]} scalars
  */
 export function summarizeFates(scalars) {
   const fates = [...new Set(scalars.map(fateOf))];
   const phrases = fates.flatMap((fate) => {
     const part = scalars.filter((scalar) => fateOf(scalar) === fate);
-    const letters = fates.length > 1 ? part.map(({ component }) => "xyzw"[component]).join("") : "";
+    // A 64-bit vector may go on in the next location.
+    const letters = fates.length > 1 || scalars[0].width ? swizzle(part) : "";
     const words = {
-      kept: "",
+      kept: part.some(({ recomputed }) => recomputed) ? "carries moved code's result" : "",
+      alone: fateLabel(fate),
+      unwritten: fateLabel(fate),
       packed: `→ ${spellPlaces(part.map(newPlace))}`,
       unread: "unread",
       constant: `is ${part.map(({ value }) => value).join(", ")}`,
-      duplicate: `= ${spellPlaces(part.map(({ of }) => of))}`,
+      duplicate: `= ${spellTwins(part)}`,
       moved: "moved",
     }[fate];
     return words ? [`${letters} ${words}`.trim()] : [];
@@ -90,9 +151,9 @@ export function summarizeFates(scalars) {
   return phrases.join("; ");
 }
 
-/** @param {Place} place */
-function spellScalar(place) {
-  return `${place.name ? `${legible(place.name)} at ` : ""}${spellPlaces([place])}`;
+/** @param {Scalar} scalar */
+function spellScalar(scalar) {
+  return `${scalar.name ? `${spellVariable([scalar])} at ` : ""}${spellPlaces([scalar])}`;
 }
 
 /**
@@ -104,15 +165,17 @@ export function describeFate(scalar) {
   const place = spellPlaces([newPlace(scalar)]);
   const words = {
     kept: "kept",
+    alone: fateLabel(fate),
+    unwritten: fateLabel(fate),
     packed: `packed into ${place}`,
     unread: "unread",
     constant: `constant ${scalar.value}`,
-    duplicate: `duplicate of ${scalar.of && spellScalar(scalar.of)}`,
+    duplicate: `duplicate of ${spellTwins([scalar])}`,
     moved: "moved",
   }[fate];
   const sentences = [
     `${spellScalar(scalar)}: ${words}`,
-    scalar.fate !== "kept" && FATES[fate].meaning,
+    fate !== "kept" && fate !== "packed" && FATES[fate].meaning,
     scalar.fate !== "kept" && place && `It is still declared, at ${place}`,
     scalar.recomputed && "It now carries the result of code that was moved",
   ];

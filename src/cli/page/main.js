@@ -3,17 +3,19 @@ import { addressWith, currentView } from "./address.js";
 import { element, legible, nameElement } from "./dom.js";
 import { overview } from "./overview.js";
 import { pipelineView } from "./pipeline.js";
-import { readEntries } from "./report.js";
+import { readReport } from "./report.js";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-const entries = readEntries(/** @type {string} */ (document.getElementById("report")?.textContent));
-const hasOverview = entries.size !== 1;
+const data = /** @type {string} */ (document.getElementById("report")?.textContent);
+const { entries, problems } = readReport(data);
+const hasOverview =
+  entries.size !== 1 || problems.length > [...entries.values()][0].problems.length;
 
 function render() {
   const key = currentView().pipeline;
   const entry = hasOverview ? entries.get(key) : [...entries.values()][0];
   document.title = `${entry ? `${legible(entry.pipeline.name)} – ` : ""}spvlto report`;
-  main.replaceChildren(...(entry ? pipelineView(entry, hasOverview) : overview(entries)));
+  main.replaceChildren(...(entry ? pipelineView(entry, hasOverview) : overview(entries, problems)));
   if (key && !entry)
     main.prepend(element("p", { role: "alert" }, "This report has no pipeline ", nameElement(key)));
 }
@@ -21,7 +23,7 @@ function render() {
 // Coming back from a pipeline, the keyboard goes on from that pipeline's row.
 addEventListener("hashchange", ({ oldURL }) => {
   render();
-  const origin = [...main.querySelectorAll("a")].find((link) => link.href === oldURL);
+  const origin = [...main.querySelectorAll("a")].findLast((link) => link.href === oldURL);
   if (origin?.closest("table")) {
     origin.focus();
   } else {

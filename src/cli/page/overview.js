@@ -1,11 +1,13 @@
 // The totals and the table of pipelines. Only one page of rows exists at a time.
 import { addressWith, currentView } from "./address.js";
-import { counted, element, figure, nameElement } from "./dom.js";
+import { counted, element, figure, legible, nameElement } from "./dom.js";
+import { problemBadge, problemsSection } from "./problems.js";
 import { MEASURES, stageWords, totalOf } from "./report.js";
-import { COLUMNS, KINDS, select } from "./selection.js";
+import { COLUMNS, KINDS, matchReasons, select } from "./selection.js";
 import { totalsElement } from "./totals.js";
 
 const ROWS_PER_PAGE = 50;
+const REASONS_PER_ROW = 4;
 
 /** @typedef {(changes: Partial<View>) => void} Choose */
 
@@ -21,13 +23,21 @@ const STAGE_INITIALS = {
 };
 
 /** @param {Entry} entry */
+function matchNote(entry) {
+  const reasons = matchReasons(entry, currentView()).map(legible);
+  const rest = reasons.splice(REASONS_PER_ROW).length;
+  const words = `${reasons.join(", ")}${rest > 0 ? ` and ${figure(rest)} more` : ""}`;
+  return reasons.length > 0 && element("div", { class: "match faint" }, "Matches ", words);
+}
+
+/** @param {Entry} entry */
 function pipelineRow(entry) {
   const { name, stages } = entry.pipeline;
   const link = element("a", { href: addressWith({ pipeline: entry.key }) }, nameElement(name));
   return element(
     "tr",
     {},
-    element("th", { scope: "row" }, link),
+    element("th", { scope: "row" }, link, ...entry.problems.map(problemBadge), matchNote(entry)),
     element(
       "td",
       { class: "stages", title: stages.map(stageWords).join(" → ") },
@@ -130,8 +140,11 @@ function stepThroughRows({ key, target }) {
   return Boolean(link);
 }
 
-/** @param {Map<string, Entry>} entries */
-export function overview(entries) {
+/**
+ * @param {Map<string, Entry>} entries
+ * @param {Problem[]} problems
+ */
+export function overview(entries, problems) {
   /** @type {Choose} */
   const choose = (changes) => {
     history.replaceState(null, "", addressWith({ page: "1", ...changes }));
@@ -158,6 +171,7 @@ export function overview(entries) {
   update();
   return [
     element("header", {}, element("h1", { tabindex: "-1" }, "spvlto report"), scope),
+    ...problemsSection(problems, true),
     totals,
     element("div", { class: "controls" }, ...filterControls(choose), pager.node),
     element(

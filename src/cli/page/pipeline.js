@@ -1,7 +1,8 @@
 // One pipeline: its stages side by side, and what the engine can stop feeding it.
 import { addressWith } from "./address.js";
 import { element, faint, nameElement } from "./dom.js";
-import { fateSymbol, legend } from "./fates.js";
+import { fateSymbol, isAt, legend } from "./fates.js";
+import { problemsSection } from "./problems.js";
 import { MEASURES, stageWords } from "./report.js";
 import { slotTable } from "./slots.js";
 import { beforeAndAfter, totalsElement } from "./totals.js";
@@ -52,13 +53,41 @@ function stageLists({ live, eliminated, left_alone }) {
 }
 
 /**
+ * For a stage whose report lists no outputs.
+ * @param {Stage} stage
+ */
+function whyNoTable({ before, left_alone }) {
+  if (left_alone.some(({ reason }) => reason === "unknown"))
+    return "Copied unchanged, with all its outputs";
+  return before.locations > 0 ? "Its outputs are kept as they are" : "No outputs with a location";
+}
+
+/**
+ * The stage's scalars, completed with what the report says of them elsewhere.
+ * @param {Stage} stage
+ * @param {boolean} isPatch
+ * @returns {Scalar[]}
+ */
+function scalarsOf({ outputs, left_alone }, isPatch) {
+  const isWholeLeftAlone = left_alone.some(
+    ({ builtin, location, reason }) => !builtin && location === undefined && reason !== "payload",
+  );
+  const scalars = outputs.filter(({ patch = false }) => patch === isPatch);
+  return scalars.map((scalar) => ({
+    ...scalar,
+    left_alone: isWholeLeftAlone || scalar.left_alone,
+    twin: scalars.find((each) => isAt(each, scalar.of)),
+  }));
+}
+
+/**
  * @param {Stage} stage
  * @param {(words: string) => void} explain
  */
 function stageColumn(stage, explain) {
   const title = stage.stage === "fragment" ? "Colour outputs" : "Outputs by location";
   const tables = [false, true].flatMap((isPatch) => {
-    const scalars = stage.outputs.filter(({ patch = false }) => patch === isPatch);
+    const scalars = scalarsOf(stage, isPatch);
     if (scalars.length === 0) return [];
     return [element("h3", {}, isPatch ? "Per-patch outputs" : title), slotTable(scalars, explain)];
   });
@@ -70,7 +99,7 @@ function stageColumn(stage, explain) {
     { class: `stage card ${stage.stage}` },
     element("h2", {}, stageWords(stage), " ", faint(nameElement(stage.entry))),
     element("ul", { class: "counts" }, ...counts),
-    ...(tables.length > 0 ? tables : [element("h3", {}, "No outputs with a location")]),
+    ...(tables.length > 0 ? tables : [element("h3", {}, whyNoTable(stage))]),
     ...stageLists(stage),
   );
 }
@@ -130,6 +159,7 @@ export function pipelineView(entry, hasOverview) {
       element("h1", { tabindex: "-1" }, nameElement(name)),
       element("p", { class: "faint" }, route, depth_only && ", depth-only: no fragment stage"),
     ),
+    ...problemsSection(entry.problems, false),
     totalsElement(entry),
     element(
       "div",

@@ -19,19 +19,21 @@ export function totalOf(changes) {
 }
 
 /** @param {string} json */
-export function readEntries(json) {
+export function readReport(json) {
   // A constant keeps its spelling: a JavaScript number would round a 64-bit integer.
   const spelled = json.replace(/"value":(-?\d[^,}]*)/g, '"value":"$1"');
-  /** @type {Pipeline[]} */
-  const pipelines = JSON.parse(spelled).pipelines;
+  /** @type {{pipelines: Pipeline[], problems?: Problem[]}} */
+  const { pipelines, problems = [] } = JSON.parse(spelled);
   /** @type {Map<string, Entry>} */
   const entries = new Map();
   for (const [index, pipeline] of pipelines.entries()) {
     // Names that differ only in bytes that are not UTF-8 are equal here.
     const key = entries.has(pipeline.name) ? `${pipeline.name}/${index}` : pipeline.name;
-    entries.set(key, { key, pipeline, ...totalOf(pipeline.stages) });
+    entries.set(key, { key, pipeline, problems: [], ...totalOf(pipeline.stages) });
   }
-  return entries;
+  for (const problem of problems)
+    if (problem.kind !== "failure") entries.get(problem.pipeline ?? "")?.problems.push(problem);
+  return { entries, problems };
 }
 
 /** @param {Stage} stage */

@@ -1,40 +1,86 @@
 // Which pipelines the table lists, and in what order.
+import { fateOf } from "./fates.js";
 import { MEASURES, stageWords } from "./report.js";
+
+/** @param {Subject} subject */
+function subjectName({ builtin, name, location }) {
+  return builtin ?? name ?? (location === undefined ? "" : `location ${location}`);
+}
+
+/**
+ * Finds the outputs that pass a test, and the builtins and payload members that went for a reason.
+ * @param {(scalar: Scalar) => boolean} test
+ * @param {Reason} [reason]
+ */
+function outputsWhere(test, reason) {
+  return (/** @type {Entry} */ { pipeline }) =>
+    pipeline.stages.flatMap(({ outputs, eliminated }) => {
+      const others = eliminated.filter((each) => each.location === undefined);
+      const found = [...outputs.filter(test), ...others.filter((each) => each.reason === reason)];
+      return found.map(subjectName);
+    });
+}
 
 /** @param {Reason} reason */
 function losing(reason) {
-  return (/** @type {Pipeline} */ { stages }) =>
-    stages.some((stage) => stage.eliminated.some((output) => output.reason === reason));
+  return outputsWhere((scalar) => fateOf(scalar) === reason, reason);
 }
 
-/** @type {{value: string, label: string, test: (pipeline: Pipeline) => boolean}[]} */
+/**
+ * `find` names what makes a pipeline one of the kind. An empty name counts, but is not shown.
+ * @type {{value: string, label: string, find: (entry: Entry) => string[]}[]}
+ */
 export const KINDS = [
-  { value: "", label: "all pipelines", test: () => true },
-  { value: "unread", label: "with unread outputs", test: losing("unread") },
-  { value: "constant", label: "with constant outputs", test: losing("constant") },
-  { value: "duplicate", label: "with duplicate outputs", test: losing("duplicate") },
-  { value: "moved", label: "with moved code", test: losing("moved") },
+  { value: "", label: "all pipelines", find: () => [""] },
+  {
+    value: "problems",
+    label: "with warnings or over budget",
+    find: ({ problems }) => problems.map(() => ""),
+  },
+  {
+    value: "unwritten",
+    label: "with outputs read but never written",
+    find: outputsWhere((scalar) => fateOf(scalar) === "unwritten"),
+  },
+  { value: "unread", label: "with unread outputs", find: losing("unread") },
+  { value: "constant", label: "with constant outputs", find: losing("constant") },
+  { value: "duplicate", label: "with duplicate outputs", find: losing("duplicate") },
+  {
+    value: "moved",
+    label: "with moved code",
+    find: outputsWhere(({ fate, recomputed }) => fate === "moved" || recomputed === true),
+  },
   {
     value: "left-alone",
     label: "with something left alone",
-    test: ({ stages }) => stages.some((stage) => stage.left_alone.length > 0),
+    find: ({ pipeline }) =>
+      pipeline.stages.flatMap((stage) =>
+        stage.left_alone.map((thing) => subjectName(thing) || `the ${stageWords(stage)} interface`),
+      ),
   },
   {
     value: "attributes",
     label: "with unused attributes",
-    test: (pipeline) => pipeline.unused_attributes.length > 0,
+    find: ({ pipeline }) => pipeline.unused_attributes.map(subjectName),
   },
   {
     value: "bindings",
     label: "with unused bindings",
-    test: (pipeline) => pipeline.unused_bindings.length > 0,
+    find: ({ pipeline }) =>
+      pipeline.unused_bindings.map(
+        ({ name, set, binding }) => name ?? `set ${set} binding ${binding}`,
+      ),
   },
   {
     value: "push-constants",
     label: "with unused push constants",
-    test: (pipeline) => pipeline.unused_push_constants.length > 0,
+    find: ({ pipeline }) => pipeline.unused_push_constants.map(subjectName),
   },
-  { value: "depth-only", label: "depth-only", test: (pipeline) => pipeline.depth_only },
+  {
+    value: "depth-only",
+    label: "depth-only",
+    find: ({ pipeline }) => (pipeline.depth_only ? [""] : []),
+  },
 ];
 
 /** @type {{id: string, label: string, of: (change: Change) => number}[]} */
@@ -47,6 +93,22 @@ export const COLUMNS = MEASURES.flatMap((measure) =>
   })),
 );
 
+/**
+ * The names that the filter searches besides the pipeline's own, each with what it is the name of.
+ * @param {Pipeline} pipeline
+ */
+function searchedNames({ stages, unused_attributes, unused_bindings, unused_push_constants }) {
+  /** @type {[string, Subject[]][]} */
+  const groups = [
+    ["stage", stages.map((stage) => ({ name: stageWords(stage) }))],
+    ["output", stages.flatMap((stage) => [...stage.outputs, ...stage.eliminated])],
+    ["unused", [...unused_attributes, ...unused_bindings, ...unused_push_constants]],
+  ];
+  return groups.flatMap(([what, things]) =>
+    things.map(({ builtin, name }) => [what, builtin ?? name ?? ""]),
+  );
+}
+
 /** @type {Map<Pipeline, string>} */
 const searchTexts = new Map();
 
@@ -54,15 +116,31 @@ const searchTexts = new Map();
 function searchText(pipeline) {
   let text = searchTexts.get(pipeline);
   if (text === undefined) {
-    const { name, stages, unused_attributes, unused_bindings, unused_push_constants } = pipeline;
-    const words = new Set([name, ...stages.map(stageWords)]);
-    const outputs = stages.flatMap((stage) => [stage.outputs, stage.eliminated]);
-    for (const things of [...outputs, unused_attributes, unused_bindings, unused_push_constants])
-      for (const thing of things) words.add(thing.name ?? "");
-    text = [...words].join(" ").toLowerCase();
+    const names = new Set([pipeline.name, ...searchedNames(pipeline).map(([, name]) => name)]);
+    text = [...names].join(" ").toLowerCase();
     searchTexts.set(pipeline, text);
   }
   return text;
+}
+
+/** @param {View} view */
+function criteria(view) {
+  const words = [...(view.filter.toLowerCase().match(/\S+/g) ?? [])];
+  return { words, kind: KINDS.find(({ value }) => value === view.show) ?? KINDS[0] };
+}
+
+/**
+ * Why a selected pipeline is listed, where its name does not show that.
+ * @param {Entry} entry
+ * @param {View} view
+ */
+export function matchReasons(entry, view) {
+  const { words, kind } = criteria(view);
+  const hidden = words.filter((word) => !entry.pipeline.name.toLowerCase().includes(word));
+  const matches = searchedNames(entry.pipeline)
+    .filter(([, name]) => hidden.some((word) => name.toLowerCase().includes(word)))
+    .map((match) => match.join(" "));
+  return [...new Set([...matches, ...kind.find(entry)])].filter(Boolean);
 }
 
 /**
@@ -70,11 +148,11 @@ function searchText(pipeline) {
  * @param {View} view
  */
 export function select(entries, view) {
-  const words = view.filter.toLowerCase().match(/\S+/g) ?? [];
-  const kind = KINDS.find(({ value }) => value === view.show) ?? KINDS[0];
+  const { words, kind } = criteria(view);
   const chosen = [...entries].filter(
-    ({ pipeline }) =>
-      kind.test(pipeline) && words.every((word) => searchText(pipeline).includes(word)),
+    (entry) =>
+      kind.find(entry).length > 0 &&
+      words.every((word) => searchText(entry.pipeline).includes(word)),
   );
   const column = COLUMNS.find(({ id }) => id === view.sort);
   const sign = view.order === "ascending" ? 1 : -1;

@@ -4,6 +4,7 @@ import {
   describeFate,
   fateOf,
   fateSymbol,
+  isAt,
   newPlace,
   spellPlaces,
   summarizeFates,
@@ -135,12 +136,8 @@ function makeExplorable(marks, explain) {
   /** @param {Scalar | undefined} chosen */
   const show = (chosen) => {
     for (const { node, scalar } of marks) {
-      const twin = chosen?.of;
       node.classList.toggle("chosen", scalar === chosen);
-      node.classList.toggle(
-        "twin",
-        scalar.location === twin?.location && scalar.component === twin.component,
-      );
+      node.classList.toggle("twin", isAt(scalar, chosen?.of));
     }
     explain(chosen ? describeFate(chosen) : "");
   };

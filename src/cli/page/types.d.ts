@@ -9,12 +9,17 @@ type Place = { name: string | null; location: number; component: number };
 interface Scalar extends Place {
   fate: "kept" | Reason;
   width?: 2;
+  lane?: number;
+  unwritten?: true;
+  left_alone?: true;
   patch?: true;
   new_location?: number;
   new_component?: number;
   recomputed?: true;
   value?: string;
   of?: Place;
+  /** The page adds it: the scalar that `of` names. */
+  twin?: Scalar;
 }
 
 /** An output, a builtin or, with neither, a whole interface. */
@@ -26,7 +31,7 @@ interface Stage extends Change {
   outputs: Scalar[];
   eliminated: (Subject & { payload?: true; reason: Reason })[];
   live: { builtins: string[] };
-  left_alone: (Subject & { explanation: string })[];
+  left_alone: (Subject & { reason: string; explanation: string })[];
 }
 
 interface Unused {
@@ -43,13 +48,19 @@ interface Pipeline {
   unused_push_constants: Unused[];
 }
 
+interface Problem {
+  kind: "failure" | "budget" | "warning";
+  pipeline?: string;
+  messages: string[];
+}
+
 // The page's own types.
 
-type Fate = "kept" | "packed" | Reason;
+type Fate = "kept" | "packed" | "alone" | "unwritten" | Reason;
 type Child = Node | string | false;
 
 /** A pipeline with its totals. `key` names it in links. */
-type Entry = Change & { key: string; pipeline: Pipeline };
+type Entry = Change & { key: string; pipeline: Pipeline; problems: Problem[] };
 
 /** What the address says after its "#". */
 type View = Record<"pipeline" | "filter" | "show" | "sort" | "order" | "page", string>;

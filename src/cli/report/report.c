@@ -5,6 +5,7 @@
 #include "cli/json/json_text.h"
 #include "cli/manifest/pipeline.h"
 #include "cli/report/facts.h"
+#include "cli/report/problems.h"
 
 static void add_flag(struct text *text, const char *key, bool is_set)
 {
@@ -98,6 +99,7 @@ static void add_fate(struct text *text, const spvlto_fate *fate)
         json_text_count(text, "lane", fate->lane);
     add_flag(text, "patch", fate->patch);
     add_flag(text, "unwritten", fate->is_unwritten);
+    add_flag(text, "left_alone", fate->is_left_alone);
     json_text_string(text, "fate", fate->is_live ? "kept" : facts_reason_word(fate->reason));
     if (fate->has_place)
         add_new_place(text, fate->new_location, fate->new_component);
@@ -210,18 +212,24 @@ void report_describe_pipeline(struct text *entry, const char *name,
     json_text_close(entry, '}');
 }
 
-void report_begin(struct text *report)
+void report_add_element(struct text *list, const struct text *element)
 {
-    text_append_string(report, "{\"version\": 1, \"pipelines\": [");
+    bool is_first = list->length == 0 || list->bytes[list->length - 1] == '[';
+    text_append_string(list, is_first ? "\n" : ",\n");
+    text_append_text(list, element);
 }
 
-void report_add_entry(struct text *report, const struct text *entry, size_t index)
+void report_join(struct text *report, const struct batch *batch, const struct inputs *inputs,
+                 const struct diagnostics *general, const struct text *last_good)
 {
-    text_append_string(report, index > 0 ? ",\n" : "\n");
-    text_append_text(report, entry);
-}
-
-void report_end(struct text *report)
-{
+    text_append_string(report, "{\"version\": 1, \"problems\": [");
+    problems_add(report, batch, inputs, general);
+    text_append_string(report, "\n], \"pipelines\": [");
+    for (size_t i = 0; i < batch->job_count; i++)
+        if (batch->jobs[i].succeeded)
+            report_add_element(report, &batch->jobs[i].report_entry);
+    if (last_good->length > 0)
+        text_append_string(report, "\n], \"last_good\": [");
+    text_append_text(report, last_good);
     text_append_string(report, "\n]}\n");
 }
