@@ -171,6 +171,15 @@ class Pairing(InitTest):
         self.assertEqual(list(self.draft()), ["a-x", "b-z"])
         self.assertIn("in/a/up: note: skipped: it leads back to in\n", self.messages)
 
+    def test_our_own_outputs_are_left_out(self):
+        self.put_pair("sky")
+        self.put(vert="rain/vert.spv", frag="rain/frag.spv")
+        self.write("in/rain/pipeline.json", {"stages": ["vert.spv", "frag.spv"]})
+        self.spvlto("in/rain/pipeline.json", "-o", "in/plain")
+        self.spvlto("in/rain/pipeline.json", "-o", "in/shared", "--dedupe")
+        self.assertEqual(list(self.draft()), ["rain", "sky"])
+        self.assertEqual(self.messages, "in: note: skipped 4 modules that spvlto wrote\n")
+
 
 class NoGuessing(InitTest):
     def test_no_depth_only_pipeline(self):

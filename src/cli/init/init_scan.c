@@ -11,10 +11,12 @@
 #include "cli/init/init_listing.h"
 #include "cli/init/init_stem.h"
 #include "cli/manifest/module_file.h"
+#include "cli/output/earlier_run.h"
 
 struct scan {
     struct init_shaders shaders;
     size_t capacity;
+    size_t output_count;        /* modules that spvlto wrote */
     struct init_module *module; /* the one being read */
     struct storage *storage;
     struct diagnostics *diagnostics;
@@ -114,7 +116,10 @@ static void scan_file(struct scan *scan, struct init_module named)
     const char *extension = strrchr(named.name, '.');
     struct file_contents contents = {0};
     const char *failure = file_read(named.path, &contents);
-    if (!failure && module_file_has_magic(&contents))
+    bool is_module = !failure && module_file_has_magic(&contents);
+    if (is_module && earlier_run_wrote_module(named.path, &contents, scan->storage))
+        scan->output_count++;
+    else if (is_module)
         add_module(scan, &contents);
     else if (extension && strcasecmp(extension, ".spv") == 0)
         add_unusable_module(scan, failure ? failure : "SPIR-V's magic number is missing");
@@ -164,5 +169,8 @@ struct init_shaders init_scan(const char *folder, struct storage *storage,
 {
     struct scan scan = {.storage = storage, .diagnostics = diagnostics};
     scan_folder(&scan, &(struct folder){.path = folder, .subfolder = ""});
+    if (scan.output_count > 0)
+        diagnose_note(diagnostics, place_of_file(folder), "skipped %zu module%s that spvlto wrote",
+                      scan.output_count, scan.output_count == 1 ? "" : "s");
     return storage->out_of_memory ? (struct init_shaders){0} : scan.shaders;
 }

@@ -1,5 +1,6 @@
 #include "cli/output/earlier_run.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -74,7 +75,8 @@ static bool is_named(const char *written, const char *name)
     return is_same;
 }
 
-/* Adds to `record` if spvlto wrote the file for a pipeline of that name. Returns whether it did. */
+/* Adds to `record` if spvlto wrote the file for a pipeline of that name, or of any name if it is
+ * NULL. Returns whether it did. */
 static bool read_record(const char *path, const char *name, struct record *record)
 {
     struct file_contents contents;
@@ -88,8 +90,8 @@ static bool read_record(const char *path, const char *name, struct record *recor
     struct record found = {0};
     found.exists = json_unpack(root, "{s:i, s:s, s:o, s?o !}", "version", &version, "name",
                                &written_name, "stages", &stages, "state", &state) == 0 &&
-                   version == 1 && is_named(written_name, name) && read_stages(stages, &found) &&
-                   is_laid_out_as_written(root, contents.bytes);
+                   version == 1 && (!name || is_named(written_name, name)) &&
+                   read_stages(stages, &found) && is_laid_out_as_written(root, contents.bytes);
     json_decref(root);
     free(contents.bytes);
 
@@ -181,4 +183,23 @@ bool earlier_run_supersede(struct file_group *group, const char *name,
     if (record.exists)
         remove_if_stale(group, HEADER_NAME, SPVLTO_STAGE_ANY, input_files, storage);
     return true;
+}
+
+const char *shared_module_name(struct storage *storage, struct digest digest)
+{
+    return storage_printf(storage, "%016" PRIx64 "%016" PRIx64 ".spv", digest.high, digest.low);
+}
+
+bool earlier_run_wrote_module(const char *path, const struct file_contents *contents,
+                              struct storage *storage)
+{
+    const char *name = path_base_name(path);
+    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++) {
+        struct record record = {0};
+        if (is_own_module(name, kind))
+            return read_record(path_beside(storage, path, MANIFEST_NAME), NULL, &record) &&
+                   record.has_module[kind];
+    }
+    const char *shared = shared_module_name(storage, digest_of(contents->bytes, contents->size));
+    return shared && strcmp(name, shared) == 0;
 }

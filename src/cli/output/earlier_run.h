@@ -9,6 +9,8 @@
 #ifndef SPVLTO_CLI_OUTPUT_EARLIER_RUN_H
 #define SPVLTO_CLI_OUTPUT_EARLIER_RUN_H
 
+#include "cli/base/digest.h"
+#include "cli/base/file.h"
 #include "cli/base/storage.h"
 #include "cli/output/file_group.h"
 
@@ -21,5 +23,13 @@
 bool earlier_run_supersede(struct file_group *group, const char *name,
                            const struct file_set *input_files, struct storage *storage,
                            struct diagnostics *diagnostics);
+
+/* The file name, under SHARED_FOLDER, of the module with this digest. NULL if memory runs out. */
+const char *shared_module_name(struct storage *storage, struct digest digest);
+
+/* Whether the module at `path` is an output: its folder's record lists it, or its digest names it.
+ */
+bool earlier_run_wrote_module(const char *path, const struct file_contents *contents,
+                              struct storage *storage);
 
 #endif

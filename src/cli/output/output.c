@@ -1,6 +1,5 @@
 #include "cli/output/output.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "cli/base/path.h"
@@ -63,10 +62,8 @@ static const char *name_by_stage(struct output *output, spvlto_stage_kind kind)
 static const char *add_module(struct output *output, const spvlto_result *result, bool is_shared)
 {
     const struct slot *slot = &output->job->slots[result->source];
-    const char *name = is_shared
-                           ? storage_printf(&output->storage, "%016" PRIx64 "%016" PRIx64 ".spv",
-                                            slot->output.high, slot->output.low)
-                           : name_by_stage(output, result->kind);
+    const char *name = is_shared ? shared_module_name(&output->storage, slot->output)
+                                 : name_by_stage(output, result->kind);
     add_file(output, is_shared ? &output->shared : &output->own, name, result->words,
              slot->after.bytes);
     return name && is_shared ? path_join(&output->storage, "../" SHARED_FOLDER, name) : name;
