@@ -171,7 +171,12 @@ class Refused(fixtures.TestCase):
                 self.write(f"{name}/m.json", {"name": name, "stages": stages})
             self.write("good.json", {"stages": STAGES})
             manifests = [f"{name}/m.json" for name in names]
-            result = self.spvlto(*manifests, "good.json", "-o", "out", status=1)
+            result = self.spvlto(
+                *manifests, "good.json", "-o", "out", "--report", "-", "-q", status=1
+            )
+            problems = json.loads(result.stdout)["problems"]
+            self.assertEqual([each["pipeline"] for each in problems], names)
+            self.assertTrue(all(module in each["messages"][0] for each in problems))
             error, note = result.stderr.splitlines()
             self.assertIn(f"p0/../{module}", error)
             self.assertIn('in 48 pipelines, which were not written: "p0", "p1", "p2", ...', note)
