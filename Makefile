@@ -12,6 +12,8 @@ deps := $(abspath $(DEPS))
 export PATH := $(deps)/bin:$(PATH)
 
 grammar := spirv/unified1/spirv.core.grammar.json
+extended_grammars := spirv/unified1/extinst.glsl.std.450.grammar.json \
+                     spirv/unified1/extinst.nonsemantic.shader.debuginfo.100.grammar.json
 prefixes := $(deps) $(VULKAN_SDK) /usr/local /opt/homebrew /usr
 SPIRV_HEADERS ?= $(patsubst %/$(grammar),%,$(firstword $(wildcard $(prefixes:=/include/$(grammar)))))
 
@@ -46,7 +48,8 @@ c_flags = -std=c11 -ffp-contract=off -Wall -Wextra -Wshadow -Wconversion \
 link = $(CC) $(CFLAGS) $(deps_ldflags) $(LDFLAGS)
 
 objects_in = $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard $(1:=/*.c))))
-library_objects := $(call objects_in,src/ir src/liveness src/passes src/link) \
+library_folders := $(foreach layer,ir analysis liveness passes link facts api,src/$(layer) src/$(layer)/*)
+library_objects := $(call objects_in,$(library_folders)) \
                    $(BUILD)/grammar_tables.o
 cli_objects := $(call objects_in,src/cli src/cli/*) $(BUILD)/page_template.o
 unit_objects := $(call objects_in,tests/unit)
@@ -93,7 +96,7 @@ $(BUILD)/generate_grammar: $(BUILD)/tools/generate_grammar.o
 	$(link) -o $@ $^ -ljansson
 
 $(BUILD)/grammar_tables.c: $(BUILD)/generate_grammar $(wildcard $(SPIRV_HEADERS)/$(grammar))
-	$< $(SPIRV_HEADERS)/$(grammar) > $@
+	$< $(addprefix $(SPIRV_HEADERS)/,$(grammar) $(extended_grammars)) > $@
 
 $(BUILD)/grammar_tables.o: $(BUILD)/grammar_tables.c
 	$(CC) $(c_flags) -MD -MP -c -o $@ $<

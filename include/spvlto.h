@@ -150,6 +150,20 @@ typedef struct spvlto_state {
     uint64_t reserved[16]; /* zero; later releases put further state here */
 } spvlto_state;
 
+/* A step of the optimizer that `skip` and `print_after` can name: see docs/command-line.md. */
+typedef struct spvlto_transformation {
+    const char *name;
+    bool can_skip;
+} spvlto_transformation;
+
+/* In the order in which they first run. NULL past the last. */
+const spvlto_transformation *spvlto_transformation_at(size_t index);
+
+/* Receives a stage's IR as text, which is for people and may change. It lasts until this returns.
+ */
+typedef void spvlto_ir_printer(void *user, spvlto_stage_kind stage, const char *transformation,
+                               const char *text);
+
 /* Zero is the default of every field. */
 typedef struct spvlto_options {
     const spvlto_allocator *allocator; /* NULL: malloc and free. Copied by the call. */
@@ -167,6 +181,10 @@ typedef struct spvlto_options {
     bool drop_unused;
     /* Add no Invariant decorations. A depth prepass may then differ from its colour pass. */
     bool no_invariant_position;
+    const char *skip;        /* transformations to leave out, as in "inline,unroll" */
+    const char *print_after; /* the same, for those after which `print` is called */
+    spvlto_ir_printer *print;
+    void *print_user;
 } spvlto_options;
 
 #define SPVLTO_NO_WORD SIZE_MAX

@@ -1,5 +1,5 @@
 /*
- * Turns SPIRV-Headers' spirv.core.grammar.json into the functions that ir/grammar.h declares,
+ * Turns SPIRV-Headers' grammar files into the functions that ir/grammar.h declares,
  * and prints them. Newer headers thus bring newer opcodes with no change to the sources.
  */
 #include <jansson.h>
@@ -190,18 +190,31 @@ static void print_extensions(const json_t *kinds, const json_t *instructions)
     json_decref(found);
 }
 
+static json_t *load(const char *path)
+{
+    json_error_t error;
+    json_t *grammar = json_load_file(path, 0, &error);
+    if (!grammar) {
+        fprintf(stderr, "%s:%d: error: %s\n", path, error.line, error.text);
+        exit(1);
+    }
+    return grammar;
+}
+
+static void print_extended_set(const char *function, const char *path)
+{
+    json_t *grammar = load(path);
+    print_names(function, json_object_get(grammar, "instructions"), "opcode", "opname");
+    json_decref(grammar);
+}
+
 int main(int argc, char **argv)
 {
-    if (argc != 2) {
-        fprintf(stderr, "usage: generate_grammar spirv.core.grammar.json\n");
+    if (argc != 4) {
+        fprintf(stderr, "usage: generate_grammar CORE.json GLSL.json DEBUG-INFO.json\n");
         return 2;
     }
-    json_error_t error;
-    json_t *grammar = json_load_file(argv[1], 0, &error);
-    if (!grammar) {
-        fprintf(stderr, "%s:%d: error: %s\n", argv[1], error.line, error.text);
-        return 1;
-    }
+    json_t *grammar = load(argv[1]);
     const json_t *kinds = json_object_get(grammar, "operand_kinds");
     const json_t *instructions = json_object_get(grammar, "instructions");
 
@@ -219,6 +232,8 @@ int main(int argc, char **argv)
     print_enumerants("ir_execution_mode_name", kinds, "ExecutionMode");
     print_enumerants("ir_execution_model_name", kinds, "ExecutionModel");
     print_enumerants("ir_storage_class_name", kinds, "StorageClass");
+    print_extended_set("ir_glsl_function_name", argv[2]);
+    print_extended_set("ir_debug_info_name", argv[3]);
     print_extensions(kinds, instructions);
     json_decref(grammar);
     return fflush(stdout) == 0 ? 0 : 1;

@@ -12,9 +12,9 @@
 #include "cli/base/storage.h"
 #include "cli/batch/block_cache.h"
 #include "cli/manifest/pipeline.h"
-#include "ir/read.h"
-#include "ir/unknown.h"
-#include "ir/write.h"
+#include "ir/binary/read.h"
+#include "ir/binary/unknown.h"
+#include "ir/binary/write.h"
 
 enum {
     RUNS = 5

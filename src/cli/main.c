@@ -52,8 +52,10 @@ static bool flush_all_diagnostics(struct inputs *inputs, struct batch *batch,
     bool clean = true;
     for (size_t i = 0; i < inputs->count; i++)
         clean &= diagnostics_flush(&inputs->files[i].diagnostics);
-    for (size_t i = 0; i < batch->job_count; i++)
+    for (size_t i = 0; i < batch->job_count; i++) {
+        clean &= diagnostics_flush(&batch->jobs[i].listing);
         clean &= diagnostics_flush(&batch->jobs[i].diagnostics);
+    }
     clean &= diagnostics_flush(general);
     return clean;
 }

@@ -10,6 +10,7 @@
 #include "cli/base/file.h"
 #include "cli/base/platform.h"
 #include "cli/base/usage.h"
+#include "cli/transformations.h"
 
 const char options_help[] =
     "Usage: spvlto [options] MANIFEST... -o DIR\n"
@@ -35,6 +36,8 @@ const char options_help[] =
     "  --move-code                move arithmetic between stages; changes rounding\n"
     "  --no-invariant-position    do not make Position Invariant; a prepass may then differ\n"
     "  --scalar-replacement N     split locals of up to N members (default: 100; 0: any)\n"
+    "  --skip NAME,...            leave out these transformations\n"
+    "  --print-after NAME,...     show each stage's code after these transformations\n"
     "  --strip-debug              drop names, source text, lines and debug info\n"
     "  --drop-unused              remove unused declarations; changes what reflection sees\n"
     "  --preserve-bindings        with --drop-unused, keep descriptors and push constants\n"
@@ -71,6 +74,8 @@ enum option_code {
     OPTION_MOVE_CODE,
     OPTION_NO_INVARIANT_POSITION,
     OPTION_SCALAR_REPLACEMENT,
+    OPTION_SKIP,
+    OPTION_PRINT_AFTER,
     OPTION_STRIP_DEBUG,
     OPTION_DROP_UNUSED,
     OPTION_PRESERVE_BINDINGS,
@@ -100,6 +105,8 @@ static const struct option long_options[] = {
     {"move-code", no_argument, NULL, OPTION_MOVE_CODE},
     {"no-invariant-position", no_argument, NULL, OPTION_NO_INVARIANT_POSITION},
     {"scalar-replacement", required_argument, NULL, OPTION_SCALAR_REPLACEMENT},
+    {"skip", required_argument, NULL, OPTION_SKIP},
+    {"print-after", required_argument, NULL, OPTION_PRINT_AFTER},
     {"strip-debug", no_argument, NULL, OPTION_STRIP_DEBUG},
     {"drop-unused", no_argument, NULL, OPTION_DROP_UNUSED},
     {"preserve-bindings", no_argument, NULL, OPTION_PRESERVE_BINDINGS},
@@ -214,6 +221,13 @@ static void apply_option(struct options *options, int code, char **argv,
         break;
     case OPTION_SCALAR_REPLACEMENT:
         set_split_limit(options, optarg, diagnostics);
+        break;
+    case OPTION_SKIP:
+        options->optimizer.skip = transformations_add(&options->skipped, optarg, true, diagnostics);
+        break;
+    case OPTION_PRINT_AFTER:
+        options->optimizer.print_after =
+            transformations_add(&options->printed, optarg, false, diagnostics);
         break;
     case OPTION_STRIP_DEBUG:
         options->optimizer.strip_debug = true;
@@ -336,6 +350,8 @@ bool options_parse(struct options *options, int argc, char **argv, struct diagno
 void options_free(struct options *options)
 {
     arguments_free(&options->arguments);
+    text_free(&options->skipped);
+    text_free(&options->printed);
 }
 
 FILE *options_summary_stream(const struct options *options)

@@ -37,6 +37,7 @@ struct options {
     bool has_colour;
     bool dry_run; /* no pipeline's files are written */
     struct question why;
+    struct text skipped, printed; /* the names that `optimizer` points to */
     spvlto_options optimizer;
 };
 

@@ -2,6 +2,7 @@
 
 #include "ir/cfg.h"
 #include "ir/pointers.h"
+#include "ir/print.h"
 #include "ir/structure.h"
 
 static bool is_listed(const struct ir_function *function, const struct ir_block *block)
@@ -73,13 +74,28 @@ static const char *check_inst(const struct ir_block *block, const struct ir_inst
     if (inst->block != block || (inst->next ? inst->next->prev : block->last) != inst ||
         inst->replacement || (inst->flags & IR_REMOVED))
         return "a block's list is broken";
-    if (inst->effect == IR_ENDS_BLOCK && inst->next)
+    if (ir_ends_block(inst) && inst->next)
         return "a terminator is in the middle of a block";
     if (inst->op == SpvOpPhi &&
         (inst->arg_count != block->preds.count || (inst->prev && inst->prev->op != SpvOpPhi)))
         return "a phi is misplaced or does not fit the predecessors";
     const char *fault = check_operands(inst, seen);
     return fault ? fault : check_types(inst);
+}
+
+static const char *check_block(struct ir_module *module, const struct ir_block *block, bool *seen)
+{
+    const char *fault = check_edges(block);
+    if (fault)
+        return ir_format(module->scratch, "%s, in %s", fault, ir_print_place(module, block, NULL));
+    IR_EACH_INST (inst, block) {
+        fault = check_inst(block, inst, seen);
+        if (fault)
+            return ir_format(module->scratch, "%s, in %s", fault,
+                             ir_print_place(module, block, inst));
+        seen[inst->id] = true;
+    }
+    return NULL;
 }
 
 const char *ir_check(struct ir_module *module)
@@ -89,11 +105,7 @@ const char *ir_check(struct ir_module *module)
         if (!module->functions.at[i]->analyzed)
             return "a function's analysis is stale";
         IR_EACH_BLOCK (block, module->functions.at[i]) {
-            const char *fault = check_edges(block);
-            for (const struct ir_inst *inst = block->first; inst && !fault; inst = inst->next) {
-                fault = check_inst(block, inst, seen);
-                seen[inst->id] = true;
-            }
+            const char *fault = check_block(module, block, seen);
             if (fault)
                 return fault;
         }

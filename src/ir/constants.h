@@ -5,7 +5,7 @@
 #ifndef SPVLTO_IR_CONSTANTS_H
 #define SPVLTO_IR_CONSTANTS_H
 
-#include "ir/module.h"
+#include "ir/opcodes.h"
 
 static inline bool ir_is_undef(const struct ir_inst *value)
 {
@@ -14,8 +14,7 @@ static inline bool ir_is_undef(const struct ir_inst *value)
 
 static inline bool ir_is_constant(const struct ir_inst *value)
 {
-    return value->op >= SpvOpConstantTrue && value->op <= SpvOpConstantNull &&
-           value->op != SpvOpConstantSampler;
+    return ir_has_trait(value, OP_CONSTANT);
 }
 
 static inline bool ir_is_constant_or_undef(const struct ir_inst *value)
@@ -25,7 +24,7 @@ static inline bool ir_is_constant_or_undef(const struct ir_inst *value)
 
 static inline bool ir_is_spec_constant(const struct ir_inst *value)
 {
-    return value->op >= SpvOpSpecConstantTrue && value->op <= SpvOpSpecConstantOp;
+    return ir_has_trait(value, OP_SPEC_CONSTANT);
 }
 
 /* Whether an OpUndef of this type is valid, and a constant too unless it holds a pointer. */

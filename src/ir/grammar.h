@@ -26,5 +26,7 @@ const char *ir_decoration_name(uint32_t value);
 const char *ir_execution_mode_name(uint32_t value);
 const char *ir_execution_model_name(uint32_t value);
 const char *ir_storage_class_name(uint32_t value);
+const char *ir_glsl_function_name(uint32_t value);
+const char *ir_debug_info_name(uint32_t value);
 
 #endif

@@ -1,6 +1,6 @@
 #include "ir/import.h"
 
-#include "ir/binary.h"
+#include "ir/binary/binary.h"
 #include "ir/build.h"
 #include "ir/constants.h"
 #include "ir/intern.h"

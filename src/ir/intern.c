@@ -1,5 +1,6 @@
 #include "ir/intern.h"
 
+#include "ir/opcodes.h"
 #include "ir/types.h"
 
 enum {
@@ -72,8 +73,11 @@ struct ir_inst *ir_intern(struct ir_module *module, const struct ir_inst *key)
 {
     make_room(module);
     struct ir_inst **slot = find_slot(module, key);
-    if (!*slot)
-        fill_slot(module, slot, ir_clone_inst(module, key));
+    if (!*slot) {
+        struct ir_inst *global = ir_clone_inst(module, key);
+        ir_set_opcode(global, key->op);
+        fill_slot(module, slot, global);
+    }
     return *slot;
 }
 

@@ -1,8 +1,8 @@
 #include "ir/module.h"
 
-#include <assert.h>
+#include "ir/opcodes.h"
 
-#include "ir/effects.h"
+#include <assert.h>
 
 enum {
     MAX_OPERAND_WORDS = 0xFFFF,
@@ -29,8 +29,7 @@ void ir_reshape(struct ir_module *module, struct ir_inst *inst, uint32_t op, uin
     if (arg_count + literal_count > MAX_OPERAND_WORDS)
         ir_fail(module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
                 "an instruction would outgrow SPIR-V's limit");
-    inst->op = (uint16_t)op;
-    inst->effect = (uint8_t)ir_effect_of(op);
+    ir_set_opcode(inst, op);
     inst->arg_count = (uint16_t)arg_count;
     inst->literal_count = (uint16_t)literal_count;
     inst->layout = 0;
@@ -58,7 +57,7 @@ struct ir_inst *ir_clone_inst(struct ir_module *module, const struct ir_inst *in
         clone->literals[i] = inst->literals[i];
     clone->layout = inst->layout;
     clone->flags = inst->flags & (uint32_t)~IR_REMOVED;
-    clone->effect = inst->effect;
+    clone->traits = inst->traits;
     clone->notes = inst->notes;
     clone->origin = inst->origin;
     return clone;

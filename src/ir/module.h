@@ -53,8 +53,8 @@ struct ir_inst {
     uint16_t arg_count, literal_count;
     uint16_t layout; /* bit N: operand word N is a literal. After that come ids, then literals. */
     uint32_t flags;
-    uint8_t effect; /* enum ir_effect */
-    uint8_t lanes;  /* of a type, and 0 for anything else: see ir/types.h */
+    uint32_t traits; /* of its opcode: see ir/opcodes.h */
+    uint8_t lanes;   /* of a type, and 0 for anything else: see ir/types.h */
     uint32_t id;
     struct ir_inst *replacement; /* the forwarding pointer that ir_replace() leaves */
     struct ir_inst *type;        /* NULL where the instruction has no result type */
@@ -155,6 +155,7 @@ struct ir_module {
 
     bool had_caseless_switch; /* the input has a switch with only a default */
     bool exact_code_is_frozen;
+    uint32_t printed_after; /* the passes after which it has been shown: see passes/options.h */
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */

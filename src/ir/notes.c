@@ -1,6 +1,6 @@
 #include "ir/notes.h"
 
-#include "ir/binary.h"
+#include "ir/binary/binary.h"
 #include "ir/pointers.h"
 
 uint32_t ir_decoration(const struct ir_inst *target, uint32_t member, uint32_t decoration)

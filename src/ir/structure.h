@@ -2,8 +2,8 @@
 #ifndef SPVLTO_IR_STRUCTURE_H
 #define SPVLTO_IR_STRUCTURE_H
 
-#include "ir/effects.h"
 #include "ir/module.h"
+#include "ir/opcodes.h"
 
 /*
  * Brings the derived fields up to date, if the CFG has changed. Unreachable blocks are dropped,
@@ -34,12 +34,18 @@ static inline bool ir_available_before(const struct ir_inst *value, const struct
 
 static inline bool ir_is_terminated(const struct ir_block *block)
 {
-    return block->last && block->last->effect == IR_ENDS_BLOCK;
+    return block->last && ir_ends_block(block->last);
 }
 
 static inline bool ir_returns(const struct ir_block *block)
 {
     return block->last->op == SpvOpReturn || block->last->op == SpvOpReturnValue;
+}
+
+/* A switch with only a default, which inlining makes of a function with early returns. */
+static inline bool ir_is_caseless_switch(const struct ir_block *block)
+{
+    return block->last->op == SpvOpSwitch && block->target_count == 1;
 }
 
 /* The innermost loop that the block is in, other than one that it heads. Or NULL. */

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "ir/grammar.h"
+#include "ir/stages.h"
 #include "link/explain.h"
 #include "link/parsed.h"
 #include "link/pipeline.h"
@@ -110,6 +111,7 @@ static void *link_stages(struct ir_context *context, void *arguments)
     struct linker *linker = &linking->linker;
     linker->output.arena.context = context;
     linker->output.allocator = context->allocator;
+    linker->passes = read_pass_options(context, &linker->options);
     const spvlto_state *state = &linker->options.state;
     require(context, linking->stages || !linking->stage_count, "`stages`");
     require(context, state->blend || !state->blend_count, "`blend`");
@@ -191,6 +193,7 @@ static void *parse_module(struct ir_context *context, void *arguments)
     require(context, parsing->stage, "`stage`");
     spvlto_stage given = complete_stage(context, parsing->stage, parsing->stage_size);
     given.parsed = NULL;
+    parsing->linker.passes = read_pass_options(context, &parsing->linker.options);
     require(context, given.words || !given.word_count, "`words`");
     return parse_stage(&parsing->linker, &given);
 }
@@ -285,6 +288,11 @@ const spvlto_error *spvlto_pipeline_warning(const spvlto_pipeline *pipeline, siz
     return index < pipeline->warnings.count ? &pipeline->warnings.at[index] : NULL;
 }
 
+const spvlto_transformation *spvlto_transformation_at(size_t index)
+{
+    return describe_transformation(index);
+}
+
 const char *spvlto_grammar_version(void)
 {
     return ir_grammar_version;
@@ -292,8 +300,5 @@ const char *spvlto_grammar_version(void)
 
 const char *spvlto_stage_name(spvlto_stage_kind kind)
 {
-    static const char *const names[] = {
-        NULL, "vertex", "tess_control", "tess_evaluation", "geometry", "task", "mesh", "fragment",
-    };
-    return (size_t)kind < sizeof names / sizeof *names ? names[kind] : NULL;
+    return ir_stage_traits(kind)->name;
 }

@@ -102,7 +102,7 @@ static const struct traced_stage *trace_whole(struct tracer *tracer, const struc
         output->needed[IO_EXACT] = actual[i]->needed[IO_EXACT];
         output->variable->inst->flags |= IR_PINNED;
     }
-    optimize_shader(shader, split_limit_of(tracer->linker));
+    optimize_shader(shader, &tracer->linker->passes);
 
     *traced = (struct traced_stage){shader, trail_new(module)};
     for (uint32_t i = 0; i < shader->outputs.slots.count; i++)

@@ -41,7 +41,7 @@ static void add_comparands(struct candidates *candidates, const struct ir_inst *
     if (op == SpvOpSwitch && ir_arg(user, 0) == constant && ir_bit_width(constant->type) <= 32)
         for (uint32_t i = 0; i < user->literal_count; i++)
             add_candidate(candidates, user->literals[i]);
-    if (op < SpvOpIEqual || op > SpvOpFUnordGreaterThanEqual || user->arg_count != 2)
+    if (!(ir_opcode_facts(op)->traits & OP_COMPARES) || user->arg_count != 2)
         return;
     for (uint32_t i = 0; i < 2; i++) {
         uint64_t bits = 0;
@@ -106,6 +106,7 @@ static spvlto_pipeline *optimize_with(struct search *search, const struct stage 
     spvlto_options options = linker->options;
     options.allocator = &allocator;
     options.details = true;
+    options.print = NULL;
     spvlto_pipeline *trial = spvlto_optimize(stages, linker->stage_count, &options, NULL);
     if (search->lacks_memory)
         ir_fail(&linker->context, SPVLTO_ERROR_OUT_OF_MEMORY, SPVLTO_NO_WORD, "out of memory");
@@ -162,8 +163,8 @@ static void try_constant(struct search *search, const struct stage *owner,
 
 static bool is_open_constant(const struct ir_inst *global)
 {
-    return global->op >= SpvOpSpecConstantTrue && global->op <= SpvOpSpecConstant &&
-           !global->replacement && ir_has_decoration(global, SpvDecorationSpecId);
+    return ir_has_trait(global, OP_TAKES_SPEC_ID) && !global->replacement &&
+           ir_has_decoration(global, SpvDecorationSpecId);
 }
 
 cure_array *find_cures(struct linker *linker, const struct stage *stage, const bool *wanted)

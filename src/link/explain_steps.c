@@ -1,9 +1,9 @@
 #include "link/explain_steps.h"
 
-#include "ir/binary.h"
+#include "ir/binary/binary.h"
 #include "ir/constants.h"
-#include "ir/effects.h"
 #include "ir/grammar.h"
+#include "ir/opcodes.h"
 
 struct teller {
     struct ir_arena *arena;
@@ -138,7 +138,8 @@ static spvlto_step step_on_the_way(const struct teller *teller, const struct ir_
 {
     if (inst->op == SpvOpBranchConditional || inst->op == SpvOpSwitch)
         return (spvlto_step){.kind = SPVLTO_STEP_BRANCH};
-    if (ir_looks_up_texel(inst) && operand != ir_arg(inst, 0) && operand->effect != IR_ENDS_BLOCK)
+    if (ir_has_trait(inst, OP_LOOKS_UP_TEXEL) && operand != ir_arg(inst, 0) &&
+        !ir_ends_block(operand))
         return step_at_resource(teller, SPVLTO_STEP_SAMPLE, inst);
     for (uint32_t i = 1; ir_is_chain(inst) && i < inst->arg_count; i++)
         if (operand == ir_arg(inst, i))

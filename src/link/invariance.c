@@ -1,7 +1,7 @@
 #include "link/invariance.h"
 
 #include "ir/pointers.h"
-#include "passes/wrap_in_block.h"
+#include "passes/interface/wrap_in_block.h"
 
 static void decorate_variable(struct ir_module *module, struct ir_inst *variable)
 {

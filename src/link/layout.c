@@ -1,7 +1,7 @@
 #include "link/layout.h"
 
 #include "link/varying_class.h"
-#include "passes/rewire.h"
+#include "passes/interface/rewire.h"
 
 /* More than any device has. An interface that goes beyond stays as it is. */
 enum {

@@ -9,7 +9,7 @@
 #ifndef SPVLTO_LINK_LAYOUT_H
 #define SPVLTO_LINK_LAYOUT_H
 
-#include "ir/uses.h"
+#include "analysis/uses.h"
 #include "link/linker.h"
 
 /* One new variable on each side, and the inputs that it carries. */

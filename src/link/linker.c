@@ -13,9 +13,3 @@ void add_warning(struct linker *linker, const struct stage *stage, size_t word, 
     va_end(values);
     IR_PUSH(&linker->output.arena, linker->output.warnings, warning);
 }
-
-uint32_t split_limit_of(const struct linker *linker)
-{
-    uint32_t limit = linker->options.scalar_replacement_limit;
-    return limit ? limit : DEFAULT_SPLIT_LIMIT;
-}

@@ -4,10 +4,10 @@
 
 #include "link/reading.h"
 #include "liveness/shader.h"
+#include "passes/options.h"
 
 enum {
-    MAX_STAGES = 5, /* vertex, both tessellation stages, geometry and fragment */
-    DEFAULT_SPLIT_LIMIT = 100
+    MAX_STAGES = 5 /* vertex, both tessellation stages, geometry and fragment */
 };
 
 struct stage {
@@ -47,6 +47,7 @@ struct spvlto_pipeline {
 struct linker {
     struct ir_context context;
     spvlto_options options;
+    struct pass_options passes;
     struct stage stages[MAX_STAGES]; /* in pipeline order */
     size_t stage_count;
     struct spvlto_pipeline output;
@@ -88,8 +89,5 @@ static inline struct stage_result *result_of(struct linker *linker, const struct
 
 void add_warning(struct linker *linker, const struct stage *stage, size_t word, const char *format,
                  ...) IR_PRINTF(4);
-
-/* The most members that a local may have and still be split. */
-uint32_t split_limit_of(const struct linker *linker);
 
 #endif

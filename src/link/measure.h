@@ -2,7 +2,7 @@
 #ifndef SPVLTO_LINK_MEASURE_H
 #define SPVLTO_LINK_MEASURE_H
 
-#include "ir/binary.h"
+#include "ir/binary/binary.h"
 
 /* Counts the outputs that `entry` lists, and the instructions and bytes of the whole module. */
 spvlto_figures measure_module(struct ir_context *context, const struct ir_binary *binary,

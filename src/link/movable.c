@@ -1,9 +1,9 @@
 #include "link/movable.h"
 
+#include "analysis/uses.h"
 #include "ir/constants.h"
-#include "ir/effects.h"
 #include "ir/import.h"
-#include "ir/uses.h"
+#include "ir/opcodes.h"
 #include "link/varying_class.h"
 #include "liveness/access.h"
 #include "liveness/lanes.h"
@@ -133,12 +133,6 @@ static bool is_affine(const struct finder *finder, const struct ir_inst *inst)
     }
 }
 
-static bool is_integer_division(const struct ir_inst *inst)
-{
-    return inst->op == SpvOpUDiv || inst->op == SpvOpSDiv || inst->op == SpvOpUMod ||
-           inst->op == SpvOpSRem || inst->op == SpvOpSMod;
-}
-
 /* The producer will run it for every vertex, with the capabilities and version that it has. */
 static bool producer_can_run(const struct finder *finder, const struct ir_inst *inst)
 {
@@ -147,8 +141,9 @@ static bool producer_can_run(const struct finder *finder, const struct ir_inst *
         return false;
     if (inst->op == SpvOpSelect && ir_arg(inst, 0)->type->scalars != inst->type->scalars)
         return finder->producer->module->version >= IR_VERSION_1_4;
-    return (inst->op <= SpvOpBitCount || inst->op >= IR_FIRST_GLSL) &&
-           (ir_is_speculatable(inst) || (is_integer_division(inst) && divides_safely(inst)));
+    return !ir_has_trait(inst, OP_NEEDS_FEATURE) &&
+           (ir_is_speculatable(inst) ||
+            (ir_has_trait(inst, OP_DIVIDES_INTEGERS) && divides_safely(inst)));
 }
 
 static bool is_movable_constant(const struct ir_inst *value)
@@ -253,7 +248,7 @@ struct movables find_movables(struct stage *producer, struct stage *consumer,
             if (facts_of(&finder, inst)->input || ir_is_debug(inst))
                 continue;
             ir_lanes lanes =
-                inst->effect < IR_WRITES && inst->type ? live.lanes[inst->id] : IR_ALL_LANES;
+                !ir_has_side_effect(inst) && inst->type ? live.lanes[inst->id] : IR_ALL_LANES;
             for (uint32_t i = 0; i < inst->arg_count; i++)
                 facts_of(&finder, ir_arg(inst, i))->kept |= need_of(&finder, inst, i, lanes);
         }

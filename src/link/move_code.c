@@ -1,11 +1,11 @@
 #include "link/move_code.h"
 
 #include "ir/constants.h"
-#include "ir/effects.h"
 #include "ir/import.h"
+#include "ir/opcodes.h"
 #include "link/movable.h"
-#include "passes/output_values.h"
-#include "passes/rewire.h"
+#include "liveness/output_values.h"
+#include "passes/interface/rewire.h"
 
 /* One scalar of a result, and the input that will bring it. */
 struct parcel {
@@ -180,7 +180,7 @@ static struct ir_inst *copy_operation(struct mover *mover, struct ir_cursor at,
     copy->origin = at.before->origin;
     for (uint32_t i = 0; i < inst->arg_count; i++)
         copy->args[i] = compute(mover, at, ir_arg(inst, i));
-    if (inst->op >= IR_FIRST_GLSL)
+    if (ir_is_glsl_function(inst))
         ir_import_glsl_set(at.module);
     ir_insert(at.before->block, at.before, copy);
     return copy;
@@ -214,7 +214,7 @@ static struct ir_inst **find_stretch_ends(struct ir_module *module)
     for (uint32_t i = 0; i < module->functions.count; i++)
         IR_EACH_BLOCK (block, module->functions.at[i])
             for (struct ir_inst *inst = block->last; inst; inst = inst->prev)
-                ends[inst->id] = inst->op == SpvOpStore || inst->effect < IR_WRITES
+                ends[inst->id] = inst->op == SpvOpStore || !ir_has_side_effect(inst)
                                      ? ends[inst->next->id]
                                      : inst;
     return ends;

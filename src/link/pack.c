@@ -3,7 +3,7 @@
 #include "ir/build.h"
 #include "link/layout.h"
 #include "link/varying_class.h"
-#include "passes/rewire.h"
+#include "passes/interface/rewire.h"
 
 /* The slot on one side of the boundary. */
 static struct io_slot *on_side(struct io_slot *input, uint32_t storage)
@@ -112,7 +112,7 @@ static bool retire_moved(struct ir_module *module, const struct io_interface *in
         if (variable->moves)
             rewire(module, variable, ir_uses_of(uses, variable->inst));
         if (variable->moves || !io_is_declared(variable))
-            variable->inst->flags &= (uint32_t)~(IR_LISTED | IR_PINNED);
+            variable->inst->flags &= (uint32_t) ~(IR_LISTED | IR_PINNED);
         changed |= variable->moves;
     }
     return changed;

@@ -27,9 +27,8 @@ spvlto_module *parse_stage(struct linker *linker, const spvlto_stage *given)
 static bool asks_the_same(const struct linker *linker, const struct stage *stage,
                           const struct shader *preoptimized)
 {
-    uint32_t split_limit = linker->options.scalar_replacement_limit;
     if (!preoptimized->module || stage->given.keep_count || stage->given.shared ||
-        (split_limit && split_limit != DEFAULT_SPLIT_LIMIT))
+        has_special_requests(&linker->passes))
         return false;
     for (uint32_t i = 0; i < preoptimized->outputs.slots.count; i++)
         if (!fixed_function_reads(linker, stage, preoptimized->outputs.slots.at[i]))

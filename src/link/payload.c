@@ -1,7 +1,7 @@
 #include "link/payload.h"
 
 #include "ir/pointers.h"
-#include "passes/trim_members.h"
+#include "passes/interface/trim_members.h"
 
 /* `variable` becomes NULL if there is no payload. False for one that must be left alone. */
 static bool find_payload(const struct ir_module *module, struct ir_inst **variable)

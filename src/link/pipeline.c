@@ -1,6 +1,6 @@
 #include "link/pipeline.h"
 
-#include "ir/write.h"
+#include "ir/binary/write.h"
 #include "link/demand.h"
 #include "link/describe.h"
 #include "link/invariance.h"
@@ -55,7 +55,7 @@ static void optimize_stage(struct linker *linker, struct stage *stage)
     if (stage->is_preoptimized)
         copy_liveness(stage);
     else
-        optimize_shader(&stage->shader, split_limit_of(linker));
+        optimize_shader(&stage->shader, &linker->passes);
     stage->is_preoptimized = false;
     stage->settled = true;
     /* The needs that optimize_backwards() watches do not cover the payload. */
@@ -99,8 +99,17 @@ static bool propagate_forwards(struct linker *linker, enum propagation level)
     return changed;
 }
 
+static void print_stages(struct linker *linker, enum transformation transformation)
+{
+    for (size_t i = 0; i < linker->stage_count; i++)
+        if (linker->stages[i].shader.module)
+            print_after(&linker->passes, transformation, linker->stages[i].shader.module);
+}
+
 static void sweep_until_settled(struct linker *linker, enum propagation level)
 {
+    if (is_skipped(&linker->passes, T_PROPAGATE))
+        return;
     for (int sweep = 0; sweep < MAX_SWEEPS && propagate_forwards(linker, level); sweep++)
         optimize_backwards(linker);
 }
@@ -120,8 +129,8 @@ static void pack_interfaces(struct linker *linker)
         struct stage *stage = &linker->stages[i];
         struct stage *consumer = stage + 1;
         blame(linker, stage);
-        bool is_packed = !is_last_stage(linker, stage) && consumer->matched &&
-                         !stage->given.shared && !consumer->given.shared &&
+        bool is_packed = !is_skipped(&linker->passes, T_PACK) && !is_last_stage(linker, stage) &&
+                         consumer->matched && !stage->given.shared && !consumer->given.shared &&
                          pack_varyings(stage, consumer, linker->options.no_pack);
         describe_outputs(linker, stage);
         if (is_packed)
@@ -143,7 +152,7 @@ static void make_invariant(struct linker *linker)
     }
 }
 
-static void write_stage(struct linker *linker, const struct stage *stage)
+static void write_stage(struct linker *linker, struct stage *stage)
 {
     struct ir_context *context = blame(linker, stage);
     struct ir_arena *arena = &linker->output.arena;
@@ -152,7 +161,7 @@ static void write_stage(struct linker *linker, const struct stage *stage)
     struct ir_entry_point entry = stage->original.entry;
     describe_keep(linker, stage);
     if (stage->shader.module) {
-        make_portable(stage->shader.module);
+        make_portable(&stage->shader, &linker->passes);
         binary = ir_write(stage->shader.module, linker->options.strip_debug, arena);
         entry = ir_list_entry_points(context, &binary).at[0];
     } else if (linker->options.strip_debug) {
@@ -191,10 +200,13 @@ void settle_pipeline(struct linker *linker)
 void link_pipeline(struct linker *linker)
 {
     settle_pipeline(linker);
+    print_stages(linker, T_PROPAGATE);
     pack_interfaces(linker);
+    print_stages(linker, T_PACK);
     do
         optimize_backwards(linker);
-    while (trim_payload(linker));
+    while (!is_skipped(&linker->passes, T_TRIM_PAYLOAD) && trim_payload(linker));
+    print_stages(linker, T_TRIM_PAYLOAD);
     if (!linker->options.no_invariant_position)
         make_invariant(linker);
     for (size_t i = 0; i < linker->stage_count; i++)

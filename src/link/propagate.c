@@ -4,8 +4,8 @@
 #include "link/move_code.h"
 #include "link/uniforms.h"
 #include "link/varying_class.h"
-#include "passes/output_values.h"
-#include "passes/rewire.h"
+#include "liveness/output_values.h"
+#include "passes/interface/rewire.h"
 
 /* An input that stays, and may stand in for later ones. */
 struct sent_input {

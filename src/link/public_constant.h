@@ -1,4 +1,4 @@
-/* A constant as the caller sees it. ir/bake.h goes the other way. */
+/* A constant as the caller sees it. ir/binary/bake.h goes the other way. */
 #ifndef SPVLTO_LINK_PUBLIC_CONSTANT_H
 #define SPVLTO_LINK_PUBLIC_CONSTANT_H
 

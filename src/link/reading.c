@@ -1,9 +1,9 @@
 #include "link/reading.h"
 
+#include "ir/binary/read.h"
+#include "ir/binary/write.h"
 #include "ir/copy.h"
 #include "ir/grammar.h"
-#include "ir/read.h"
-#include "ir/write.h"
 #include "link/match.h"
 #include "link/measure.h"
 #include "link/parsed.h"

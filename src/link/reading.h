@@ -2,8 +2,8 @@
 #ifndef SPVLTO_LINK_READING_H
 #define SPVLTO_LINK_READING_H
 
-#include "ir/bake.h"
-#include "ir/unknown.h"
+#include "ir/binary/bake.h"
+#include "ir/binary/unknown.h"
 
 struct reading {
     struct ir_binary binary;

@@ -14,8 +14,8 @@
 
 #include <stdlib.h>
 
+#include "ir/binary/unknown.h"
 #include "ir/grammar.h"
-#include "ir/unknown.h"
 
 enum {
     EXT_INST_RESULT = 2,

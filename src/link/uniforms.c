@@ -1,7 +1,7 @@
 #include "link/uniforms.h"
 
+#include "analysis/alias.h"
 #include "ir/constants.h"
-#include "ir/effects.h"
 #include "ir/import.h"
 #include "ir/structure.h"
 #include "link/reflected.h"

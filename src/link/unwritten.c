@@ -4,7 +4,7 @@
 #include "link/match.h"
 #include "link/written_builtins.h"
 #include "liveness/access.h"
-#include "passes/output_values.h"
+#include "liveness/output_values.h"
 
 void mark_unstored_varyings(struct linker *linker)
 {

@@ -1,6 +1,6 @@
 #include "link/written_builtins.h"
 
-#include "ir/uses.h"
+#include "analysis/uses.h"
 #include "liveness/footprint.h"
 
 static struct footprint find_stores(struct ir_module *module, const struct io_variable *output,

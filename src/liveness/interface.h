@@ -70,7 +70,7 @@ struct io_slot {
     uint32_t index;      /* in the interface's `slots` */
     bool needed[IO_GOAL_COUNT];
 
-    /* For passes/rewire.h: where it lives from now on, or the value that replaces it. */
+    /* For passes/interface/rewire.h: where it lives from now on, or the value that replaces it. */
     struct io_slot *stand_in;
     struct ir_inst *constant;
 

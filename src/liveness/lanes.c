@@ -1,6 +1,6 @@
 #include "liveness/lanes.h"
 
-#include "ir/effects.h"
+#include "ir/opcodes.h"
 
 /* The first lane of the part that an extract or insert names within `type`. */
 static uint32_t lane_of_part(const struct ir_module *module, const struct ir_inst *inst,
@@ -80,7 +80,7 @@ ir_lanes lanes_of_operand(const struct ir_module *module, const struct ir_inst *
     case SpvOpVectorTimesMatrix:
         return through_product(type, inst->op == SpvOpMatrixTimesVector, lanes);
     default:
-        if (inst->effect == IR_LANEWISE || (inst->op >= SpvOpDPdx && inst->op <= SpvOpFwidthCoarse))
+        if (ir_has_trait(inst, OP_LANEWISE | OP_DERIVATIVE))
             return lanes_of_lanewise_operand(inst, ir_arg(inst, index), lanes);
         return IR_ALL_LANES;
     }

@@ -2,7 +2,7 @@
 #ifndef SPVLTO_LIVENESS_LANES_H
 #define SPVLTO_LIVENESS_LANES_H
 
-#include "ir/effects.h"
+#include "ir/opcodes.h"
 #include "ir/types.h"
 
 /* The common case of lanes_of_operand(): lane N needs lane N, and all lanes need a scalar. */

@@ -1,7 +1,8 @@
 #include "liveness/liveness.h"
 
+#include "analysis/alias.h"
+#include "analysis/loops.h"
 #include "ir/constants.h"
-#include "ir/loops.h"
 #include "ir/structure.h"
 #include "liveness/footprint.h"
 #include "liveness/lanes.h"
@@ -119,14 +120,13 @@ static void need_control(struct solver *solver, const struct ir_inst *inst)
 
 static bool reads_through_pointer(const struct ir_inst *inst)
 {
-    return inst->op == SpvOpLoad ||
-           (inst->op >= IR_GLSL(InterpolateAtCentroid) && inst->op <= IR_GLSL(InterpolateAtOffset));
+    return inst->op == SpvOpLoad || ir_has_trait(inst, OP_INTERPOLATES);
 }
 
 static void need_operands(struct solver *solver, const struct ir_inst *inst, ir_lanes lanes)
 {
     uint32_t first = 1;
-    if (inst->effect == IR_LANEWISE) {
+    if (ir_has_trait(inst, OP_LANEWISE)) {
         for (uint32_t i = 0; i < inst->arg_count; i++)
             need_value(solver, ir_arg(inst, i),
                        lanes_of_lanewise_operand(inst, ir_arg(inst, i), lanes));
@@ -197,13 +197,13 @@ static bool is_side_effect(const struct solver *solver, const struct ir_inst *in
     case SpvOpBranch:
     case SpvOpBranchConditional:
     case SpvOpSwitch:
-        return block->continue_target && !ir_loop_is_finite(block);
+        return block->continue_target && !loop_is_finite(block);
     case SpvOpReturn:
     case SpvOpReturnValue:
     case SpvOpUnreachable:
         return false;
     default:
-        return inst->effect >= IR_WRITES;
+        return ir_has_side_effect(inst);
     }
 }
 
@@ -221,7 +221,7 @@ static void seed_function(struct solver *solver, const struct ir_function *funct
     bool has_effects = false;
     IR_EACH_BLOCK (block, function) {
         IR_EACH_INST (inst, block) {
-            if (inst->effect < IR_READS)
+            if (ir_is_pure(inst))
                 continue;
             if (inst->op == SpvOpStore) {
                 has_effects |= seed_store(solver, inst);

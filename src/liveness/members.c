@@ -1,7 +1,7 @@
 #include "liveness/members.h"
 
+#include "analysis/alias.h"
 #include "ir/constants.h"
-#include "ir/effects.h"
 #include "ir/pointers.h"
 
 /* Trimming an array that is stored in one piece takes code for each element. */

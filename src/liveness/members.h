@@ -17,7 +17,7 @@ struct member {
     bool needed;             /* some part of it is */
     bool indivisible;        /* if some part of it is needed, all of it is */
     uint32_t new_index;      /* among the needed members of its struct */
-    struct ir_inst *trimmed; /* for passes/trim_members.h: its new struct type, or NULL */
+    struct ir_inst *trimmed; /* for passes/interface/trim_members.h: its new struct type, or NULL */
 };
 
 /* In scratch memory, with nothing needed yet. */

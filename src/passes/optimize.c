@@ -2,132 +2,114 @@
 
 #include "ir/check.h"
 #include "liveness/liveness.h"
-#include "passes/anchor_derivatives.h"
-#include "passes/caseless_switches.h"
-#include "passes/dead_code.h"
-#include "passes/driver_shapes.h"
-#include "passes/hide_bad_operands.h"
-#include "passes/index_inputs.h"
-#include "passes/initializers.h"
-#include "passes/inline.h"
-#include "passes/localize.h"
-#include "passes/order_phis.h"
-#include "passes/promote_variables.h"
-#include "passes/shadow_outputs.h"
-#include "passes/simplify.h"
-#include "passes/split_variables.h"
-#include "passes/tidy_blocks.h"
-#include "passes/unroll.h"
+#include "passes/passes.h"
 
 /* Real shaders settle in a handful. The code is correct after each one. */
 enum {
     MAX_ROUNDS = 32
 };
 
-/* The instructions that inlining and unrolling may copy in one run. Past that, they stop. */
+/* The instructions that inlining and unrolling may copy in one stage. Past that, they stop. */
 enum {
     GROWTH_BUDGET = 1 << 20
 };
 
-struct optimizer {
-    struct shader *shader;
-    struct ir_module *module;
-    uint32_t split_limit, budget;
+struct pass {
+    pass_function *run;
+    enum transformation name;
+    change_set woken_by;
+    bool keeps_uses_current;
+    bool cannot_be_skipped; /* it also keeps the module valid, and asks itself what to leave out */
 };
 
-/* Checks the IR in test builds, and frees the pass's side tables. */
-static void finish_pass(struct ir_module *module, const char *name)
+/* These run in turn, each again whenever it has been woken, until all are asleep. */
+static const struct pass rounds[] = {
+    {inline_calls, T_INLINE, .woken_by = CHANGED_CFG},
+    {index_inputs, T_INDEX_INPUTS, .woken_by = CHANGED_ANYTHING},
+    {shadow_outputs, T_SHADOW_OUTPUTS, .woken_by = CHANGED_MEMORY | CHANGED_CFG},
+    {localize_variables, T_LOCALIZE, CHANGED_MEMORY | CHANGED_CFG, .keeps_uses_current = true},
+    {split_variables, T_SCALAR_REPLACEMENT, CHANGED_ANYTHING, .keeps_uses_current = true},
+    {promote_variables, T_SSA, .woken_by = CHANGED_ANYTHING},
+    {simplify, T_SIMPLIFY, CHANGED_VALUES | CHANGED_MEMORY | CHANGED_CFG,
+     .cannot_be_skipped = true},
+    {remove_dead_code, T_DEAD_CODE, .woken_by = CHANGED_ANYTHING},
+    {tidy_blocks, T_TIDY_BLOCKS, .woken_by = CHANGED_ANYTHING},
+    {unroll_loops, T_UNROLL, .woken_by = CHANGED_ANYTHING},
+};
+
+enum {
+    PASS_COUNT = sizeof rounds / sizeof *rounds
+};
+
+static const struct pass switch_lowering = {lower_caseless_switches, .name = T_LOWER_SWITCHES};
+
+/* Test builds check the IR after each pass. */
+static void check(struct ir_module *module, const char *pass)
 {
 #ifdef SPVLTO_CHECK_IR
     const char *fault = ir_check(module);
     if (fault)
         ir_fail(module->context, SPVLTO_ERROR_INTERNAL, SPVLTO_NO_WORD, "broken IR after %s: %s",
-                name, fault);
+                pass, fault);
 #else
-    (void)name;
+    (void)module;
+    (void)pass;
 #endif
-    ir_arena_reset(module->scratch);
 }
 
-static enum progress progress_if(bool changed)
+/* A stage is printed after a pass's first run, and after each later one that changes it. */
+static void print_if_asked(struct optimizer *optimizer, enum transformation name, bool has_changed)
 {
-    return changed ? PROGRESS_MADE : PROGRESS_NONE;
+    if (has_changed || !(optimizer->module->printed_after & transformation_bit(name)))
+        print_after(optimizer->options, name, optimizer->module);
+    optimizer->module->printed_after |= transformation_bit(name);
 }
 
-static enum progress run_inline(struct optimizer *optimizer)
+static change_set run(struct optimizer *optimizer, const struct pass *pass)
 {
-    return progress_if(inline_calls(optimizer->module, &optimizer->budget));
+    if (is_skipped(optimizer->options, pass->name) && !pass->cannot_be_skipped)
+        return CHANGED_NOTHING;
+    change_set changes = pass->run(optimizer);
+    print_if_asked(optimizer, pass->name, changes);
+    if (changes)
+        check(optimizer->module, describe_transformation(pass->name)->name);
+    if (!optimizer->uses.by_id || (changes && !pass->keeps_uses_current))
+        drop_analyses(optimizer);
+    return changes;
 }
 
-/* These passes share one walk over the code. The first two outdate it; the next two update it. */
-static enum progress run_variables(struct optimizer *optimizer)
+/* For a pass that has no name among the transformations. */
+#define RUN_STEP(optimizer, step) run_step(optimizer, step, #step)
+
+static void run_step(struct optimizer *optimizer, pass_function *step, const char *name)
 {
-    struct ir_module *module = optimizer->module;
-    struct ir_uses uses = ir_find_uses(module);
-    bool changed = index_inputs(optimizer->shader, &uses);
-    changed |= shadow_outputs(optimizer->shader, &uses);
-    if (changed) {
-        finish_pass(module, "index_inputs and shadow_outputs");
-        uses = ir_find_uses(module);
-    }
-    changed |= localize_variables(module, &uses);
-    changed |= split_variables(module, &uses, optimizer->split_limit);
-    changed |= promote_variables(module, &uses);
-    return progress_if(changed);
+    step(optimizer);
+    check(optimizer->module, name);
+    drop_analyses(optimizer);
 }
 
-static enum progress run_simplify(struct optimizer *optimizer)
+static void run_rounds(struct optimizer *optimizer)
 {
-    return simplify(optimizer->module);
-}
-
-static enum progress run_dead_code(struct optimizer *optimizer)
-{
-    return remove_dead_code(optimizer->shader);
-}
-
-static enum progress run_tidy(struct optimizer *optimizer)
-{
-    return progress_if(tidy_blocks(optimizer->module));
-}
-
-static enum progress run_unroll(struct optimizer *optimizer)
-{
-    return progress_if(unroll_loops(optimizer->shader, &optimizer->budget));
-}
-
-static const struct {
-    const char *name;
-    enum progress (*run)(struct optimizer *optimizer);
-} passes[] = {
-    {.name = "inline_calls", .run = run_inline},
-    {.name = "the passes for variables", .run = run_variables},
-    {.name = "simplify", .run = run_simplify},
-    {.name = "remove_dead_code", .run = run_dead_code},
-    {.name = "tidy_blocks", .run = run_tidy},
-    {.name = "unroll_loops", .run = run_unroll},
-};
-
-enum {
-    PASS_COUNT = sizeof passes / sizeof *passes
-};
-
-/* A pass is done until some progress gives it reason to run again: see progress.h. */
-static void run_until_settled(struct optimizer *optimizer)
-{
-    bool is_done[PASS_COUNT] = {0};
+    bool is_asleep[PASS_COUNT] = {0};
     for (int step = 0, idle = 0; idle < PASS_COUNT && step < MAX_ROUNDS * PASS_COUNT; step++) {
-        int pass = step % PASS_COUNT;
-        idle = is_done[pass] ? idle + 1 : 0;
-        if (is_done[pass])
+        int current = step % PASS_COUNT;
+        idle = is_asleep[current] ? idle + 1 : 0;
+        if (is_asleep[current])
             continue;
-        enum progress progress = passes[pass].run(optimizer);
-        finish_pass(optimizer->module, passes[pass].name);
-        is_done[pass] = true;
-        for (int other = 0; other < PASS_COUNT && progress; other++)
-            if (progress == PROGRESS_MADE || (other != pass && passes[other].run != run_simplify))
-                is_done[other] = false;
+        change_set changes = run(optimizer, &rounds[current]);
+        for (int other = 0; other < PASS_COUNT; other++)
+            is_asleep[other] &= !(changes & rounds[other].woken_by);
+        /* A pass that only removed values has seen all that follows from that. */
+        is_asleep[current] = !(changes & ~(change_set)CHANGED_USERS & rounds[current].woken_by);
     }
+}
+
+/* The rounds dissolve most caseless switches at no cost, so they come first. */
+static void settle(struct optimizer *optimizer)
+{
+    run_rounds(optimizer);
+    if (run(optimizer, &switch_lowering))
+        settle(optimizer);
 }
 
 static bool has_exact_output(const struct shader *shader)
@@ -138,80 +120,46 @@ static bool has_exact_output(const struct shader *shader)
     return shader->outputs.open || shader->module->stage == SPVLTO_STAGE_TASK;
 }
 
-/* The other passes dissolve most caseless switches at no cost, so they come first. */
-static void run_passes(struct optimizer *optimizer)
+/* As if the next stage needed every output and the whole payload. */
+static void settle_without_partners(struct optimizer *optimizer)
 {
-    run_until_settled(optimizer);
-    for (int round = 0; round < MAX_ROUNDS && lower_caseless_switches(optimizer->module); round++) {
-        finish_pass(optimizer->module, "lower_caseless_switches");
-        run_until_settled(optimizer);
-    }
+    struct shader *actual = optimizer->shader;
+    struct shader alone = {actual->module, actual->inputs,
+                           .outputs = io_lay_out(actual->module, SpvStorageClassOutput)};
+    for (uint32_t i = 0; i < alone.outputs.slots.count; i++)
+        alone.outputs.slots.at[i]->needed[IO_OBSERVED] = true;
+    optimizer->shader = &alone;
+    settle(optimizer);
+    optimizer->shader = actual;
 }
 
-/* The same stage, with every output and the whole payload needed. */
-static struct shader with_everything_needed(const struct shader *shader)
+void optimize_shader(struct shader *shader, const struct pass_options *options)
 {
     struct ir_module *module = shader->module;
-    struct shader whole = *shader;
-    whole.payload = (struct payload){0};
-    whole.outputs = io_lay_out(module, SpvStorageClassOutput);
-    for (uint32_t i = 0; i < whole.outputs.slots.count; i++)
-        whole.outputs.slots.at[i]->needed[IO_OBSERVED] = true;
-    return whole;
-}
-
-static void freeze_block(const struct ir_block *block, const struct liveness *exact)
-{
-    IR_EACH_INST (inst, block)
-        inst->flags |= exact->lanes[inst->id] ? IR_FROZEN : 0;
-}
-
-static void freeze_exact_code(struct shader *shader)
-{
-    struct ir_module *module = shader->module;
-    struct liveness exact = find_liveness(shader, IO_EXACT);
-    for (uint32_t i = 0; i < module->variables.count; i++)
-        module->variables.at[i]->flags |= exact.lanes[module->variables.at[i]->id] ? IR_FROZEN : 0;
-    for (uint32_t i = 0; i < module->functions.count; i++) {
-        freeze_block(module->functions.at[i]->locals, &exact);
-        IR_EACH_BLOCK (block, module->functions.at[i])
-            freeze_block(block, &exact);
-    }
-}
-
-void optimize_shader(struct shader *shader, uint32_t split_limit)
-{
-    struct ir_module *module = shader->module;
-    struct optimizer optimizer = {shader, module, split_limit, GROWTH_BUDGET - module->growth};
+    struct optimizer optimizer = {shader, module, options,
+                                  .growth_budget = GROWTH_BUDGET - module->growth};
     bool has_exact_code = has_exact_output(shader);
-    lower_initializers(module);
-    finish_pass(module, "reading");
+    print_if_asked(&optimizer, T_READ, false);
 
+    RUN_STEP(&optimizer, lower_initializers);
     if (has_exact_code && !module->exact_code_is_frozen) {
-        struct shader whole = with_everything_needed(shader);
-        optimizer.shader = &whole;
-        run_passes(&optimizer);
-        optimizer.shader = shader;
-        whole.outputs = shader->outputs;
-        freeze_exact_code(&whole);
+        settle_without_partners(&optimizer);
+        RUN_STEP(&optimizer, freeze_exact_code);
     }
     module->exact_code_is_frozen = true;
-    run_passes(&optimizer);
-    module->growth = GROWTH_BUDGET - optimizer.budget;
+    settle(&optimizer);
     if (has_exact_code && module->stage != SPVLTO_STAGE_VERTEX)
         find_liveness(shader, IO_EXACT);
-    restore_initializers(module);
-    finish_pass(module, "restore_initializers");
+    RUN_STEP(&optimizer, restore_initializers);
+    module->growth = GROWTH_BUDGET - optimizer.growth_budget;
 }
 
-void make_portable(struct ir_module *module)
+void make_portable(struct shader *shader, const struct pass_options *options)
 {
-    anchor_derivatives(module);
-    for (uint32_t i = 0; i < module->functions.count; i++) {
-        struct ir_function *function = module->functions.at[i];
-        avoid_driver_shapes(function);
-        hide_bad_operands(function);
-        order_phis(function);
-    }
-    finish_pass(module, "make_portable");
+    struct optimizer optimizer = {shader, shader->module, .options = options};
+    RUN_STEP(&optimizer, anchor_derivatives);
+    RUN_STEP(&optimizer, avoid_driver_shapes);
+    RUN_STEP(&optimizer, hide_bad_operands);
+    RUN_STEP(&optimizer, order_phis);
+    print_after(options, T_PORTABLE, shader->module);
 }

@@ -11,14 +11,13 @@
 #define SPVLTO_PASSES_OPTIMIZE_H
 
 #include "liveness/shader.h"
+#include "passes/options.h"
 
-/*
- * Reads what is needed of the outputs from their slots, and marks in the inputs' slots what that
- * takes. `split_limit` is for split_variables().
+/* Reads what is needed of the outputs from their slots, and marks in the inputs' what that takes.
  */
-void optimize_shader(struct shader *shader, uint32_t split_limit);
+void optimize_shader(struct shader *shader, const struct pass_options *options);
 
 /* Last before writing: respells what translators and drivers get wrong. Changes no value. */
-void make_portable(struct ir_module *module);
+void make_portable(struct shader *shader, const struct pass_options *options);
 
 #endif

@@ -397,7 +397,7 @@ class Why(fixtures.TestCase):
         self.assertEqual(contents(self.out), contents(self.folder / "plain"))
 
     def test_bad_questions(self):
-        for question in ("fog", "vertex", "vertex:", "pixel:fog", ":fog"):
+        for question in ("fog", "vertex", "vertex:", "picture:fog", ":fog"):
             with self.subTest(question):
                 errors = self.spvlto(*STAGES, "--why", question, status=2).stderr
                 self.assertIn("--why takes STAGE:OUTPUT", errors)

@@ -42,13 +42,13 @@ run-fuzz: $(BUILD)/fuzz-$(TARGET) $(BUILD)/seeds
 	    -print_final_stats=1 -artifact_prefix='$(FINDINGS)/$(TARGET)-' $(FUZZ_FLAGS) \
 	    '$(CORPUS)' $(BUILD)/seeds/$(TARGET) $(wildcard tests/fuzz/kept/$(TARGET))
 
-covered_module := $(wildcard src/ir/read*.c src/ir/validate*.c) src/link/reading.c \
-    $(patsubst %,src/ir/%.c,binary unknown signatures)
+covered_module := $(wildcard src/ir/binary/read*.c src/ir/binary/validate*.c) src/link/reading.c \
+    $(patsubst %,src/ir/binary/%.c,binary unknown signatures)
 covered_documents := $(patsubst %,src/cli/%.c,arguments base/nearest_word \
     $(addprefix json/,document node reader) \
     $(addprefix manifest/,manifest manifest_stages manifest_state) \
     $(addprefix gates/,budget_read baseline_read baseline_entry))
-covered_pipeline := src/ir src/liveness src/passes src/link
+covered_pipeline := src/ir src/analysis src/liveness src/passes src/link
 
 run-fuzz-coverage: $(BUILD)/replay-$(TARGET) $(BUILD)/seeds
 	@rm -f $(BUILD)/*.profraw

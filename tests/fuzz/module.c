@@ -1,7 +1,7 @@
 /* The module reader. Whatever it accepts must be sound IR, which can be copied and written. */
+#include "ir/binary/write.h"
 #include "ir/check.h"
 #include "ir/copy.h"
-#include "ir/write.h"
 #include "link/reading.h"
 #include "target.h"
 

@@ -2,7 +2,7 @@
 #ifndef SPVLTO_FUZZ_MODULES_H
 #define SPVLTO_FUZZ_MODULES_H
 
-#include "ir/binary.h"
+#include "ir/binary/binary.h"
 
 enum {
     MAX_MODULES = 6,

@@ -5,12 +5,12 @@ import unittest
 
 import harness
 
-LIBRARY = ["ir", "liveness", "passes", "link"]
+LIBRARY = ["ir", "analysis", "liveness", "passes", "link"]
 MAY_INCLUDE = {layer: set(LIBRARY[: i + 1]) for i, layer in enumerate(LIBRARY)} | {
     "cli": {"cli"},
     "verify": {"verify", "cli"},
 }
-CLI = "base json manifest arguments question options batch report output gates init deliver main"
+CLI = "base json manifest arguments question transformations options batch report output gates init deliver main"
 INCLUDE = re.compile(r'^\s*#\s*include\s*"(.*)"', re.M)
 
 

@@ -1,5 +1,7 @@
 """With default options, SPIRV-Cross reflects the same resources before and after."""
 
+import re
+
 from translation.support import SetTestCase
 
 VERTEX = """
@@ -40,14 +42,16 @@ HARMS = {
 
 
 class Survival(SetTestCase):
-    def check(self):
+    def check(self, too_new=0):
+        """`too_new` is how many originals may use what SPIRV-Cross cannot read."""
         self.optimize()
         count = len(list(self.original.iterdir()))
-        self.assertRegex(self.run_script("reflect.py"), rf"(?m)^{count} reflect the same")
+        found = re.search(r"(?m)^(\d+) reflect the same.* 0 changed", self.run_script("reflect.py"))
+        self.assertGreaterEqual(int(found[1]), count - too_new)
 
     def test_cases(self):
         self.add_cases()
-        self.check()
+        self.check(too_new=3)  # OpAbortKHR, descriptor heaps and replicated composites
 
     def test_examples(self):
         self.add_examples()

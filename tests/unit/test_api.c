@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "ir/binary.h"
+#include "ir/binary/binary.h"
 #include "sample.h"
 #include "suites.h"
 

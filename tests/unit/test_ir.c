@@ -1,10 +1,10 @@
 #include <stdlib.h>
 
+#include "ir/binary/read.h"
+#include "ir/binary/write.h"
 #include "ir/cfg.h"
 #include "ir/check.h"
-#include "ir/read.h"
 #include "ir/structure.h"
-#include "ir/write.h"
 #include "sample.h"
 #include "suites.h"
 
@@ -85,21 +85,23 @@ END_TEST
 START_TEST(checker_sees_a_removed_operand)
 {
     ir_remove(then->first);
-    ck_assert_str_eq(ir_check(module), "an operand has been removed");
+    ck_assert_str_eq(ir_check(module),
+                     "an operand has been removed, in @$1, b2, at %3 = Phi vec4 b0: %0, b1: %?");
 }
 END_TEST
 
 START_TEST(checker_sees_a_value_that_does_not_dominate)
 {
     ir_replace(merge->first, then->first);
-    ck_assert_str_eq(ir_check(module), "a value does not dominate its use");
+    ck_assert_str_eq(ir_check(module),
+                     "a value does not dominate its use, in @$1, b2, at Store @$2, %3");
 }
 END_TEST
 
 START_TEST(checker_sees_a_lost_predecessor)
 {
     merge->preds.count--;
-    ck_assert_str_eq(ir_check(module), "a target does not know its predecessor");
+    ck_assert_str_eq(ir_check(module), "a target does not know its predecessor, in @$1, b1");
 }
 END_TEST
 

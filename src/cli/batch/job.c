@@ -35,6 +35,7 @@ void job_record(struct job *job, const spvlto_pipeline *optimized)
 
 void job_free(struct job *job)
 {
+    text_free(&job->listing.text);
     text_free(&job->diagnostics.text);
     text_free(&job->paths);
     text_free(&job->summary);

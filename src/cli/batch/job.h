@@ -37,6 +37,7 @@ struct job {
     struct slot *slots; /* as the pipeline's stages */
     struct job *twin;   /* the next job with the same inputs, which gets this one's result */
     bool is_twin;       /* it gets the result of an earlier job */
+    struct diagnostics listing; /* what --print-after shows */
     struct diagnostics diagnostics;
     size_t budget_message_length; /* the end of the diagnostics says which limits it exceeds */
     bool succeeded;

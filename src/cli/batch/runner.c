@@ -109,7 +109,16 @@ static struct place place_of_fault(const struct job *job, const spvlto_error *fa
     return place_of_word(fault->stage, fault->word);
 }
 
-static spvlto_pipeline *call_library(struct runner *runner, const struct job *job,
+static void list_stage(void *user, spvlto_stage_kind stage, const char *transformation,
+                       const char *text)
+{
+    struct job *job = user;
+    diagnose_note(&job->listing, place_of_file(job->pipeline->name), "the %s stage after %s",
+                  spvlto_stage_name(stage), transformation);
+    text_append_string(&job->listing.text, text);
+}
+
+static spvlto_pipeline *call_library(struct runner *runner, struct job *job,
                                      const spvlto_stage *stages, size_t worker,
                                      struct diagnostics *diagnostics)
 {
@@ -118,6 +127,8 @@ static spvlto_pipeline *call_library(struct runner *runner, const struct job *jo
     options.allocator = &allocator;
     options.details = runner->run->is_final && options_need_details(runner->run->options);
     options.state = job->pipeline->state;
+    options.print = runner->run->is_final ? list_stage : NULL;
+    options.print_user = job;
 
     size_t count = job->pipeline->stage_count;
     spvlto_error error;
@@ -138,7 +149,7 @@ static spvlto_pipeline *call_library(struct runner *runner, const struct job *jo
 }
 
 /* Tries every module, so that one run reports all that are bad. NULL after an error. */
-static spvlto_pipeline *optimize(struct runner *runner, const struct job *job, size_t worker,
+static spvlto_pipeline *optimize(struct runner *runner, struct job *job, size_t worker,
                                  struct diagnostics *diagnostics)
 {
     size_t count = job->pipeline->stage_count;
@@ -172,7 +183,8 @@ static void run_job(struct runner *runner, struct job *first, size_t worker)
             spvlto_pipeline_free(result);
             result = optimize(runner, job, worker, diagnostics);
             /* A message names paths, which a twin need not have in common with this job. */
-            is_reusable = result && !spvlto_pipeline_warning(result, 0);
+            is_reusable = result && !spvlto_pipeline_warning(result, 0) &&
+                          !run->options->optimizer.print_after;
         }
         run->receive(run->context, job, result);
     }

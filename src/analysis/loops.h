@@ -1,0 +1,37 @@
+/* What is known of a loop: its edges, whether it ends, and after how many trips. */
+#ifndef SPVLTO_ANALYSIS_LOOPS_H
+#define SPVLTO_ANALYSIS_LOOPS_H
+
+#include "analysis/predict.h"
+
+/* Which of a loop header's `preds` is the back edge, or IR_NONE if it has none. */
+uint32_t loop_back_edge(const struct ir_block *header);
+
+/* Which of them comes from before the loop, or IR_NONE if several do. */
+uint32_t loop_entry_edge(const struct ir_block *header);
+
+/*
+ * Whether the loop ends, whatever its body does, because it counts as in
+ * `for (i = start; i < bound; i += step)`. False means "not proven".
+ */
+bool loop_is_finite(const struct ir_block *header);
+
+/* A loop with one exit, and few, known trips. */
+struct counted_loop {
+    struct ir_block *header, *latch;
+    struct ir_block *exit; /* the one block that leaves the loop */
+    bool leaves_if_false;
+    uint32_t block_count;      /* they follow the header in the function's order */
+    uint32_t repeats;          /* how often the back edge is taken */
+    struct predictor counters; /* the phis that are a known constant on every trip */
+};
+
+static inline struct ir_block *loop_block(const struct counted_loop *loop, uint32_t i)
+{
+    return loop->header->function->blocks.at[loop->header->index + i];
+}
+
+/* Returns false unless the loop has the simple shape, and few enough trips. */
+bool count_trips(struct ir_block *header, struct counted_loop *loop);
+
+#endif

@@ -1,0 +1,48 @@
+/* A module as words: what can be checked and read without understanding its instructions. */
+#ifndef SPVLTO_IR_BINARY_BINARY_H
+#define SPVLTO_IR_BINARY_BINARY_H
+
+#include "ir/module.h"
+
+struct ir_binary {
+    const uint32_t *words; /* in this machine's byte order */
+    size_t word_count;
+};
+
+struct ir_entry_point {
+    const uint32_t *words; /* the OpEntryPoint */
+    const char *name;
+    spvlto_stage_kind stage; /* SPVLTO_STAGE_ANY if it is no graphics stage */
+};
+
+typedef IR_ARRAY(struct ir_entry_point) ir_entry_point_array;
+
+static inline uint32_t ir_opcode(const uint32_t *inst)
+{
+    return *inst & SpvOpCodeMask;
+}
+
+static inline uint32_t ir_word_count(const uint32_t *inst)
+{
+    return *inst >> SpvWordCountShift;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
+#define IR_EACH_ENCODED(inst, binary)                                                              \
+    for (const uint32_t *inst = (binary)->words + IR_HEADER_WORDS;                                 \
+         inst < (binary)->words + (binary)->word_count; inst += ir_word_count(inst))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Checks the header, and that the instructions tile the rest. Swaps the bytes where needed. */
+struct ir_binary ir_open_binary(struct ir_context *context, const uint32_t *words, size_t count);
+
+ir_entry_point_array ir_list_entry_points(struct ir_context *context,
+                                          const struct ir_binary *binary);
+
+/* A string's length in words, terminator included; 0 if it does not end within `count`. */
+uint32_t ir_string_words(const uint32_t *words, uint32_t count);
+
+const char *ir_decode_string(struct ir_arena *arena, const uint32_t *words, uint32_t count);
+uint32_t *ir_encode_string(struct ir_arena *arena, const char *text, uint32_t *word_count);
+
+#endif

@@ -1,0 +1,324 @@
+/* The functions are written first. What they mention decides which globals follow. */
+#include "ir/binary/write.h"
+
+#include "ir/binary/write_state.h"
+#include "ir/constants.h"
+#include "ir/grammar.h"
+#include "ir/notes.h"
+#include "ir/pointers.h"
+#include "ir/structure.h"
+
+enum {
+    MAX_ID_BOUND = 0x3FFFFF
+};
+
+uint32_t ir_assign_number(struct ir_writer *writer, struct ir_inst *inst)
+{
+    if (inst->flags & IR_REMOVED)
+        ir_malformed(writer->module, "a value is used where it may not be defined");
+    if (!inst->block)
+        IR_PUSH(writer->module->scratch, writer->mentioned, inst);
+    return writer->numbers[inst->id] = writer->bound++;
+}
+
+void ir_make_room(struct ir_writer *writer, ir_word_array *section, uint32_t word_count)
+{
+    if (word_count > SpvOpCodeMask)
+        ir_fail(writer->module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
+                "an instruction would outgrow SPIR-V's limit");
+    while (!section->at || section->capacity - section->count < word_count)
+        section->at = ir_array_grow(writer->module->scratch, section->at, &section->capacity,
+                                    sizeof *section->at);
+}
+
+static void write_flag(struct ir_writer *writer, uint32_t target, uint32_t decoration)
+{
+    uint32_t *words = ir_emit(writer, &writer->decorations, SpvOpDecorate, 3);
+    words[0] = target;
+    words[1] = decoration;
+}
+
+/* A variable that holds buffer pointers must say whether they alias. Passes need not. */
+static bool lacks_aliasing(const struct ir_inst *variable)
+{
+    const struct ir_inst *held = ir_strip_arrays(ir_pointee(variable));
+    return held->op == SpvOpTypePointer && !(held->flags & IR_OPAQUE) &&
+           !ir_has_decoration(variable, SpvDecorationAliasedPointer) &&
+           !ir_has_decoration(variable, SpvDecorationRestrictPointer);
+}
+
+void ir_write_notes(struct ir_writer *writer, struct ir_inst *inst)
+{
+    uint32_t target = writer->numbers[inst->id];
+    if (inst->flags & IR_RELAXED)
+        write_flag(writer, target, SpvDecorationRelaxedPrecision);
+    if (inst->flags & IR_NO_CONTRACTION)
+        write_flag(writer, target, SpvDecorationNoContraction);
+    if (inst->flags & IR_NON_UNIFORM)
+        write_flag(writer, target, SpvDecorationNonUniform);
+    for (const struct ir_note *note = inst->notes; note; note = note->next) {
+        bool is_name = ir_note_is_name(note);
+        if (is_name && writer->strip_debug)
+            continue;
+        uint32_t *words = ir_emit(writer, is_name ? &writer->names : &writer->decorations, note->op,
+                                  2U + note->word_count + (note->value != NULL));
+        *words++ = target;
+        for (uint32_t i = 0; i < note->word_count; i++)
+            *words++ = note->words[i];
+        if (note->value)
+            *words = ir_number(writer, ir_resolve(note->value));
+    }
+    if (inst->op == SpvOpVariable && lacks_aliasing(inst))
+        write_flag(writer, target, SpvDecorationAliasedPointer);
+}
+
+static void write_operands(struct ir_writer *writer, uint32_t *words, const struct ir_inst *inst)
+{
+    uint32_t literal = 0;
+    uint32_t layout = inst->layout;
+    for (uint32_t i = 0; i < inst->arg_count; i++, layout >>= 1) {
+        for (; layout & 1; layout >>= 1)
+            *words++ = inst->literals[literal++];
+        *words++ = ir_number(writer, ir_arg(inst, i));
+    }
+    while (literal < inst->literal_count)
+        *words++ = inst->literals[literal++];
+}
+
+void ir_write_inst(struct ir_writer *writer, ir_word_array *section, struct ir_inst *inst)
+{
+    bool extended = inst->op >= IR_FIRST_GLSL;
+    bool has_result = inst->type || *ir_operand_pattern(inst->op) == 'r';
+    uint32_t op = !extended                       ? inst->op
+                  : inst->flags & IR_FORWARD_REFS ? IR_OP_EXT_INST_WITH_FORWARD_REFS
+                                                  : SpvOpExtInst;
+    if (op == IR_OP_OPAQUE_COMPOSITE)
+        op = SpvOpConstantComposite;
+    uint32_t *words = ir_emit(writer, section, op,
+                              1U + (inst->type != NULL) + has_result + (extended ? 2 : 0) +
+                                  inst->arg_count + inst->literal_count);
+    if (inst->type)
+        *words++ = ir_number(writer, inst->type);
+    if (has_result)
+        *words++ = ir_number(writer, inst);
+    if (extended) {
+        const struct ir_module *module = writer->module;
+        *words++ =
+            ir_number(writer, ir_is_debug(inst) ? module->debug_import : module->glsl_import);
+        *words++ = inst->op % IR_SET_SIZE;
+    }
+    write_operands(writer, words, inst);
+    if (has_result &&
+        (inst->notes || (inst->flags & IR_INLINE_DECORATIONS) || inst->op == SpvOpVariable))
+        ir_write_notes(writer, inst);
+}
+
+/* Numbers everything that the globals from `first` on refer to. Returns where that ends. */
+static uint32_t mention_operands(struct ir_writer *writer, uint32_t first)
+{
+    for (; first < writer->mentioned.count; first++) {
+        const struct ir_inst *global = writer->mentioned.at[first];
+        if (ir_is_debug(global))
+            continue;
+        if (global->type)
+            ir_number(writer, global->type);
+        for (uint32_t i = 0; i < global->arg_count; i++)
+            ir_number(writer, ir_arg(global, i));
+        if (global->flags & IR_DECORATED)
+            for (const struct ir_note *note = global->notes; note; note = note->next)
+                if (note->value)
+                    ir_number(writer, ir_resolve(note->value));
+    }
+    return first;
+}
+
+/* A DebugGlobalVariable whose variable is gone names DebugInfoNone instead. */
+static void write_debug_info(struct ir_writer *writer, ir_word_array *section, struct ir_inst *none)
+{
+    enum {
+        VARIABLE_OPERAND = 7
+    };
+    const ir_inst_array *debug_info = &writer->module->debug_info;
+    for (uint32_t i = 0; i < debug_info->count; i++) {
+        struct ir_inst *inst = debug_info->at[i];
+        for (uint32_t j = 0; j < inst->arg_count; j++) {
+            struct ir_inst *operand = ir_arg(inst, j);
+            bool is_described = inst->op == IR_DEBUG(GlobalVariable) && j == VARIABLE_OPERAND;
+            bool is_optional =
+                ir_is_variable(operand) || (is_described && ir_is_spec_constant(operand));
+            if (!operand->block && (!is_optional || writer->numbers[operand->id]))
+                continue;
+            if (!writer->numbers[none->id])
+                ir_write_inst(writer, section, none);
+            inst->args[j] = none;
+        }
+        ir_write_inst(writer, section, inst);
+    }
+}
+
+static void declare_forward_pointers(struct ir_writer *writer, ir_word_array *section,
+                                     const struct ir_inst *type, bool *declared)
+{
+    for (uint32_t i = 0; i < type->arg_count; i++) {
+        struct ir_inst *pointer = ir_arg(type, i);
+        if (pointer->op != SpvOpTypePointer || declared[pointer->id])
+            continue;
+        declared[pointer->id] = true;
+        uint32_t *words = ir_emit(writer, section, SpvOpTypeForwardPointer, 3);
+        words[0] = ir_number(writer, pointer);
+        words[1] = pointer->literals[0];
+    }
+}
+
+/* In the order that SPIR-V requires. */
+enum section {
+    IMPORTS,
+    ENTRY_POINT,
+    MODES,
+    STRINGS,
+    SOURCES,
+    NAMES,
+    PROCESSES,
+    DECORATIONS,
+    GLOBALS,
+    DEBUG_INFO,
+    CODE,
+    SECTION_COUNT
+};
+
+static void write_globals(struct ir_writer *writer, ir_word_array *sections)
+{
+    struct ir_module *module = writer->module;
+    bool *declared = IR_TABLE(module, bool);
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        struct ir_inst *global = module->globals.at[i];
+        if (!writer->numbers[global->id])
+            continue;
+        enum section section = global->op == SpvOpExtInstImport ? IMPORTS
+                               : global->op == SpvOpString      ? STRINGS
+                                                                : GLOBALS;
+        if (!global->type)
+            declare_forward_pointers(writer, &sections[GLOBALS], global, declared);
+        declared[global->id] = true;
+        global->flags |= IR_WRITTEN;
+        if (writer->numbers[global->id] < writer->code_bound)
+            global->flags |= IR_USED;
+        ir_write_inst(writer, &sections[section], global);
+    }
+}
+
+/* Before SPIR-V 1.4 an entry point lists only its inputs and outputs. */
+static bool belongs_in_interface(const struct ir_writer *writer, const struct ir_inst *variable)
+{
+    uint32_t storage = variable->literals[0];
+    uint32_t number = writer->numbers[variable->id];
+    return number && (number < writer->code_bound || (variable->flags & IR_LISTED)) &&
+           (writer->module->version >= IR_VERSION_1_4 || storage == SpvStorageClassInput ||
+            storage == SpvStorageClassOutput);
+}
+
+static void write_entry_point(struct ir_writer *writer, ir_word_array *section)
+{
+    const struct ir_module *module = writer->module;
+    const uint32_t *original = module->entry_point;
+    uint32_t *words = ir_emit(writer, section, SpvOpMemoryModel, 3);
+    words[0] = module->addressing_model;
+    words[1] = module->memory_model;
+
+    uint32_t name_words = ir_string_words(original + 3, ir_word_count(original) - 3);
+    uint32_t count = 3 + name_words;
+    for (uint32_t i = 0; i < module->variables.count; i++)
+        count += belongs_in_interface(writer, module->variables.at[i]);
+    words = ir_emit(writer, section, SpvOpEntryPoint, count);
+    *words++ = original[1];
+    *words++ = ir_number(writer, module->entry->definition);
+    for (uint32_t i = 0; i < name_words; i++)
+        *words++ = original[3 + i];
+    for (uint32_t i = 0; i < module->variables.count; i++)
+        if (belongs_in_interface(writer, module->variables.at[i]))
+            *words++ = ir_number(writer, module->variables.at[i]);
+}
+
+static void write_modes(struct ir_writer *writer, ir_word_array *section)
+{
+    const struct ir_module *module = writer->module;
+    for (uint32_t i = 0; i < module->modes.count; i++) {
+        const struct ir_inst *mode = module->modes.at[i];
+        uint32_t *words =
+            ir_emit(writer, section, mode->op, 2U + mode->arg_count + mode->literal_count);
+        words[0] = ir_number(writer, module->entry->definition);
+        write_operands(writer, words + 1, mode);
+    }
+}
+
+static void write_sources(struct ir_writer *writer, ir_word_array *sections)
+{
+    const ir_inst_array *sources = &writer->module->sources;
+    for (uint32_t i = 0; i < sources->count; i++) {
+        struct ir_inst *inst = sources->at[i];
+        ir_write_inst(writer, &sections[inst->op == SpvOpModuleProcessed ? PROCESSES : SOURCES],
+                      inst);
+    }
+}
+
+static uint32_t *append_words(uint32_t *to, const ir_word_array *words)
+{
+    if (words->count)
+        memcpy(to, words->at, words->count * sizeof *to);
+    return to + words->count;
+}
+
+static struct ir_binary join_sections(const struct ir_writer *writer, const ir_word_array *sections,
+                                      struct ir_arena *into)
+{
+    const struct ir_module *module = writer->module;
+    if (writer->bound > MAX_ID_BOUND)
+        ir_fail(module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
+                "the result needs more than SPIR-V's %d ids", MAX_ID_BOUND);
+    size_t count = IR_HEADER_WORDS + module->features.count;
+    for (int i = 0; i < SECTION_COUNT; i++)
+        count += sections[i].count;
+
+    uint32_t *words = ir_reserve(into, count * sizeof *words);
+    const uint32_t header[] = {SpvMagicNumber, module->version, module->generator, writer->bound,
+                               0};
+    memcpy(words, header, sizeof header);
+    uint32_t *end = append_words(words + IR_HEADER_WORDS, &module->features);
+    for (int i = 0; i < SECTION_COUNT; i++)
+        end = append_words(end, &sections[i]);
+    return (struct ir_binary){words, count};
+}
+
+struct ir_binary ir_write(struct ir_module *module, bool strip_debug, struct ir_arena *into)
+{
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        ir_connect_stubs(module->functions.at[i]);
+
+    struct ir_inst *void_type = module->entry->definition->type;
+    struct ir_inst *none = ir_new_inst(module, IR_DEBUG(InfoNone), void_type, 0, 0);
+    struct ir_writer writer = {module, strip_debug, IR_TABLE(module, uint32_t), .bound = 1};
+    ir_word_array sections[SECTION_COUNT] = {0};
+
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        ir_write_function(&writer, module->functions.at[i]);
+    writer.code_bound = writer.bound;
+    write_modes(&writer, &sections[MODES]);
+    for (uint32_t i = 0; i < module->globals.count; i++)
+        if (module->globals.at[i]->flags & IR_PINNED)
+            ir_number(&writer, module->globals.at[i]);
+    uint32_t closed = mention_operands(&writer, 0);
+    if (!strip_debug) {
+        write_sources(&writer, sections);
+        write_debug_info(&writer, &sections[DEBUG_INFO], none);
+        mention_operands(&writer, closed);
+    }
+    write_globals(&writer, sections);
+    write_entry_point(&writer, &sections[ENTRY_POINT]);
+
+    sections[NAMES] = writer.names;
+    sections[DECORATIONS] = writer.decorations;
+    sections[CODE] = writer.code;
+    struct ir_binary binary = join_sections(&writer, sections, into);
+    ir_arena_reset(module->scratch);
+    return binary;
+}

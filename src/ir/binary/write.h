@@ -1,0 +1,13 @@
+/* From the IR to words. */
+#ifndef SPVLTO_IR_BINARY_WRITE_H
+#define SPVLTO_IR_BINARY_WRITE_H
+
+#include "ir/binary/binary.h"
+
+/*
+ * Writes the functions, and the globals that they use or that are pinned, with ids renumbered
+ * from 1. Debug info keeps nothing alive: where it names something that is gone, it says so.
+ */
+struct ir_binary ir_write(struct ir_module *module, bool strip_debug, struct ir_arena *into);
+
+#endif

@@ -1,0 +1,193 @@
+/*
+ * Replace calls with the callee's body.
+ *
+ *     vec4 dim(vec4 c) { return c * 0.5; }   x = dim(a);    =>    x = a * 0.5;
+ *
+ * Must not touch a call in a loop's continue construct whose callee may not return, such as by
+ * discarding; one whose parameters are Volatile or Coherent; one whose early returns cannot be
+ * unified; or any that would copy more instructions than the budget has left.
+ *
+ * Needs initializers lowered, so that a callee's locals start afresh at each call.
+ */
+#include "ir/calls.h"
+#include "ir/cfg.h"
+#include "ir/clone_map.h"
+#include "ir/constants.h"
+#include "ir/notes.h"
+#include "ir/structure.h"
+#include "passes/control/control.h"
+#include "passes/passes.h"
+
+struct callee {
+    uint32_t size;
+    bool must_stay, may_abort;
+    bool is_called; /* by a call that stays */
+};
+
+struct inliner {
+    struct ir_module *module;
+    struct ir_function *caller;
+    struct callee **callees;    /* by function id */
+    struct ir_clone_map clones; /* of the callee, for the current call */
+    struct inline_site site;
+    ir_block_array unvisited;
+    uint32_t budget;
+};
+
+static bool restricts_memory(const struct ir_function *function)
+{
+    for (uint32_t i = 0; i < function->parameters.count; i++)
+        if (ir_has_decoration(function->parameters.at[i], SpvDecorationVolatile) ||
+            ir_has_decoration(function->parameters.at[i], SpvDecorationCoherent))
+            return true;
+    return false;
+}
+
+static struct callee *prepare_callee(struct ir_function *function)
+{
+    struct callee *callee = IR_NEW(function->module->scratch, struct callee, 1);
+    callee->must_stay = restricts_memory(function);
+    if (has_early_return(function)) {
+        callee->must_stay |= !can_unify_returns(function);
+        if (!callee->must_stay)
+            unify_returns(function);
+    }
+    IR_EACH_BLOCK (block, function) {
+        callee->may_abort |= !block->target_count && !ir_returns(block);
+        IR_EACH_INST (inst, block)
+            callee->size += !ir_is_debug(inst);
+    }
+    return callee;
+}
+
+/* Copies from `first` up to `end`. The operands of phis are left for later. */
+static void copy_insts(struct inliner *inliner, const struct ir_inst *first,
+                       const struct ir_inst *end, struct ir_block *block, struct ir_inst *before)
+{
+    for (const struct ir_inst *inst = first; inst != end; inst = inst->next) {
+        struct ir_inst *copy = ir_clone_inst(inliner->module, inst);
+        inliner->clones.values[inst->id] = copy;
+        if (inst->op != SpvOpPhi)
+            ir_map_operands(&inliner->clones, copy);
+        if (!ir_is_debug(copy) || adapt_debug_record(copy)) {
+            copy->origin = inlined_origin(&inliner->site, inst->origin);
+            ir_insert(block, before, copy);
+        }
+    }
+}
+
+/* `value` is NULL where the callee returns nothing, or never returns. */
+static void finish_call(struct ir_module *module, struct ir_inst *call, struct ir_inst *value)
+{
+    if (call->type->op == SpvOpTypeVoid)
+        ir_remove(call);
+    else
+        ir_replace(call, value ? value : ir_undef(module, call->type));
+}
+
+static void splice_block(struct inliner *inliner, struct ir_inst *call, const struct ir_block *body)
+{
+    copy_insts(inliner, body->first, body->last, call->block, call);
+    finish_call(inliner->module, call,
+                body->last->arg_count ? ir_clone_of(&inliner->clones, body->last->args[0]) : NULL);
+}
+
+static void copy_blocks(struct inliner *inliner, const struct ir_function *callee, bool in_continue)
+{
+    IR_EACH_BLOCK (block, callee) {
+        struct ir_block *copy = ir_map_block(&inliner->clones, block, inliner->caller);
+        copy->in_continue = in_continue || block->in_continue;
+        copy_insts(inliner, block->first, NULL, copy, NULL);
+        IR_PUSH(inliner->module->scratch, inliner->unvisited, copy);
+    }
+    IR_EACH_BLOCK (block, callee) {
+        struct ir_block *copy = inliner->clones.blocks[block->id];
+        ir_copy_edges(copy, block, inliner->clones.blocks);
+        for (struct ir_inst *phi = copy->first; phi->op == SpvOpPhi; phi = phi->next)
+            ir_map_operands(&inliner->clones, phi);
+    }
+}
+
+static void splice_blocks(struct inliner *inliner, struct ir_inst *call,
+                          const struct ir_function *callee)
+{
+    struct ir_block *head = call->block;
+    struct ir_block *tail = ir_split_block(head, call->next);
+    struct ir_inst *result = NULL;
+    copy_blocks(inliner, callee, head->in_continue);
+    ir_branch(head, inliner->clones.blocks[callee->entry->id]);
+    IR_EACH_BLOCK (block, callee) {
+        struct ir_block *copy = inliner->clones.blocks[block->id];
+        if (copy->last->op == SpvOpReturnValue)
+            result = ir_arg(copy->last, 0);
+        if (ir_returns(copy))
+            ir_branch(copy, tail);
+    }
+    finish_call(inliner->module, call, result);
+}
+
+static void inline_call(struct inliner *inliner, struct ir_inst *call)
+{
+    const struct ir_function *callee = ir_callee(call);
+    for (uint32_t i = 0; i < callee->parameters.count; i++) {
+        const struct ir_inst *parameter = callee->parameters.at[i];
+        struct ir_inst *argument = ir_arg(call, i + 1);
+        if (argument->block && argument->op != SpvOpVariable)
+            argument->flags |= parameter->flags & IR_NON_UNIFORM;
+        inliner->clones.values[parameter->id] = argument;
+    }
+    inliner->site = (struct inline_site){.module = inliner->module, .call_origin = call->origin};
+    copy_insts(inliner, callee->locals->first, NULL, inliner->caller->locals, NULL);
+
+    if (ir_returns(callee->entry))
+        splice_block(inliner, call, callee->entry);
+    else
+        splice_blocks(inliner, call, callee);
+}
+
+/* Backwards, so that splitting a block at each of its calls moves each instruction once. */
+static void inline_in_block(struct inliner *inliner, struct ir_block *block)
+{
+    for (struct ir_inst *inst = block->last; inst; inst = inst->prev) {
+        if (inst->op != SpvOpFunctionCall)
+            continue;
+        struct callee *callee = inliner->callees[inst->args[0]->id];
+        if (callee->must_stay || (callee->may_abort && block->in_continue) ||
+            callee->size > inliner->budget || ir_is_frozen(inst)) {
+            callee->is_called = true;
+        } else {
+            inliner->budget -= callee->size;
+            inline_call(inliner, inst);
+        }
+    }
+}
+
+change_set inline_calls(struct optimizer *optimizer)
+{
+    struct ir_module *module = optimizer->module;
+    uint32_t function_count = module->functions.count;
+    if (function_count == 1)
+        return CHANGED_NOTHING;
+    struct inliner inliner = {module, .callees = IR_TABLE(module, struct callee *),
+                              .budget = optimizer->growth_budget};
+    for (uint32_t i = 0; i + 1 < function_count; i++)
+        inliner.callees[module->functions.at[i]->definition->id] =
+            prepare_callee(module->functions.at[i]);
+    inliner.clones = ir_new_clone_map(module);
+
+    /* Callers first, so that only bodies which are still as they were get copied. */
+    for (uint32_t i = function_count; i-- > 0;) {
+        inliner.caller = module->functions.at[i];
+        if (inliner.caller != module->entry &&
+            !inliner.callees[inliner.caller->definition->id]->is_called)
+            continue;
+        IR_EACH_BLOCK (block, inliner.caller)
+            IR_PUSH(module->scratch, inliner.unvisited, block);
+        while (inliner.unvisited.count)
+            inline_in_block(&inliner, inliner.unvisited.at[--inliner.unvisited.count]);
+    }
+    ir_order_functions(module);
+    bool changed = inliner.budget != optimizer->growth_budget;
+    optimizer->growth_budget = inliner.budget;
+    return changed ? CHANGED_ANYTHING : CHANGED_NOTHING;
+}

@@ -1,0 +1,153 @@
+/* Which loops unroll_loops() should unroll: an estimate of the code before and after. */
+#include "analysis/alias.h"
+#include "analysis/loops.h"
+#include "ir/constants.h"
+#include "ir/pointers.h"
+#include "ir/structure.h"
+#include "passes/control/control.h"
+
+enum {
+    MAX_SIZE_FOR_VARYINGS = 512 /* of the unrolled code, in instructions */
+};
+
+/* What becomes of an instruction when the loop is unrolled. */
+enum fate {
+    SHARED, /* it is the same in every trip, so the copies merge */
+    FOLDED,
+    REPEATED
+};
+
+struct estimate {
+    const struct shader *shader;
+    const struct counted_loop *loop;
+    uint8_t *fates; /* by id */
+    struct ir_uses *uses;
+    uint32_t before, after;
+    bool frees_varying;
+};
+
+static enum fate fate_of_phi(const struct counted_loop *loop, const struct ir_inst *phi)
+{
+    for (uint32_t i = 0; i < loop->counters.count; i++)
+        if (loop->counters.assumptions[i].phi == phi)
+            return FOLDED;
+    return REPEATED;
+}
+
+static enum fate fate_of(const struct estimate *estimate, const struct ir_inst *inst)
+{
+    if (inst->op == SpvOpPhi)
+        return fate_of_phi(estimate->loop, inst);
+    if (!ir_is_pure(inst) && !ir_is_constant_load(estimate->shader->module, inst))
+        return REPEATED;
+    bool all_shared = true;
+    bool all_known = !ir_is_glsl_function(inst) && !ir_is_chain(inst);
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        const struct ir_inst *operand = ir_arg(inst, i);
+        all_shared &= estimate->fates[operand->id] == SHARED;
+        all_known &= estimate->fates[operand->id] == FOLDED || ir_is_constant(operand);
+    }
+    return all_shared ? SHARED : all_known ? FOLDED : REPEATED;
+}
+
+static bool is_partly_needed(const struct io_variable *output)
+{
+    for (uint32_t i = 0; i < output->slot_count; i++)
+        if (!output->slots[i].needed[IO_OBSERVED])
+            return true;
+    return false;
+}
+
+/* The counter picks from an input with more elements than trips, or a partly dead output. */
+static bool frees_varying(const struct estimate *estimate, const struct ir_inst *chain,
+                          uint32_t runs)
+{
+    const struct shader *shader = estimate->shader;
+    const struct io_variable *input = io_find_variable(&shader->inputs, ir_arg(chain, 0));
+    const struct io_variable *variable =
+        input ? input : io_find_variable(&shader->outputs, ir_arg(chain, 0));
+    if (!variable || variable->fixed || (!input && shader->module->stage == SPVLTO_STAGE_FRAGMENT))
+        return false;
+    const struct ir_inst *type = variable->type;
+    for (uint32_t i = 1U + variable->per_vertex; i < chain->arg_count && ir_is_composite(type);
+         i++) {
+        uint32_t member = 0;
+        if (estimate->fates[ir_arg(chain, i)->id] == FOLDED && !ir_is_vector(type))
+            return input ? runs < ir_member_count(type) : is_partly_needed(variable);
+        ir_constant_index(ir_arg(chain, i), &member);
+        type = ir_member_type(shader->module, type, member);
+    }
+    return false;
+}
+
+static bool has_known_indices(const struct estimate *estimate, struct ir_inst *pointer)
+{
+    for (; ir_is_chain(pointer); pointer = ir_arg(pointer, 0))
+        for (uint32_t i = 1; i < pointer->arg_count; i++)
+            if (estimate->fates[ir_arg(pointer, i)->id] != FOLDED &&
+                !ir_is_constant(ir_arg(pointer, i)))
+                return false;
+    return true;
+}
+
+/* A local array that only the counter indexes becomes values, and its accesses go. */
+static bool is_lifted(struct estimate *estimate, struct ir_inst *inst)
+{
+    bool is_access = inst->op == SpvOpLoad || inst->op == SpvOpStore;
+    const struct ir_inst *root = ir_pointer_root(is_access ? ir_arg(inst, 0) : inst);
+    if (root->op != SpvOpVariable || ir_storage_of(root) != SpvStorageClassFunction)
+        return false;
+    if (!estimate->uses->by_id)
+        *estimate->uses = ir_find_uses(estimate->shader->module);
+    const struct ir_variable_uses *uses = ir_uses_of(estimate->uses, root);
+    for (uint32_t i = 0; i < uses->accesses.count; i++)
+        if (!has_known_indices(estimate, ir_arg(uses->accesses.at[i], 0)))
+            return false;
+    return !uses->escapes;
+}
+
+static void estimate_block(struct estimate *estimate, const struct ir_block *block)
+{
+    const struct counted_loop *loop = estimate->loop;
+    uint32_t runs = loop->repeats + (block->index <= loop->exit->index);
+    bool is_header = block == loop->header;
+    /* A label and a branch, and in a header a merge. Only those of inner constructs stay. */
+    uint32_t frame = block->merge ? 3 : 2;
+    estimate->before += frame;
+    if (!is_header && (block->merge || block->header != loop->header))
+        estimate->after += runs * frame;
+
+    for (struct ir_inst *inst = block->first; inst != block->last; inst = inst->next) {
+        if (ir_is_debug(inst))
+            continue;
+        enum fate fate = estimate->fates[inst->id];
+        estimate->before++;
+        if (fate != FOLDED && !(is_header && inst->op == SpvOpPhi) && !is_lifted(estimate, inst))
+            estimate->after += fate == SHARED ? 1 : runs;
+        if (ir_is_chain(inst))
+            estimate->frees_varying |= frees_varying(estimate, inst, runs);
+    }
+}
+
+bool is_worth_unrolling(const struct shader *shader, const struct counted_loop *loop,
+                        struct unroll_tables *tables, uint32_t *budget)
+{
+    if (!tables->fates)
+        tables->fates = IR_TABLE(shader->module, uint8_t);
+    struct estimate estimate = {shader, loop, tables->fates, .uses = &tables->uses};
+    for (uint32_t i = 0; i < loop->block_count; i++)
+        IR_EACH_INST (inst, loop_block(loop, i))
+            estimate.fates[inst->id] = (uint8_t)fate_of(&estimate, inst);
+    for (uint32_t i = 0; i < loop->block_count; i++)
+        estimate_block(&estimate, loop_block(loop, i));
+    for (uint32_t i = 0; i < loop->block_count; i++)
+        IR_EACH_INST (inst, loop_block(loop, i))
+            estimate.fates[inst->id] = SHARED;
+    uint64_t copies = (uint64_t)estimate.before * loop->repeats;
+    bool shrinks = estimate.after <= estimate.before && !ir_may_be_exact(loop->header->last);
+    bool frees_enough = estimate.frees_varying && estimate.after <= MAX_SIZE_FOR_VARYINGS;
+    if (copies > *budget || !(shrinks || frees_enough))
+        return false;
+    *budget -= (uint32_t)copies;
+    return true;
+}

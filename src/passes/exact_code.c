@@ -1,0 +1,26 @@
+/* Finds the exact code, and freezes it: optimize.h says why. */
+#include "liveness/liveness.h"
+#include "passes/passes.h"
+
+static void freeze_block(const struct ir_block *block, const struct liveness *exact)
+{
+    IR_EACH_INST (inst, block)
+        inst->flags |= exact->lanes[inst->id] ? IR_FROZEN : 0;
+}
+
+change_set freeze_exact_code(struct optimizer *optimizer)
+{
+    struct ir_module *module = optimizer->module;
+    /* How much of the payload the mesh stage reads depends on the pipeline, so all of it counts. */
+    struct shader shader = *optimizer->shader;
+    shader.payload = (struct payload){0};
+    struct liveness exact = find_liveness(&shader, IO_EXACT);
+    for (uint32_t i = 0; i < module->variables.count; i++)
+        module->variables.at[i]->flags |= exact.lanes[module->variables.at[i]->id] ? IR_FROZEN : 0;
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        freeze_block(module->functions.at[i]->locals, &exact);
+        IR_EACH_BLOCK (block, module->functions.at[i])
+            freeze_block(block, &exact);
+    }
+    return CHANGED_NOTHING;
+}

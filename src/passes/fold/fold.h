@@ -1,0 +1,35 @@
+/*
+ * Rules that replace one instruction with something simpler, looking only at its operands.
+ * simplify() applies them. fold() picks among the other fold functions, which have a file each.
+ *
+ * Each fold function returns NULL if no rule applies, the instruction itself if it was changed in
+ * place or removed, or else the value that replaces it.
+ *
+ * Must not change the bits of anything that may be exact code, nor the form of what is frozen: see
+ * optimize.h. Must not reassociate.
+ */
+#ifndef SPVLTO_PASSES_FOLD_FOLD_H
+#define SPVLTO_PASSES_FOLD_FOLD_H
+
+#include "ir/types.h"
+
+struct ir_inst *fold(struct ir_module *module, struct ir_inst *inst);
+
+struct ir_inst *fold_constants(struct ir_module *module, struct ir_inst *inst);
+struct ir_inst *fold_identities(struct ir_module *module, struct ir_inst *inst);
+struct ir_inst *fold_composites(struct ir_module *module, struct ir_inst *inst);
+struct ir_inst *fold_vector(struct ir_module *module, struct ir_inst *inst);
+
+/* Whether the instruction rounds in the default way, and has no floating-point decoration. */
+bool has_default_rounding(const struct ir_module *module, const struct ir_inst *inst);
+
+/* Whether its result may differ in rounding, or for a signed zero, an infinity or a NaN. */
+bool may_approximate(const struct ir_module *module, const struct ir_inst *inst);
+
+/* Returns true if the block's terminator changed. */
+bool resolve_branch(struct ir_block *block);
+
+/* Baking can make an array too short for a literal index. No valid module may then hold it. */
+struct ir_inst *fold_out_of_bounds(struct ir_module *module, const struct ir_inst *inst);
+
+#endif

@@ -1,0 +1,88 @@
+#include "passes/fold/memory_states.h"
+
+#include "analysis/alias.h"
+#include "ir/opcodes.h"
+
+/* A load looks past this many stores. */
+enum {
+    MAX_SKIPPED_STORES = 16
+};
+
+static const struct memory_state *new_state(struct memory_sweep *sweep, struct ir_inst *store,
+                                            const struct memory_state *before)
+{
+    struct memory_state *state = ir_reserve(sweep->module->scratch, sizeof *state);
+    *state = (struct memory_state){store, before, ++sweep->state_count};
+    return state;
+}
+
+static bool is_own_store(const struct memory_sweep *sweep, const struct ir_inst *inst)
+{
+    return inst->op == SpvOpStore && ir_memory_of(sweep->module, inst) == IR_MEMORY_PRIVATE;
+}
+
+bool memory_note_write(struct memory_sweep *sweep, struct ir_inst *write)
+{
+    struct memory_states *now = &sweep->now;
+    enum ir_memory memory =
+        write->op == SpvOpStore ? ir_memory_of(sweep->module, write) : IR_MEMORY_VOLATILE;
+    if (memory == IR_MEMORY_PRIVATE)
+        now->own = new_state(sweep, write, now->own);
+    else if (memory == IR_MEMORY_SHARED)
+        now->shared = new_state(sweep, write, now->shared);
+    else
+        now->own = now->shared = new_state(sweep, NULL, NULL);
+    return memory != IR_MEMORY_PRIVATE;
+}
+
+/* Loops are met in order, so the search goes on from where that of the enclosing loop stopped. */
+static bool loop_writes(struct memory_sweep *sweep, const struct ir_block *loop, bool only_shared)
+{
+    uint32_t *at = &sweep->next_write[only_shared];
+    for (*at = *at > loop->index ? *at : loop->index; *at < loop->merge->index; ++*at)
+        IR_EACH_INST (inst, loop->function->blocks.at[*at])
+            if (ir_may_write(inst) && !(only_shared && is_own_store(sweep, inst)))
+                return true;
+    return false;
+}
+
+void memory_enter_function(struct memory_sweep *sweep, const struct ir_function *function)
+{
+    sweep->next_write[false] = sweep->next_write[true] = 0;
+    sweep->at_exit = IR_NEW(sweep->module->scratch, struct memory_states, function->blocks.count);
+}
+
+bool memory_enter_block(struct memory_sweep *sweep, const struct ir_block *block)
+{
+    struct memory_states *now = &sweep->now;
+    const struct memory_state *unknown = new_state(sweep, NULL, NULL);
+    bool is_reached = false;
+    *now = (struct memory_states){unknown, unknown};
+    for (uint32_t i = 0; i < block->preds.count; i++) {
+        if (block->preds.at[i]->index >= block->index)
+            continue;
+        const struct memory_states *before = &sweep->at_exit[block->preds.at[i]->index];
+        now->own = before->own && (!is_reached || now->own == before->own) ? before->own : unknown;
+        now->shared = before->shared && (!is_reached || now->shared == before->shared)
+                          ? before->shared
+                          : unknown;
+        is_reached = true;
+    }
+    /* What a loop writes, its next trip sees. */
+    if (block->continue_target && loop_writes(sweep, block, false)) {
+        now->own = unknown;
+        now->shared = loop_writes(sweep, block, true) ? unknown : now->shared;
+    }
+    return is_reached || block == block->function->entry;
+}
+
+const struct memory_state *memory_seen_by(const struct ir_module *module,
+                                          const struct memory_state *state,
+                                          const struct ir_inst *load)
+{
+    for (int i = 0; i < MAX_SKIPPED_STORES && state->store &&
+                    !ir_may_alias(module, ir_arg(state->store, 0), ir_arg(load, 0));
+         i++)
+        state = state->before;
+    return state;
+}

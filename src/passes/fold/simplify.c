@@ -1,0 +1,167 @@
+/*
+ * One sweep in block order that folds each instruction, merges it with an equal one that dominates
+ * it, and resolves branches on constants.
+ *
+ *     t = a * 1.0;  if (false) f();  u = a + b;  v = t + b;    =>    u = a + b;  (v is u)
+ *
+ * Must not merge loads across a write that they could see, nor anything convergent across blocks or
+ * side effects. Images and samplers are made again in each block that uses them.
+ */
+#include "analysis/alias.h"
+#include "ir/calls.h"
+#include "ir/cfg.h"
+#include "ir/pointers.h"
+#include "ir/structure.h"
+#include "passes/fold/fold.h"
+#include "passes/fold/memory_states.h"
+#include "passes/fold/value_table.h"
+#include "passes/passes.h"
+
+struct simplifier {
+    struct ir_module *module;
+    bool folds, numbers_values, folds_branches;
+    struct value_table values;
+    struct memory_sweep memory;
+    uint32_t convergence; /* changes at each label and each side effect that others can see */
+    uint32_t loop_end;    /* the index of the first block after the loops that the sweep is in */
+    change_set changes;
+};
+
+static struct ir_inst *find_equal(struct simplifier *simplifier, struct ir_inst *inst,
+                                  uint32_t scope)
+{
+    return value_table_find_or_add(&simplifier->values, inst, scope);
+}
+
+/* Of a load or an image read. */
+static struct ir_inst *find_earlier_read(struct simplifier *simplifier, struct ir_inst *read)
+{
+    const struct ir_module *module = simplifier->module;
+    const struct memory_states *now = &simplifier->memory.now;
+    if (read->op != SpvOpLoad)
+        return module->has_coherent ? NULL : find_equal(simplifier, read, now->shared->number);
+    enum ir_memory memory = ir_memory_of(module, read);
+    if (memory == IR_MEMORY_CONSTANT)
+        return find_equal(simplifier, read, ir_is_handle(read) ? read->block->index : 0);
+    if (ir_is_handle(read) || (memory != IR_MEMORY_PRIVATE && memory != IR_MEMORY_SHARED))
+        return NULL;
+
+    const struct memory_state *state =
+        memory_seen_by(module, memory == IR_MEMORY_PRIVATE ? now->own : now->shared, read);
+    const struct ir_inst *store = state->store;
+    if (memory == IR_MEMORY_PRIVATE && store && ir_arg(store, 0) == ir_arg(read, 0) &&
+        !ir_stores_rounded_value(store))
+        return ir_arg(store, 1);
+    return find_equal(simplifier, read, state->number);
+}
+
+/* A value that dominates the instruction and equals it. If there is none, it is recorded. */
+static struct ir_inst *find_earlier_value(struct simplifier *simplifier, struct ir_inst *inst)
+{
+    if (!simplifier->numbers_values)
+        return NULL;
+    if (ir_is_pure(inst))
+        return find_equal(simplifier, inst, ir_is_handle(inst) ? inst->block->index : 0);
+    if (ir_has_trait(inst, OP_READS_MEMORY))
+        return find_earlier_read(simplifier, inst);
+    if (ir_has_trait(inst, OP_CONVERGENT))
+        return find_equal(simplifier, inst, simplifier->convergence);
+    return inst->op == SpvOpPhi ? find_equal(simplifier, inst, inst->block->index) : NULL;
+}
+
+/* Returns true if it put a copy of an image or sampler from another block before `inst`. */
+static bool bring_handle(struct ir_module *module, struct ir_inst *inst)
+{
+    for (uint32_t i = 0; i < inst->arg_count && i < 2; i++) {
+        struct ir_inst *handle = ir_arg(inst, i);
+        bool can_move = handle->op == SpvOpSampledImage || handle->op == SpvOpCopyObject ||
+                        handle->op == SpvOpLoad;
+        if (!can_move || handle->block == inst->block || !ir_is_handle(handle) ||
+            (handle->op == SpvOpLoad && ir_memory_of(module, handle) != IR_MEMORY_CONSTANT))
+            continue;
+        inst->args[i] = ir_clone_inst(module, handle);
+        ir_insert(inst->block, inst, inst->args[i]);
+        return true;
+    }
+    return false;
+}
+
+/* Frozen code must keep its arithmetic, its phis and its reads of memory that can change. */
+static bool must_keep_form(const struct ir_module *module, const struct ir_inst *inst)
+{
+    return ir_is_frozen(inst) && !ir_only_moves_data(inst) && !ir_is_chain(inst) &&
+           !ir_is_constant_load(module, inst);
+}
+
+/* Returns true if the instruction, or what stands before it, has changed. */
+static bool simplify_inst(struct simplifier *simplifier, struct ir_inst *inst)
+{
+    if (ir_is_debug(inst))
+        return false;
+    if (!ir_has_trait(inst, OP_LANEWISE) && inst->op != SpvOpPhi &&
+        bring_handle(simplifier->module, inst))
+        return true;
+    struct ir_inst *result = NULL;
+    if (must_keep_form(simplifier->module, inst)) {
+        find_earlier_value(simplifier, inst); /* so that other code can reuse it */
+    } else {
+        result = simplifier->folds ? fold(simplifier->module, inst)
+                                   : fold_out_of_bounds(simplifier->module, inst);
+        result = result ? result : find_earlier_value(simplifier, inst);
+    }
+    if (result && result != inst)
+        ir_replace(inst, result);
+    if (!result && ir_may_write(inst))
+        simplifier->convergence += memory_note_write(&simplifier->memory, inst);
+    return result != NULL;
+}
+
+static void simplify_block(struct simplifier *simplifier, struct ir_block *block)
+{
+    if (block->continue_target && block->merge->index > simplifier->loop_end)
+        simplifier->loop_end = block->merge->index;
+    /* Only a loop can carry a change back to code that the sweep has passed. */
+    change_set change = block->index < simplifier->loop_end ? CHANGED_VALUES : CHANGED_USERS;
+    simplifier->convergence++;
+
+    /* After a change the walk resumes behind the last instruction that stayed as it was. */
+    struct ir_inst *settled = NULL;
+    for (struct ir_inst *inst = block->first; inst; inst = settled ? settled->next : block->first) {
+        bool copies_memory = inst->op == SpvOpCopyMemory;
+        if (simplify_inst(simplifier, inst))
+            simplifier->changes |= copies_memory ? CHANGED_MEMORY : change;
+        else
+            settled = inst;
+    }
+    memory_leave_block(&simplifier->memory, block);
+    if (simplifier->folds_branches && resolve_branch(block))
+        simplifier->changes |= CHANGED_CFG;
+}
+
+change_set simplify(struct optimizer *optimizer)
+{
+    struct ir_module *module = optimizer->module;
+    struct simplifier simplifier = {
+        .module = module,
+        .folds = !is_skipped(optimizer->options, T_FOLD),
+        .numbers_values = !is_skipped(optimizer->options, T_VALUE_NUMBERING),
+        .folds_branches = !is_skipped(optimizer->options, T_BRANCH_FOLDING),
+        .values = value_table_new(module),
+        .memory = {.module = module},
+    };
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        const struct ir_function *function = module->functions.at[i];
+        simplifier.loop_end = 0;
+        memory_enter_function(&simplifier.memory, function);
+        IR_EACH_BLOCK (block, function) {
+            if (!block->reachable)
+                continue;
+            if (memory_enter_block(&simplifier.memory, block))
+                simplify_block(&simplifier, block);
+            else
+                ir_terminate(block, SpvOpUnreachable, NULL, NULL, 0);
+        }
+    }
+    ir_order_functions(module);
+    return simplifier.changes;
+}

@@ -1,0 +1,79 @@
+/*
+ * The passes on one stage. All have one signature, and each source file opens with what its pass
+ * does. optimize.c says in which order they run.
+ */
+#ifndef SPVLTO_PASSES_PASSES_H
+#define SPVLTO_PASSES_PASSES_H
+
+#include "analysis/uses.h"
+#include "liveness/shader.h"
+#include "passes/options.h"
+
+/* What a pass did. Each pass runs again only after a change that may give it something to do. */
+enum change {
+    CHANGED_NOTHING = 0,
+    CHANGED_USERS = 1 << 0,  /* values went, and what remains has nothing new to fold */
+    CHANGED_VALUES = 1 << 1, /* instructions or their operands are new */
+    CHANGED_MEMORY = 1 << 2, /* loads, stores or variables came or went */
+    CHANGED_CFG = 1 << 3,
+    CHANGED_ANYTHING = CHANGED_USERS | CHANGED_VALUES | CHANGED_MEMORY | CHANGED_CFG
+};
+
+typedef unsigned change_set;
+
+struct optimizer {
+    struct shader *shader;
+    struct ir_module *module;
+    const struct pass_options *options;
+    uint32_t growth_budget; /* the instructions that inlining and unrolling may still copy */
+    struct ir_uses uses;    /* for variable_uses() */
+};
+
+/*
+ * How the code uses each variable. This is found on demand, and dropped when a pass changes the
+ * code, unless that pass's row in optimize.c says that it keeps the lists current.
+ */
+static inline struct ir_uses *variable_uses(struct optimizer *optimizer)
+{
+    if (!optimizer->uses.by_id)
+        optimizer->uses = ir_find_uses(optimizer->module);
+    return &optimizer->uses;
+}
+
+/* Frees the uses, and with them all other side tables in scratch memory. */
+static inline void drop_analyses(struct optimizer *optimizer)
+{
+    optimizer->uses = (struct ir_uses){0};
+    ir_arena_reset(optimizer->module->scratch);
+}
+
+typedef change_set pass_function(struct optimizer *optimizer);
+
+pass_function freeze_exact_code;
+
+/* memory/ */
+pass_function lower_initializers;
+pass_function index_inputs;
+pass_function shadow_outputs;
+pass_function localize_variables;
+pass_function split_variables;
+pass_function promote_variables;
+pass_function restore_initializers;
+
+/* fold/ */
+pass_function simplify;
+pass_function remove_dead_code;
+
+/* control/ */
+pass_function inline_calls;
+pass_function tidy_blocks;
+pass_function unroll_loops;
+pass_function lower_caseless_switches;
+
+/* portable/ */
+pass_function anchor_derivatives;
+pass_function avoid_driver_shapes;
+pass_function hide_bad_operands;
+pass_function order_phis;
+
+#endif
