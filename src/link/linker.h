@@ -2,7 +2,7 @@
 #ifndef SPVLTO_LINK_LINKER_H
 #define SPVLTO_LINK_LINKER_H
 
-#include "link/reading.h"
+#include "link/original.h"
 #include "liveness/shader.h"
 #include "passes/options.h"
 
@@ -14,12 +14,15 @@ struct stage {
     spvlto_stage given;
     size_t source; /* its index among the stages that were passed in */
     spvlto_stage_kind kind;
-    struct reading original;
-    struct shader shader; /* with no module where the stage is copied unchanged */
-    bool matched;         /* its inputs know their sources */
-    bool settled;         /* it has been optimized since it last changed */
-    bool is_preoptimized; /* its module starts as the first optimization would leave it */
-    uint8_t *needs;       /* that it was last optimized for: see needs.h */
+    struct original original;
+    const struct original *parsed; /* what `given.parsed` holds, or NULL */
+    struct shader shader;          /* with no module where the stage is copied unchanged */
+    bool matched;                  /* its inputs know their sources */
+    bool is_packed;                /* its inputs have been replaced */
+    bool settled;                  /* it has been optimized since it last changed */
+    /* Not NULL if the module is a copy of this one, which has had its first optimization. */
+    const struct shader *preoptimized;
+    uint8_t *needs; /* that it was last optimized for: see needs.h */
     uint32_t need_count;
     const bool *written_builtins; /* before the first optimization: see written_builtins.h */
 };

@@ -2,19 +2,15 @@
 
 #include "ir/binary/write.h"
 #include "link/demand.h"
-#include "link/describe.h"
-#include "link/invariance.h"
 #include "link/match.h"
-#include "link/measure.h"
 #include "link/needs.h"
-#include "link/pack.h"
-#include "link/parsed.h"
-#include "link/payload.h"
-#include "link/propagate.h"
 #include "link/stages.h"
 #include "link/strip_words.h"
-#include "link/unused.h"
-#include "link/unwritten.h"
+#include "link/varyings/invariance.h"
+#include "link/varyings/pack.h"
+#include "link/varyings/payload.h"
+#include "link/varyings/propagate.h"
+#include "link/varyings/unwritten.h"
 #include "link/written_builtins.h"
 #include "passes/optimize.h"
 
@@ -49,14 +45,30 @@ static void match_interfaces(struct linker *linker)
     match_payload(linker);
 }
 
+static void copy_needs(const struct io_interface *to, const struct io_interface *from)
+{
+    assert(to->slots.count == from->slots.count && to->variable_count == from->variable_count);
+    for (uint32_t i = 0; i < to->variable_count; i++)
+        to->variables[i].used = from->variables[i].used;
+    for (uint32_t i = 0; i < to->slots.count; i++)
+        memcpy(to->slots.at[i]->needed, from->slots.at[i]->needed, sizeof to->slots.at[i]->needed);
+}
+
+/* Takes the place of the first optimization of a preoptimized stage. */
+static void copy_liveness(struct stage *stage)
+{
+    copy_needs(&stage->shader.inputs, &stage->preoptimized->inputs);
+    copy_needs(&stage->shader.outputs, &stage->preoptimized->outputs);
+}
+
 static void optimize_stage(struct linker *linker, struct stage *stage)
 {
     blame(linker, stage);
-    if (stage->is_preoptimized)
+    if (stage->preoptimized)
         copy_liveness(stage);
     else
         optimize_shader(&stage->shader, &linker->passes);
-    stage->is_preoptimized = false;
+    stage->preoptimized = NULL;
     stage->settled = true;
     /* The needs that optimize_backwards() watches do not cover the payload. */
     if (stage->matched && stage->kind == SPVLTO_STAGE_MESH)
@@ -123,19 +135,18 @@ static void match_again(struct linker *linker, struct stage *producer, struct st
     producer->settled = consumer->settled = false;
 }
 
-static void pack_interfaces(struct linker *linker)
+void pack_pipeline(struct linker *linker)
 {
-    for (size_t i = 0; i < linker->stage_count; i++) {
-        struct stage *stage = &linker->stages[i];
-        struct stage *consumer = stage + 1;
-        blame(linker, stage);
-        bool is_packed = !is_skipped(&linker->passes, T_PACK) && !is_last_stage(linker, stage) &&
-                         consumer->matched && !stage->given.shared && !consumer->given.shared &&
-                         pack_varyings(stage, consumer, linker->options.no_pack);
-        describe_outputs(linker, stage);
-        if (is_packed)
-            match_again(linker, stage, consumer);
+    print_stages(linker, T_PROPAGATE);
+    for (size_t i = 1; i < linker->stage_count && !is_skipped(&linker->passes, T_PACK); i++) {
+        struct stage *producer = &linker->stages[i - 1];
+        struct stage *consumer = &linker->stages[i];
+        blame(linker, producer);
+        consumer->is_packed = consumer->matched && !producer->given.shared &&
+                              !consumer->given.shared &&
+                              pack_varyings(producer, consumer, linker->options.no_pack);
     }
+    print_stages(linker, T_PACK);
 }
 
 /* Backwards, since what feeds a varying that has become Invariant is exact code too. */
@@ -158,12 +169,9 @@ static void write_stage(struct linker *linker, struct stage *stage)
     struct ir_arena *arena = &linker->output.arena;
     struct ir_binary binary = stage->original.binary;
     size_t size = binary.word_count * sizeof *binary.words;
-    struct ir_entry_point entry = stage->original.entry;
-    describe_keep(linker, stage);
     if (stage->shader.module) {
         make_portable(&stage->shader, &linker->passes);
         binary = ir_write(stage->shader.module, linker->options.strip_debug, arena);
-        entry = ir_list_entry_points(context, &binary).at[0];
     } else if (linker->options.strip_debug) {
         binary = strip_debug_words(context, &binary, arena);
     } else {
@@ -173,7 +181,6 @@ static void write_stage(struct linker *linker, struct stage *stage)
     spvlto_result *result = &result_of(linker, stage)->result;
     result->words = binary.words;
     result->word_count = binary.word_count;
-    result->after = measure_module(context, &binary, &entry);
 }
 
 void preoptimize_stage(struct linker *linker)
@@ -197,32 +204,29 @@ void settle_pipeline(struct linker *linker)
                         linker->options.move_code ? PROPAGATE_AND_MOVE_CODE : PROPAGATE_ALL);
 }
 
-void link_pipeline(struct linker *linker)
+void finish_pipeline(struct linker *linker)
 {
-    settle_pipeline(linker);
-    print_stages(linker, T_PROPAGATE);
-    pack_interfaces(linker);
-    print_stages(linker, T_PACK);
+    for (size_t i = 1; i < linker->stage_count; i++)
+        if (linker->stages[i].is_packed)
+            match_again(linker, &linker->stages[i - 1], &linker->stages[i]);
     do
         optimize_backwards(linker);
     while (!is_skipped(&linker->passes, T_TRIM_PAYLOAD) && trim_payload(linker));
     print_stages(linker, T_TRIM_PAYLOAD);
     if (!linker->options.no_invariant_position)
         make_invariant(linker);
+}
+
+void write_pipeline(struct linker *linker)
+{
     for (size_t i = 0; i < linker->stage_count; i++)
         write_stage(linker, &linker->stages[i]);
-    if (linker->options.details)
-        list_unused(linker);
-    describe_stages(linker);
 }
 
 void find_pipeline_liveness(struct linker *linker)
 {
     match_interfaces(linker);
     optimize_backwards(linker);
-    for (size_t i = 0; i < linker->stage_count; i++) {
-        describe_liveness(linker, &linker->stages[i]);
+    for (size_t i = 0; i < linker->stage_count; i++)
         export_needs(linker, &linker->stages[i]);
-    }
-    describe_stages(linker);
 }

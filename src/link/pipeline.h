@@ -1,7 +1,4 @@
-/*
- * The order of work on a pipeline: match the interfaces, optimize backwards and propagate forwards
- * in turn, pack, trim the task payload, and write.
- */
+/* The order of work on a pipeline. To optimize one, call the first four functions in turn. */
 #ifndef SPVLTO_LINK_PIPELINE_H
 #define SPVLTO_LINK_PIPELINE_H
 
@@ -10,13 +7,19 @@
 /* Optimizes until it is known which outputs stay. They still have their original places. */
 void settle_pipeline(struct linker *linker);
 
-/* Optimizes the linker's one stage, a fragment stage, with no partner. */
-void preoptimize_stage(struct linker *linker);
+/* Replaces the varyings in the code. Each stage's slots still describe its original interface. */
+void pack_pipeline(struct linker *linker);
 
-/* Optimizes the stages, and fills in the output. */
-void link_pipeline(struct linker *linker);
+/* Lays out the packed interfaces, cleans up, trims the payload and makes the position Invariant. */
+void finish_pipeline(struct linker *linker);
 
-/* Stops after the first walk backwards, and writes no words. */
+/* Puts each stage's words in its result. */
+void write_pipeline(struct linker *linker);
+
+/* Optimizes each stage once, from last to first, and puts its needs in its result. */
 void find_pipeline_liveness(struct linker *linker);
+
+/* Optimizes the linker's only stage, a fragment stage, without a producer. */
+void preoptimize_stage(struct linker *linker);
 
 #endif

@@ -1,6 +1,6 @@
 #include "link/stages.h"
 
-#include "link/parsed.h"
+#include "ir/stages.h"
 
 static bool is_mesh_stage(spvlto_stage_kind kind)
 {
@@ -23,24 +23,16 @@ static void check_compatible(struct ir_context *context, spvlto_stage_kind kind,
                 spvlto_stage_name(other_kind), other->given.name);
 }
 
-void add_stage(struct linker *linker, const spvlto_stage *given, size_t source)
+void add_stage(struct linker *linker, const struct stage *stage)
 {
-    struct stage stage = {.given = *given, .source = source};
-    struct ir_context *context = blame(linker, &stage);
-    if (can_copy_parsed(given)) {
-        copy_parsed(linker, &stage);
-    } else {
-        stage.original = read_module(context, given);
-        stage.kind = stage.original.entry.stage;
-        stage.shader.module = stage.original.module;
-    }
+    struct ir_context *context = blame(linker, stage);
     for (size_t i = 0; i < linker->stage_count; i++)
-        check_compatible(context, stage.kind, &linker->stages[i]);
+        check_compatible(context, stage->kind, &linker->stages[i]);
 
     size_t at = linker->stage_count++;
-    for (; at > 0 && linker->stages[at - 1].kind > stage.kind; at--)
+    for (; at > 0 && linker->stages[at - 1].kind > stage->kind; at--)
         linker->stages[at] = linker->stages[at - 1];
-    linker->stages[at] = stage;
+    linker->stages[at] = *stage;
 }
 
 static bool has_stage(const struct linker *linker, spvlto_stage_kind kind)

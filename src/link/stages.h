@@ -4,8 +4,8 @@
 
 #include "link/linker.h"
 
-/* Reads the stage, and puts it in its place in the pipeline's order. */
-void add_stage(struct linker *linker, const spvlto_stage *given, size_t source);
+/* Copies the stage to its place in the pipeline's order. */
+void add_stage(struct linker *linker, const struct stage *stage);
 
 void check_stage_sequence(struct linker *linker);
 

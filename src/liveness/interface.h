@@ -30,7 +30,7 @@ enum io_qualifier {
     IO_SECOND_SOURCE = 1 << 10, /* a colour output with Index 1 */
 };
 
-/* Why a variable has to keep its declaration. link/left_alone.c puts each into words. */
+/* Why a variable has to keep its declaration. facts/left_alone.c puts each into words. */
 enum io_obstacle {
     IO_FREE,
     IO_KEPT,
@@ -54,7 +54,7 @@ struct io_outcome {
     const struct io_slot *twin; /* of a duplicate */
     bool is_recomputed;         /* it carries the result of code that was moved */
     bool is_held_exact;         /* it is a constant that the consumer may not be given */
-    bool is_unwritten;          /* see link/unwritten.h */
+    bool is_unwritten;          /* see link/varyings/unwritten.h */
 };
 
 struct io_slot {

@@ -42,7 +42,7 @@ run-fuzz: $(BUILD)/fuzz-$(TARGET) $(BUILD)/seeds
 	    -print_final_stats=1 -artifact_prefix='$(FINDINGS)/$(TARGET)-' $(FUZZ_FLAGS) \
 	    '$(CORPUS)' $(BUILD)/seeds/$(TARGET) $(wildcard tests/fuzz/kept/$(TARGET))
 
-covered_module := $(wildcard src/ir/binary/read*.c src/ir/binary/validate*.c) src/link/reading.c \
+covered_module := $(wildcard src/ir/binary/read*.c src/ir/binary/validate*.c) src/link/original.c \
     $(patsubst %,src/ir/binary/%.c,binary unknown signatures)
 covered_documents := $(patsubst %,src/cli/%.c,arguments base/nearest_word \
     $(addprefix json/,document node reader) \

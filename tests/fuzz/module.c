@@ -2,7 +2,7 @@
 #include "ir/binary/write.h"
 #include "ir/check.h"
 #include "ir/copy.h"
-#include "link/reading.h"
+#include "link/original.h"
 #include "target.h"
 
 enum {
@@ -32,7 +32,7 @@ static void read_and_write(struct ir_context *context, const spvlto_stage *stage
 {
     if (setjmp(context->on_failure))
         return;
-    struct ir_module *module = read_module(context, stage).module;
+    struct ir_module *module = read_original(context, stage, NULL).module;
     if (!module)
         return;
     const char *fault = ir_check(module);

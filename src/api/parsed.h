@@ -1,0 +1,26 @@
+/*
+ * A module that is read once, for many pipelines to copy.
+ *
+ * Nothing comes after a fragment stage, so its first optimization is the same in every pipeline
+ * that needs all of its outputs. That is done once too.
+ */
+#ifndef SPVLTO_API_PARSED_H
+#define SPVLTO_API_PARSED_H
+
+#include "link/linker.h"
+
+/* It lives in its own arena. */
+struct spvlto_module {
+    spvlto_allocator allocator;
+    struct ir_arena arena;
+    struct original original;
+    struct shader preoptimized; /* has no module unless it is a fragment stage */
+};
+
+/* Takes over the lasting arena of the linker, which must be new. */
+spvlto_module *parse_stage(struct linker *linker, const spvlto_stage *given);
+
+/* Reads the stage's words, or copies its parsed module. `source` is its index as it was given. */
+struct stage load_stage(struct linker *linker, const spvlto_stage *given, size_t source);
+
+#endif

@@ -1,0 +1,23 @@
+/*
+ * Puts a trail through one stage in a reader's terms. Of its many instructions, a few are told: the
+ * read, the first line that computes with it, a branch, an index, a texture lookup and the end.
+ */
+#ifndef SPVLTO_FACTS_EXPLAIN_STEPS_H
+#define SPVLTO_FACTS_EXPLAIN_STEPS_H
+
+#include "liveness/trail.h"
+
+typedef IR_ARRAY(spvlto_step) step_array;
+
+/* A step about one component of an input or output. */
+spvlto_step step_at_slot(struct ir_arena *arena, spvlto_step_kind kind, spvlto_stage_kind stage,
+                         const struct io_slot *slot);
+
+/*
+ * Appends the way from `input` to its root, and returns that. Unless the root is an output, the
+ * last step says what observes the input.
+ */
+const struct trail_step *add_steps(struct ir_arena *arena, step_array *steps,
+                                   const struct trail *trail, const struct io_slot *input);
+
+#endif

@@ -1,0 +1,34 @@
+/*
+ * Which of a consumer's values the stage before it could compute.
+ *
+ * Interpolation commutes with affine expressions alone: sums of inputs that are interpolated alike,
+ * scaled or offset by what is equal in the whole draw. That must also be finite, since
+ * interpolation makes NaN of an infinity. Inputs that are not interpolated allow any expression of
+ * one vertex's values.
+ */
+#ifndef SPVLTO_LINK_MOTION_MOVABLE_H
+#define SPVLTO_LINK_MOTION_MOVABLE_H
+
+#include "link/motion/uniforms.h"
+
+struct movable {
+    struct io_slot *input;  /* one that it depends on; NULL if it is equal in the whole draw */
+    struct ir_inst *vertex; /* at which all its inputs are read */
+    uint8_t depth;          /* of its expression; 0 if it cannot move */
+    uint8_t width;          /* at most how many different scalars it is made from */
+    bool is_wild;           /* not affine, or perhaps infinite although made from finite values */
+    bool is_result;         /* it is worth sending instead of its inputs */
+    ir_lanes kept;          /* what the code that stays needs of it */
+    ir_lanes moved;         /* what the results need of it, or for a result also `kept` */
+};
+
+struct movables {
+    struct movable *by_id;
+    ir_inst_array varying; /* the movable instructions that have an `input`, in order */
+};
+
+/* In scratch memory. `uniforms` is what the producer can read of the consumer's. */
+struct movables find_movables(struct stage *producer, struct stage *consumer,
+                              struct uniforms *uniforms);
+
+#endif

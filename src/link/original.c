@@ -1,0 +1,102 @@
+#include "link/original.h"
+
+#include "ir/binary/read.h"
+#include "ir/grammar.h"
+#include "link/match.h"
+
+enum {
+    MAX_LISTED_ENTRY_POINTS = 16
+};
+
+static const char *describe_stage(struct ir_arena *arena, const struct ir_entry_point *entry)
+{
+    uint32_t model = entry->words[1];
+    if (entry->stage != SPVLTO_STAGE_ANY)
+        return spvlto_stage_name(entry->stage);
+    if (model == SpvExecutionModelGLCompute)
+        return "compute";
+    const char *name = ir_execution_model_name(model);
+    return name ? name : ir_format(arena, "execution model %u", model);
+}
+
+static const char *describe_entry_points(struct ir_arena *arena,
+                                         const ir_entry_point_array *entries)
+{
+    const char *text = entries->count ? "" : "none; is the file truncated?";
+    for (uint32_t i = 0; i < entries->count && i < MAX_LISTED_ENTRY_POINTS; i++) {
+        const struct ir_entry_point *entry = &entries->at[i];
+        const char *stage = describe_stage(arena, entry);
+        text = ir_format(arena, "%s%s\"%s\" (%s)", text, i ? ", " : "", entry->name, stage);
+    }
+    return text;
+}
+
+static struct ir_entry_point choose_entry_point(struct ir_context *context,
+                                                const spvlto_stage *given,
+                                                const struct ir_binary *binary)
+{
+    ir_entry_point_array entries = ir_list_entry_points(context, binary);
+    const struct ir_entry_point *chosen = NULL;
+    uint32_t candidates = 0;
+    for (uint32_t i = 0; i < entries.count; i++) {
+        const struct ir_entry_point *entry = &entries.at[i];
+        if (entry->stage == SPVLTO_STAGE_ANY ||
+            (given->kind != SPVLTO_STAGE_ANY && given->kind != entry->stage) ||
+            (given->entry && strcmp(given->entry, entry->name) != 0))
+            continue;
+        chosen = entry;
+        candidates++;
+    }
+    if (candidates == 1)
+        return *chosen;
+
+    const char *present = describe_entry_points(&context->scratch, &entries);
+    const char *kind = spvlto_stage_name(given->kind);
+    if (candidates > 1)
+        ir_fail(context, SPVLTO_ERROR_NOT_FOUND, SPVLTO_NO_WORD,
+                "the module has several entry points: %s; choose one with \"entry\" and \"stage\" "
+                "in a manifest",
+                present);
+    ir_fail(context, SPVLTO_ERROR_NOT_FOUND, SPVLTO_NO_WORD,
+            "no %s entry point%s; the module has: %s", kind ? kind : "graphics",
+            given->entry ? ir_format(&context->scratch, " named \"%s\"", given->entry) : "",
+            present);
+}
+
+/* Names too, so that the list lasts as long as the module. */
+static struct ir_constant_list join_constants(struct ir_arena *arena, struct ir_constant_list baked,
+                                              const spvlto_stage *given)
+{
+    size_t count = baked.count + given->specialize_count;
+    spvlto_constant *all = IR_NEW(arena, spvlto_constant, count);
+    for (size_t i = 0; i < count; i++) {
+        all[i] = i < baked.count ? baked.at[i] : given->specialize[i - baked.count];
+        if (all[i].name)
+            all[i].name = ir_format(arena, "%s", all[i].name);
+    }
+    return (struct ir_constant_list){all, count, baked.count};
+}
+
+struct original read_original(struct ir_context *context, const spvlto_stage *given,
+                              const struct original *parsed)
+{
+    struct original original = {0};
+    if (parsed) {
+        original = *parsed;
+    } else {
+        original.binary = ir_open_binary(context, given->words, given->word_count);
+        original.entry = choose_entry_point(context, given, &original.binary);
+        original.unknown = ir_find_unknown(&context->lasting, &original.binary);
+    }
+    original.baked = join_constants(&context->lasting, original.baked, given);
+    if (!original.unknown.what)
+        original.module = ir_read(context, &original.binary, &original.entry, original.baked);
+    else if (original.baked.count)
+        ir_fail(context, SPVLTO_ERROR_SPECIALIZATION, original.unknown.word,
+                "cannot bake specialization constants in a module with something unknown to "
+                "spvlto: %s; leave them open",
+                original.unknown.what);
+    if (original.baked.count)
+        check_baked_locations(original.module);
+    return original;
+}

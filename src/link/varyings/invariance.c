@@ -1,0 +1,213 @@
+#include "link/varyings/invariance.h"
+
+#include "ir/pointers.h"
+#include "passes/interface/wrap_in_block.h"
+
+static void decorate_variable(struct ir_module *module, struct ir_inst *variable)
+{
+    if (!ir_has_decoration(variable, SpvDecorationInvariant))
+        ir_decorate(module, variable, SpvDecorationInvariant, IR_NONE);
+}
+
+static void decorate_member(struct ir_module *module, const struct ir_inst *variable,
+                            uint32_t member)
+{
+    struct ir_inst *block = ir_strip_arrays(ir_pointee(variable));
+    if (ir_decoration(block, member, SpvDecorationInvariant) == IR_NONE)
+        ir_decorate_member(module, block, member, SpvDecorationInvariant);
+}
+
+static const struct io_slot *find_position(const struct stage *stage)
+{
+    const struct io_interface *outputs = &stage->shader.outputs;
+    for (uint32_t i = 0; i < outputs->slots.count; i++)
+        if (outputs->slots.at[i]->builtin == SpvBuiltInPosition)
+            return outputs->slots.at[i];
+    return NULL;
+}
+
+void make_position_invariant(const struct linker *linker, const struct stage *stage)
+{
+    /* A shared stage may feed the rasterizer in another pipeline, and must come out the same. */
+    bool may_be_last = feeds_rasterizer(linker, stage) ||
+                       (stage->given.shared && stage->kind != SPVLTO_STAGE_TESS_CONTROL);
+    const struct io_slot *position = may_be_last ? find_position(stage) : NULL;
+    if (!position || (position->qualifiers & IO_INVARIANT))
+        return;
+    if (position->member == IR_NONE)
+        decorate_variable(stage->shader.module, position->variable->inst);
+    else
+        decorate_member(stage->shader.module, position->variable->inst, position->member);
+}
+
+/* One side of a varying. */
+struct side {
+    struct ir_module *module;
+    const struct io_variable *variable;
+    const struct ir_variable_uses *uses;
+};
+
+static bool is_block(const struct io_variable *variable)
+{
+    return ir_has_decoration(ir_strip_arrays(variable->type), SpvDecorationBlock);
+}
+
+/* The output behind exact code's reads of the input, unless it is Invariant already. Or NULL. */
+static const struct io_variable *exact_source(const struct io_variable *input)
+{
+    for (uint32_t i = 0; i < input->slot_count; i++) {
+        const struct io_slot *slot = &input->slots[i];
+        if (slot->needed[IO_EXACT] && slot->source &&
+            !(slot->qualifiers & slot->source->qualifiers & IO_INVARIANT))
+            return slot->source->variable;
+    }
+    return NULL;
+}
+
+/*
+ * Drivers take the decoration of a block's variable for that of each member, but translators look
+ * only at the members. They can spell it on an output, and on a builtin outside tessellation
+ * control.
+ */
+static void decorate_block(struct side side, struct ir_inst *block)
+{
+    const struct io_variable *variable = side.variable;
+    bool is_output = ir_storage_of(block) == SpvStorageClassOutput;
+    decorate_variable(side.module, block);
+    for (uint32_t i = 0; i < variable->slot_count; i++) {
+        const struct io_slot *slot = &variable->slots[i];
+        bool can_spell = slot->builtin == IR_NONE
+                             ? is_output
+                             : slot->builtin == SpvBuiltInPosition &&
+                                   side.module->stage != SPVLTO_STAGE_TESS_CONTROL;
+        if (can_spell && slot->needed[IO_EXACT])
+            decorate_member(side.module, block, block == variable->inst ? slot->member : 0);
+    }
+}
+
+static bool can_decorate_builtin(struct side side)
+{
+    return is_block(side.variable) || side.module->stage != SPVLTO_STAGE_TESS_CONTROL;
+}
+
+static void decorate_in_place(struct side side)
+{
+    if (is_block(side.variable))
+        decorate_block(side, side.variable->inst);
+    else
+        decorate_variable(side.module, side.variable->inst);
+}
+
+/* A block takes whole locations. */
+static bool shares_location(const struct io_interface *outputs, const struct io_variable *output)
+{
+    uint32_t first = output->slots[0].location;
+    uint32_t last = output->slots[output->slot_count - 1].location;
+    for (uint32_t i = 0; i < outputs->slots.count; i++) {
+        const struct io_slot *slot = outputs->slots.at[i];
+        if (io_is_declared(slot->variable) && slot->component && slot->lane == 0 &&
+            slot->location >= first && slot->location <= last)
+            return true;
+    }
+    return false;
+}
+
+/* SPIRV-Cross cannot translate a tessellation stage to Metal if a block has larger members. */
+static bool can_wrap(struct side input, struct side output)
+{
+    const struct ir_inst *type = input.variable->type;
+    return input.variable->slots->source == output.variable->slots &&
+           ir_types_match(type, output.variable->type) &&
+           (input.module->stage == SPVLTO_STAGE_GEOMETRY || ir_is_vector(type) ||
+            !ir_is_composite(type)) &&
+           can_wrap_in_block(input.variable, input.uses) &&
+           can_wrap_in_block(output.variable, output.uses);
+}
+
+static bool make_varying_invariant(struct side input, struct side output,
+                                   const struct io_interface *outputs)
+{
+    const struct io_slot *first = output.variable->slots;
+    bool is_plain =
+        first->builtin == IR_NONE && !is_block(input.variable) && !is_block(output.variable);
+    /* Component already rules out translation to ESSL and HLSL. */
+    bool needs_no_block = is_plain ? shares_location(outputs, output.variable)
+                          : first->builtin == IR_NONE
+                              ? is_block(input.variable) && is_block(output.variable)
+                              : can_decorate_builtin(input) && can_decorate_builtin(output);
+    if (needs_no_block) {
+        decorate_in_place(input);
+        decorate_in_place(output);
+        return true;
+    }
+    if (!is_plain || !can_wrap(input, output))
+        return false;
+    const char *name = ir_format(output.module->scratch, "%s_%sinvariant_%u",
+                                 spvlto_stage_name(output.module->stage),
+                                 first->qualifiers & IO_PATCH ? "patch_" : "", first->location);
+    decorate_block(input, wrap_in_block(input.module, input.variable, input.uses, name));
+    decorate_block(output, wrap_in_block(output.module, output.variable, output.uses, name));
+    return true;
+}
+
+bool make_varyings_invariant(const struct stage *producer, const struct stage *consumer)
+{
+    const struct shader *from = &producer->shader;
+    const struct shader *to = &consumer->shader;
+    if (!consumer->matched || consumer->kind == SPVLTO_STAGE_FRAGMENT || producer->given.shared ||
+        consumer->given.shared)
+        return false;
+    struct ir_uses input_uses = ir_find_uses(to->module);
+    struct ir_uses output_uses = ir_find_uses(from->module);
+    bool changed = false;
+    for (uint32_t i = 0; i < to->inputs.variable_count; i++) {
+        const struct io_variable *input = &to->inputs.variables[i];
+        const struct io_variable *output = exact_source(input);
+        if (output && !output->fixed && (output->inst->flags & IR_LISTED))
+            changed |= make_varying_invariant(
+                (struct side){to->module, input, ir_uses_of(&input_uses, input->inst)},
+                (struct side){from->module, output, ir_uses_of(&output_uses, output->inst)},
+                &from->outputs);
+    }
+    ir_arena_reset(to->module->scratch);
+    return changed;
+}
+
+/* Whether `inst` gives a target, or a member of it, that decoration. */
+static bool decorates(const uint32_t *inst, uint32_t decoration)
+{
+    uint32_t at = ir_opcode(inst) == SpvOpMemberDecorate ? 3 : 2;
+    return (ir_opcode(inst) == SpvOpDecorate || ir_opcode(inst) == SpvOpMemberDecorate) &&
+           ir_word_count(inst) > at && inst[at] == decoration;
+}
+
+static bool is_also_invariant(const struct ir_binary *binary, const uint32_t *builtin)
+{
+    IR_EACH_ENCODED (inst, binary)
+        if (decorates(inst, SpvDecorationInvariant) && ir_opcode(inst) == ir_opcode(builtin) &&
+            inst[1] == builtin[1] && (ir_opcode(inst) == SpvOpDecorate || inst[2] == builtin[2]))
+            return true;
+    return false;
+}
+
+/* Of a module that is copied unchanged. Its last Position is taken to be the output. */
+static bool copy_lacks_invariant(const struct ir_binary *binary)
+{
+    const uint32_t *position = NULL;
+    IR_EACH_ENCODED (inst, binary)
+        if (decorates(inst, SpvDecorationBuiltIn) &&
+            inst[ir_word_count(inst) - 1] == SpvBuiltInPosition)
+            position = inst;
+    return position && !is_also_invariant(binary, position);
+}
+
+bool position_may_vary(const struct linker *linker, const struct stage *stage)
+{
+    if (stage->kind == SPVLTO_STAGE_FRAGMENT || !feeds_rasterizer(linker, stage))
+        return false;
+    if (!stage->shader.module)
+        return copy_lacks_invariant(&stage->original.binary);
+    const struct io_slot *position = find_position(stage);
+    return linker->options.no_invariant_position && position &&
+           !(position->qualifiers & IO_INVARIANT);
+}

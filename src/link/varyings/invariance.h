@@ -1,0 +1,29 @@
+/*
+ * Make the position Invariant, so that a driver computes it alike in a depth prepass and in a
+ * colour pass, although their modules now differ.
+ *
+ *     vertex:    out vec3 p;                  invariant out Block { vec3 value; } p;
+ *     geometry:  in vec3 p[];           =>    invariant in Block { vec3 value; } p[];
+ *                gl_Position = f(p);          invariant gl_Position;  gl_Position = f(p);
+ *
+ * A varying that feeds exact code gets the decoration on both sides, as interface matching demands.
+ * GLSL forbids `invariant in`, and SPIRV-Cross writes just that for a plain input, but not for a
+ * block. Hence the block.
+ *
+ * Must not touch a varying unless both sides can change alike: not in a module that is shared or
+ * copied unchanged, and not one that is kept.
+ */
+#ifndef SPVLTO_LINK_VARYINGS_INVARIANCE_H
+#define SPVLTO_LINK_VARYINGS_INVARIANCE_H
+
+#include "link/linker.h"
+
+void make_position_invariant(const struct linker *linker, const struct stage *stage);
+
+/* Once both are optimized. If it returns true, their interface must be laid out again. */
+bool make_varyings_invariant(const struct stage *producer, const struct stage *consumer);
+
+/* Whether the written stage hands the rasterizer a Position that is not Invariant. */
+bool position_may_vary(const struct linker *linker, const struct stage *stage);
+
+#endif

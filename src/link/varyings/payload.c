@@ -1,0 +1,89 @@
+#include "link/varyings/payload.h"
+
+#include "ir/pointers.h"
+#include "passes/interface/trim_members.h"
+
+/* `variable` becomes NULL if there is no payload. False for one that must be left alone. */
+static bool find_payload(const struct ir_module *module, struct ir_inst **variable)
+{
+    *variable = NULL;
+    for (uint32_t i = 0; i < module->variables.count; i++) {
+        struct ir_inst *global = module->variables.at[i];
+        if (global->literals[0] != SpvStorageClassTaskPayloadWorkgroupEXT ||
+            !(global->flags & IR_LISTED))
+            continue;
+        if (*variable || global->op != SpvOpVariable || global->arg_count ||
+            !ir_pointee(global)->scalars)
+            return false;
+        *variable = global;
+    }
+    return true;
+}
+
+void match_payload(struct linker *linker)
+{
+    struct shader *task = &linker->stages[0].shader;
+    struct shader *mesh = &linker->stages[1].shader;
+    struct ir_inst *written = NULL;
+    struct ir_inst *received = NULL;
+    task->payload = mesh->payload = (struct payload){0};
+    if (!task->module || task->module->stage != SPVLTO_STAGE_TASK || !mesh->module ||
+        linker->stages[0].given.shared || linker->stages[1].given.shared ||
+        !find_payload(task->module, &written) || !find_payload(mesh->module, &received) ||
+        !written || (received && !ir_types_match(ir_pointee(written), ir_pointee(received))))
+        return;
+    bool *read = IR_NEW(task->module->arena, bool, ir_pointee(written)->scalars);
+    task->payload = (struct payload){written, read};
+    mesh->payload = (struct payload){received, read};
+}
+
+bool keeps_whole_payload(const struct stage *stage)
+{
+    struct ir_inst *variable = NULL;
+    return stage->kind == SPVLTO_STAGE_TASK && !stage->shader.payload.variable &&
+           (!find_payload(stage->shader.module, &variable) || variable);
+}
+
+/* `name` is such as "payload.lights.range", or NULL. */
+static void list_losses(struct linker *linker, const struct member *member, struct ir_inst *type,
+                        const char *name)
+{
+    struct ir_arena *arena = &linker->output.arena;
+    if (!member->needed) {
+        IR_PUSH(arena, linker->output.stages[0].eliminations,
+                ((spvlto_elimination){.name = name, .payload = true}));
+        return;
+    }
+    type = ir_strip_arrays(type);
+    for (uint32_t i = 0; i < member->count; i++) {
+        const char *own = ir_name(arena, type, i);
+        list_losses(linker, &member->members[i], type->args[i],
+                    name && own ? ir_format(arena, "%s.%s", name, own) : own);
+    }
+}
+
+bool trim_payload(struct linker *linker)
+{
+    struct stage *task = &linker->stages[0];
+    struct ir_inst *written = task->shader.payload.variable;
+    if (!written)
+        return false;
+    struct stage *end = task[1].shader.payload.variable ? task + 2 : task + 1;
+    struct member *root = members_of(task->shader.module, ir_pointee(written));
+    for (struct stage *stage = task; stage != end; stage++) {
+        blame(linker, stage);
+        need_members(stage->shader.module, stage->shader.payload.variable, root);
+    }
+    if (!settle_members(root))
+        return false;
+
+    list_losses(linker, root, ir_pointee(written),
+                ir_name(&linker->output.arena, written, IR_NONE));
+    for (struct stage *stage = task; stage != end; stage++) {
+        blame(linker, stage);
+        trim_members(stage->shader.module, stage->shader.payload.variable, root);
+        stage->settled = false;
+    }
+    match_payload(linker);
+    return true;
+}
