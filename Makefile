@@ -33,7 +33,7 @@ validation_layer := $(call vulkan_file,explicit_layer.d/VkLayer_khronos_validati
 dependencies = DEPS='$(deps)' SPIRV_HEADERS='$(SPIRV_HEADERS)' CC='$(CC)' CXX='$(CXX)' \
                PYTHON='$(PYTHON)' PROBE_FLAGS='$(deps_cflags) $(CPPFLAGS) $(deps_ldflags) $(LDFLAGS)' \
                LAVAPIPE='$(lavapipe)' RADV='$(radv)' VALIDATION_LAYER='$(validation_layer)' \
-               scripts/dependencies.sh
+               tools/dependencies.sh
 
 # ---- The library and the programs
 
@@ -51,15 +51,18 @@ objects_in = $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard $(1:=/*.c))))
 library_folders := $(foreach layer,ir analysis liveness passes link facts api,src/$(layer) src/$(layer)/*)
 library_objects := $(call objects_in,$(library_folders)) \
                    $(BUILD)/grammar_tables.o
-cli_objects := $(call objects_in,src/cli src/cli/*) $(BUILD)/page_template.o
+support_objects := $(call objects_in,src/support src/support/*)
+manifest_objects := $(call objects_in,src/manifest)
+cli_objects := $(call objects_in,src/cli src/cli/* src/manifest/*) $(BUILD)/page_template.o \
+               $(manifest_objects) $(support_objects)
 unit_objects := $(call objects_in,tests/unit)
-verify_objects := $(call objects_in,src/verify)
+verify_objects := $(call objects_in,src/verify src/verify/*)
 gpu_objects := $(call objects_in,bench/gpu-listing)
 objects := $(library_objects) $(cli_objects) $(unit_objects) $(verify_objects) $(gpu_objects) \
            $(BUILD)/tools/generate_grammar.o $(BUILD)/bench/library/main.o
 
-# The part of src/cli that the verifier shares. None of it calls the optimizer.
-manifest_objects := $(call objects_in,src/cli/base src/cli/json src/cli/manifest)
+# The verifier is linked without the library, and so without the drafting of manifests.
+shared_with_verify := $(manifest_objects) $(support_objects)
 
 all: $(BUILD)/spvlto $(BUILD)/installable/spvlto libraries
 	@if $(dependencies) check verify 2>/dev/null; then \
@@ -68,7 +71,7 @@ all: $(BUILD)/spvlto $(BUILD)/installable/spvlto libraries
 	    echo "spvlto-verify is not built: it needs Vulkan and libpng. See docs/building.md."; \
 	fi
 
-include packaging/library.mk packaging/install.mk src/cli/page/page.mk
+include packaging/library.mk packaging/install.mk web/page.mk
 include tests/fuzz/fuzz.mk
 
 $(BUILD)/spvlto $(BUILD)/installable/spvlto: $(cli_objects) $(library_objects)
@@ -80,9 +83,9 @@ ifeq ($(shell uname -s),Linux)
 $(BUILD)/spvlto-verify: private inherited_rpath := -Wl,--disable-new-dtags
 endif
 
-$(BUILD)/spvlto-verify $(BUILD)/installable/spvlto-verify: $(verify_objects) $(manifest_objects)
+$(BUILD)/spvlto-verify $(BUILD)/installable/spvlto-verify: $(verify_objects) $(shared_with_verify)
 	@mkdir -p $(@D)
-	$(link) $(inherited_rpath) -o $@ $^ -lvulkan -lpng -ljansson -lm
+	$(link) $(inherited_rpath) -o $@ $^ -lvulkan -lpng -ljansson -pthread -lm
 
 $(BUILD)/unit-tests: $(unit_objects) $(library_objects)
 	$(link) -o $@ $^ $(check_libs) -pthread -lm
@@ -189,8 +192,8 @@ $(BUILD)/library-bench: $(BUILD)/bench/library/main.o $(filter-out %/main.o,$(cl
                         $(library_objects)
 	$(link) -o $@ $^ -ljansson -pthread -lm
 
-$(BUILD)/gpu-listing: $(gpu_objects) $(filter-out %/main.o,$(verify_objects)) $(manifest_objects)
-	$(link) -o $@ $^ -lvulkan -lpng -ljansson -lm
+$(BUILD)/gpu-listing: $(gpu_objects) $(filter-out %/main.o,$(verify_objects)) $(shared_with_verify)
+	$(link) -o $@ $^ -lvulkan -lpng -ljansson -pthread -lm
 
 $(BUILD)/engines/installed: $(wildcard bench/engines/*.* bench/engines/lib/*)
 	@mkdir -p $(@D)
@@ -234,4 +237,4 @@ clean:
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
-include windows.mk
+include packaging/windows.mk

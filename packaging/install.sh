@@ -59,10 +59,10 @@ copy 755 "$lib" "$BUILD/$SHARED"
 if vacate "$lib/$SHARED_LINK"; then ln -s "$SHARED" "$root/$lib/$SHARED_LINK"; fi
 
 fill "$lib/pkgconfig" packaging/spvlto.pc.in
-fill "$lib/cmake/spvlto" cmake/spvlto-config.cmake.in
-fill "$lib/cmake/spvlto" cmake/spvlto-config-version.cmake.in
-copy 644 "$lib/cmake/spvlto" cmake/spvlto-pipelines.cmake
-copy 644 "$lib/cmake/spvlto" cmake/spvlto-outputs.cmake
+fill "$lib/cmake/spvlto" packaging/cmake/spvlto-config.cmake.in
+fill "$lib/cmake/spvlto" packaging/cmake/spvlto-config-version.cmake.in
+copy 644 "$lib/cmake/spvlto" packaging/cmake/spvlto-pipelines.cmake
+copy 644 "$lib/cmake/spvlto" packaging/cmake/spvlto-outputs.cmake
 
 copy 644 share/spvlto schemas/*.json
 copy 644 share/man/man1 docs/spvlto.1

@@ -1,6 +1,6 @@
 #include "compile.h"
 
-#include "verify/formats.h"
+#include "verify/read/formats.h"
 
 enum {
     ATTRIBUTE_BYTES = 16

@@ -3,7 +3,7 @@
 #ifndef SPVLTO_BENCH_GPU_LISTING_COMPILE_H
 #define SPVLTO_BENCH_GPU_LISTING_COMPILE_H
 
-#include "verify/plan.h"
+#include "verify/draw/plan.h"
 
 /* Serves every version of the plan's pipeline. */
 VkPipelineLayout create_layout(const struct device *device, const struct plan *plan);

@@ -2,7 +2,7 @@
 #ifndef SPVLTO_BENCH_GPU_LISTING_LISTING_H
 #define SPVLTO_BENCH_GPU_LISTING_LISTING_H
 
-#include "verify/device.h"
+#include "verify/draw/device.h"
 
 /* For each machine program: a line "== HOW NAME", its statistics, and its assembly. */
 void print_programs(const struct device *device, const char *how, VkPipeline pipeline);

@@ -15,10 +15,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/manifest/manifest.h"
 #include "compile.h"
 #include "listing.h"
-#include "verify/load.h"
+#include "manifest/manifest.h"
+#include "verify/read/load.h"
 
 enum {
     TIMEOUT_SECONDS = 300

@@ -8,13 +8,13 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "cli/base/file.h"
-#include "cli/base/storage.h"
 #include "cli/batch/block_cache.h"
-#include "cli/manifest/pipeline.h"
 #include "ir/binary/read.h"
 #include "ir/binary/unknown.h"
 #include "ir/binary/write.h"
+#include "manifest/pipeline.h"
+#include "support/file.h"
+#include "support/storage.h"
 
 enum {
     RUNS = 5

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/base/file.h"
-#include "cli/json/node.h"
+#include "support/file.h"
+#include "support/json/node.h"
 
 static bool is_space(char letter)
 {

@@ -8,8 +8,8 @@
 #ifndef SPVLTO_CLI_ARGUMENTS_H
 #define SPVLTO_CLI_ARGUMENTS_H
 
-#include "cli/base/diagnostics.h"
-#include "cli/base/storage.h"
+#include "support/diagnostics.h"
+#include "support/storage.h"
 
 struct arguments {
     char **words; /* like argv */

@@ -1,12 +1,12 @@
 #include "cli/deliver.h"
 
-#include "cli/base/file.h"
 #include "cli/batch/runner.h"
 #include "cli/batch/variants.h"
 #include "cli/gates/gates.h"
 #include "cli/output/output.h"
 #include "cli/report/report.h"
 #include "cli/report/summary.h"
+#include "support/file.h"
 
 static void describe(struct job *job, const struct options *options,
                      const spvlto_pipeline *optimized)

@@ -1,24 +1,19 @@
 /*
- * spvlto: read the inputs, plan the batch, run it, and say what came of it.
+ * spvlto: read the inputs, plan the batch, run it, and report the results.
  *
- *     base/      text, memory, messages, files and the operating system
- *     json/      reading JSON with the place of each value, and writing it
- *     manifest/  a pipeline as the user describes it
  *     options.c  the command line, with arguments.c and question.c
  *     batch/     a job for each pipeline, and the threads that run them
- *     report/    the summary, the JSON report and --why; page/ has the HTML report's sources
+ *     report/    the summary, the JSON report, the HTML page and --why
  *     output/    the files that a run writes
  *     gates/     --budget and --baseline
  *     init/      pipelines without a manifest: spvlto init, and modules on the command line
  *     deliver.c  what is done with each optimized pipeline
  *
- * Each includes only those above it. spvlto-verify shares the first three.
+ * Each includes only those above it, src/manifest and src/support.
  */
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/base/diagnostics.h"
-#include "cli/base/platform.h"
 #include "cli/batch/batch.h"
 #include "cli/batch/inputs.h"
 #include "cli/deliver.h"
@@ -31,6 +26,8 @@
 #include "cli/report/report.h"
 #include "cli/report/why.h"
 #include "spvlto.h"
+#include "support/diagnostics.h"
+#include "support/platform.h"
 
 enum status {
     STATUS_DONE = 0,

@@ -6,11 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/base/colour.h"
-#include "cli/base/file.h"
-#include "cli/base/platform.h"
-#include "cli/base/usage.h"
 #include "cli/transformations.h"
+#include "support/colour.h"
+#include "support/file.h"
+#include "support/platform.h"
+#include "support/usage.h"
+
+const char program_name[] = "spvlto";
 
 const char options_help[] =
     "Usage: spvlto [options] MANIFEST... -o DIR\n"
@@ -163,7 +165,7 @@ static void set_max_variants(struct options *options, const char *value,
 
 static void set_path(const char **path, const char *option, struct diagnostics *diagnostics)
 {
-    usage_set_once(path, option, optarg, place_of_program().file, diagnostics);
+    usage_set_once(path, option, optarg, diagnostics);
     if (is_standard_output(optarg) && strcmp(option, "--report") != 0)
         diagnose_error(diagnostics, place_of_program(),
                        "%s does not take - for a standard stream; if it is a path, write ./-",
@@ -181,7 +183,7 @@ static void apply_option(struct options *options, int code, char **argv,
         set_path(&options->output_folder, "-o", diagnostics);
         break;
     case OPTION_NAME:
-        usage_set_once(&options->name, "--name", optarg, place_of_program().file, diagnostics);
+        usage_set_once(&options->name, "--name", optarg, diagnostics);
         break;
     case OPTION_DEPTH_ONLY:
         options->is_depth_only = true;
@@ -270,7 +272,7 @@ static void apply_option(struct options *options, int code, char **argv,
         options->action = ACTION_VERSION;
         break;
     default:
-        usage_refuse_option(code, argv, place_of_program().file, diagnostics);
+        usage_refuse_option(code, argv, diagnostics);
         break;
     }
 }
@@ -331,7 +333,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct diagno
     }
     int code = 0;
     while ((code = getopt_long(argc, argv, short_options, long_options, NULL)) != -1) {
-        if (usage_check_value(code, argv, place_of_program().file, diagnostics))
+        if (usage_check_value(code, argv, diagnostics))
             apply_option(options, code, argv, diagnostics);
         if (diagnostics->error_count > 0)
             return false;

@@ -8,9 +8,9 @@
 #include <string.h>
 
 #include "cli/arguments.h"
-#include "cli/base/diagnostics.h"
 #include "cli/question.h"
 #include "spvlto.h"
+#include "support/diagnostics.h"
 
 enum action {
     ACTION_OPTIMIZE,

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/manifest/spelling.h"
+#include "manifest/spelling.h"
 
 void question_parse(struct question *question, const char *value, struct diagnostics *diagnostics)
 {

@@ -2,8 +2,8 @@
 #ifndef SPVLTO_CLI_QUESTION_H
 #define SPVLTO_CLI_QUESTION_H
 
-#include "cli/base/diagnostics.h"
 #include "spvlto.h"
+#include "support/diagnostics.h"
 
 struct question {
     spvlto_stage_kind stage; /* SPVLTO_STAGE_ANY: nothing */

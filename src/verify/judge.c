@@ -3,10 +3,10 @@
 
 #include <stdio.h>
 
-#include "cli/base/path.h"
-#include "verify/contract.h"
-#include "verify/load.h"
-#include "verify/pictures.h"
+#include "support/path.h"
+#include "verify/compare/contract.h"
+#include "verify/compare/pictures.h"
+#include "verify/read/load.h"
 
 static void run_trial(struct trial *trial, struct comparison *comparison, const char *folder,
                       struct device *device, struct outcome *outcome)

@@ -2,7 +2,7 @@
 #ifndef SPVLTO_VERIFY_JUDGE_H
 #define SPVLTO_VERIFY_JUDGE_H
 
-#include "verify/comparison.h"
+#include "verify/compare/comparison.h"
 #include "verify/options.h"
 
 /* Plain data, so that it can be shared between processes. */

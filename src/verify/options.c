@@ -8,9 +8,11 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "cli/base/platform.h"
-#include "cli/base/usage.h"
-#include "verify/comparison.h"
+#include "support/platform.h"
+#include "support/usage.h"
+#include "verify/compare/comparison.h"
+
+const char program_name[] = PROGRAM_NAME;
 
 #define DEFAULT_PICTURE_FOLDER "spvlto-differences"
 
@@ -83,7 +85,7 @@ static uint64_t read_number(const char *option, uint64_t least, uint64_t most,
     errno = 0;
     uintmax_t number = strtoumax(optarg, &end, 10);
     if (!isdigit((unsigned char)optarg[0]) || *end || errno || number < least || number > most)
-        diagnose_error(diagnostics, place_of_file(PROGRAM_NAME),
+        diagnose_error(diagnostics, place_of_program(),
                        "%s takes a number from %" PRIu64 " to %" PRIu64 ", not \"%s\"", option,
                        least, most, optarg);
     return number;
@@ -97,13 +99,13 @@ static void apply_option(struct options *options, int code, char **argv,
         options->manifests[options->manifest_count++] = optarg;
         break;
     case OPTION_AGAINST:
-        usage_set_once(&options->optimized_folder, "--against", optarg, PROGRAM_NAME, diagnostics);
+        usage_set_once(&options->optimized_folder, "--against", optarg, diagnostics);
         break;
     case OPTION_DEVICE:
-        usage_set_once(&options->device, "--device", optarg, PROGRAM_NAME, diagnostics);
+        usage_set_once(&options->device, "--device", optarg, diagnostics);
         break;
     case OPTION_PICTURES:
-        usage_set_once(&options->picture_folder, "--pictures", optarg, PROGRAM_NAME, diagnostics);
+        usage_set_once(&options->picture_folder, "--pictures", optarg, diagnostics);
         break;
     case OPTION_SEED:
         options->seed = read_number("--seed", 0, UINT64_MAX, diagnostics);
@@ -131,14 +133,14 @@ static void apply_option(struct options *options, int code, char **argv,
         options->action = ACTION_VERSION;
         break;
     default:
-        usage_refuse_option(code, argv, PROGRAM_NAME, diagnostics);
+        usage_refuse_option(code, argv, diagnostics);
         break;
     }
 }
 
 static void check_complete(const struct options *options, struct diagnostics *diagnostics)
 {
-    struct place place = place_of_file(PROGRAM_NAME);
+    struct place place = place_of_program();
     if (options->manifest_count == 0)
         diagnose_error(diagnostics, place, "no input; give the manifests of the originals");
     else if (!options->optimized_folder)
@@ -156,7 +158,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct diagno
     };
     int code = 0;
     while ((code = getopt_long(argc, argv, short_options, long_options, NULL)) != -1) {
-        if (usage_check_value(code, argv, "spvlto-verify", diagnostics))
+        if (usage_check_value(code, argv, diagnostics))
             apply_option(options, code, argv, diagnostics);
         if (diagnostics->error_count > 0)
             return false;

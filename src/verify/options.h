@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "cli/base/diagnostics.h"
+#include "support/diagnostics.h"
 
 #define PROGRAM_NAME "spvlto-verify"
 

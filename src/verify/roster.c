@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/manifest/module_file.h"
+#include "manifest/module_file.h"
 
 static struct manifest read_manifest(const char *path, struct diagnostics *diagnostics)
 {
@@ -51,7 +51,7 @@ struct roster roster_read(const struct options *options, struct diagnostics *dia
 
     roster.pipelines = calloc(listed + 1, sizeof *roster.pipelines);
     if (!roster.manifests || !roster.pipelines) {
-        diagnose_out_of_memory(diagnostics, place_of_file(PROGRAM_NAME));
+        diagnose_out_of_memory(diagnostics, place_of_program());
         return roster;
     }
     for (size_t i = 0; i < roster.manifest_count; i++)

@@ -2,7 +2,7 @@
 #ifndef SPVLTO_VERIFY_ROSTER_H
 #define SPVLTO_VERIFY_ROSTER_H
 
-#include "cli/manifest/manifest.h"
+#include "manifest/manifest.h"
 #include "verify/options.h"
 
 struct roster {

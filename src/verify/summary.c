@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/base/escape.h"
-#include "cli/base/progress.h"
-#include "verify/pictures.h"
+#include "support/escape.h"
+#include "support/progress.h"
+#include "verify/compare/pictures.h"
 
 struct summary_entry {
     bool is_known;
@@ -28,7 +28,7 @@ bool summary_begin(struct summary *summary, const struct roster *roster,
         .entries = calloc(roster->pipeline_count + 1, sizeof *summary->entries),
     };
     if (!summary->entries) {
-        diagnose_out_of_memory(diagnostics, place_of_file(PROGRAM_NAME));
+        diagnose_out_of_memory(diagnostics, place_of_program());
         return false;
     }
     if (roster->pipeline_count > 0)
@@ -43,7 +43,7 @@ static void print_line(struct summary *summary, struct text *line)
     if (!line->out_of_memory)
         escape_for_terminal(&escaped, line->bytes);
     if (line->out_of_memory || escaped.out_of_memory)
-        diagnose_out_of_memory(summary->diagnostics, place_of_file(PROGRAM_NAME));
+        diagnose_out_of_memory(summary->diagnostics, place_of_program());
     else
         puts(escaped.bytes);
     text_free(&escaped);
@@ -109,7 +109,7 @@ void summary_print_totals(struct summary *summary)
                     verdict_words[kind]);
     print_line(summary, &line);
     if (fflush(stdout) != 0 || ferror(stdout))
-        diagnose_error(summary->diagnostics, place_of_file(PROGRAM_NAME),
+        diagnose_error(summary->diagnostics, place_of_program(),
                        "cannot write the verdicts to standard output");
 }
 

@@ -5,7 +5,7 @@
 #include <setjmp.h>
 #include <stddef.h>
 
-#include "cli/base/storage.h"
+#include "support/storage.h"
 
 enum verdict_kind {
     VERDICT_SAME,

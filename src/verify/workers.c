@@ -38,7 +38,7 @@ struct pool {
 
 static bool fail(struct pool *pool, const char *action, const char *cause)
 {
-    diagnose_error(pool->diagnostics, place_of_file(PROGRAM_NAME), "cannot %s: %s", action, cause);
+    diagnose_error(pool->diagnostics, place_of_program(), "cannot %s: %s", action, cause);
     return false;
 }
 

@@ -214,7 +214,7 @@ class Reader(fixtures.TestCase):
 
     def test_both_know_the_same_spellings(self):
         """Offers each key every word of the reader's tables and of the schema's patterns."""
-        source = (harness.ROOT / "src/cli/manifest/spelling.c").read_text()
+        source = (harness.ROOT / "src/manifest/spelling.c").read_text()
         words = set(re.findall(r'"([a-z][a-z_]*)"', source))
         for key in SPELLINGS:
             pattern = MANIFEST["definitions"][f"{key}_spelling"]["pattern"].replace("[-_ ]?", "_")

@@ -3,7 +3,7 @@
 
 #include "cli/arguments.h"
 #include "cli/gates/gates.h"
-#include "cli/manifest/manifest.h"
+#include "manifest/manifest.h"
 #include "target.h"
 
 static void read_as_manifest(const struct file_contents *contents, struct diagnostics *diagnostics)

@@ -44,10 +44,10 @@ run-fuzz: $(BUILD)/fuzz-$(TARGET) $(BUILD)/seeds
 
 covered_module := $(wildcard src/ir/binary/read*.c src/ir/binary/validate*.c) src/link/original.c \
     $(patsubst %,src/ir/binary/%.c,binary unknown signatures)
-covered_documents := $(patsubst %,src/cli/%.c,arguments base/nearest_word \
-    $(addprefix json/,document node reader) \
+covered_documents := $(patsubst %,src/%.c,cli/arguments support/nearest_word \
+    $(addprefix support/json/,document node reader) \
     $(addprefix manifest/,manifest manifest_stages manifest_state) \
-    $(addprefix gates/,budget_read baseline_read baseline_entry))
+    $(addprefix cli/gates/,budget_read baseline_read baseline_entry))
 covered_pipeline := src/ir src/analysis src/liveness src/passes src/link
 
 run-fuzz-coverage: $(BUILD)/replay-$(TARGET) $(BUILD)/seeds

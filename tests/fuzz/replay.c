@@ -1,5 +1,5 @@
 /* Runs a target on each file that is named, with no need of libFuzzer. */
-#include "cli/base/file.h"
+#include "support/file.h"
 #include "target.h"
 
 int main(int argc, char **argv)

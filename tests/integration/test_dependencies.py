@@ -1,4 +1,4 @@
-"""scripts/dependencies.sh, with stand-ins for the package managers."""
+"""tools/dependencies.sh, with stand-ins for the package managers."""
 
 import os
 
@@ -30,7 +30,7 @@ class Dependencies(harness.TestCase):
             "CC": "true",
             "PROBE_FLAGS": "",
         }
-        harness.tool(harness.ROOT / "scripts/dependencies.sh", "install", "build", env=environment)
+        harness.tool(harness.ROOT / "tools/dependencies.sh", "install", "build", env=environment)
         self.assertIn("-c conda-forge spirv-headers", (deps / "request").read_text())
 
     def test_a_new_folder(self):

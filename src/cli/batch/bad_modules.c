@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/base/keyed.h"
-#include "cli/base/path.h"
-#include "cli/manifest/module_file.h"
+#include "manifest/module_file.h"
+#include "support/keyed.h"
+#include "support/path.h"
 
 enum {
     MOST_NAMED_PIPELINES = 3

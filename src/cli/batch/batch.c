@@ -5,9 +5,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/base/keyed.h"
 #include "cli/batch/bad_modules.h"
-#include "cli/manifest/pipeline_name.h"
+#include "manifest/pipeline_name.h"
+#include "support/keyed.h"
 
 static bool create_jobs(struct batch *batch, const struct inputs *inputs)
 {

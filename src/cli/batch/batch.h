@@ -5,13 +5,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "cli/base/diagnostics.h"
-#include "cli/base/file_set.h"
-#include "cli/base/storage.h"
 #include "cli/batch/inputs.h"
 #include "cli/batch/job.h"
 #include "cli/batch/sources.h"
 #include "cli/options.h"
+#include "support/diagnostics.h"
+#include "support/file_set.h"
+#include "support/storage.h"
 
 struct batch {
     struct job *jobs; /* in the order of the command line and the manifests */

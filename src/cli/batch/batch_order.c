@@ -1,8 +1,8 @@
 /* Chooses the jobs that have to be optimized, and their order. */
 #include "cli/batch/batch.h"
 
-#include "cli/base/keyed.h"
 #include "cli/batch/identity.h"
+#include "support/keyed.h"
 
 static bool has_sound_sources(const struct job *job)
 {

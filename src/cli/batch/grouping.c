@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli/base/keyed.h"
+#include "support/keyed.h"
 
 static size_t count_extra_needs(const struct needs *own, const struct needs *other)
 {

@@ -2,8 +2,8 @@
 #ifndef SPVLTO_CLI_BATCH_IDENTITY_H
 #define SPVLTO_CLI_BATCH_IDENTITY_H
 
-#include "cli/base/digest.h"
 #include "cli/batch/job.h"
+#include "support/digest.h"
 
 /* An entry point of the module with that digest. */
 struct digest identity_of_shader(struct digest module, spvlto_stage_kind kind, const char *entry);

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/base/path.h"
-#include "cli/batch/thread_pool.h"
-#include "cli/manifest/lookalike.h"
-#include "cli/manifest/module_file.h"
+#include "manifest/lookalike.h"
+#include "manifest/module_file.h"
+#include "support/path.h"
+#include "support/thread_pool.h"
 
 /* A manifest with a mistake may not even be JSON, so any string in it may be a module's path. */
 static void note_strings(struct input *input, const char *text)

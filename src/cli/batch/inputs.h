@@ -5,9 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "cli/base/diagnostics.h"
-#include "cli/manifest/manifest.h"
 #include "cli/options.h"
+#include "manifest/manifest.h"
+#include "support/diagnostics.h"
 
 struct mention {
     const char *path;

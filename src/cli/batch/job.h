@@ -4,12 +4,12 @@
 
 #include <stdbool.h>
 
-#include "cli/base/diagnostics.h"
-#include "cli/base/digest.h"
-#include "cli/base/text.h"
-#include "cli/manifest/pipeline.h"
 #include "cli/options.h"
+#include "manifest/pipeline.h"
 #include "spvlto.h"
+#include "support/diagnostics.h"
+#include "support/digest.h"
+#include "support/text.h"
 
 /* What a stage is asked for: see spvlto_stage.shared. */
 struct needs {

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "cli/base/keyed.h"
 #include "cli/batch/identity.h"
 #include "cli/batch/sources.h"
+#include "support/keyed.h"
 
 /* A parsed module takes up to about thirty times its file, and at least one block of memory. */
 enum {

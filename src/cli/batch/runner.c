@@ -4,12 +4,12 @@
 #include <string.h>
 #include <time.h>
 
-#include "cli/base/progress.h"
 #include "cli/batch/block_cache.h"
 #include "cli/batch/parse_cache.h"
 #include "cli/batch/sources.h"
-#include "cli/batch/thread_pool.h"
-#include "cli/manifest/module_file.h"
+#include "manifest/module_file.h"
+#include "support/progress.h"
+#include "support/thread_pool.h"
 
 /* A shorter run shows no progress bar. */
 enum {

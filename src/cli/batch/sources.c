@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "cli/batch/batch.h"
-#include "cli/batch/thread_pool.h"
-#include "cli/manifest/module_file.h"
+#include "manifest/module_file.h"
+#include "support/thread_pool.h"
 
 /* Reading a large file again costs less than the fresh memory to hold it. */
 enum {

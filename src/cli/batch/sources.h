@@ -2,8 +2,8 @@
 #ifndef SPVLTO_CLI_BATCH_SOURCES_H
 #define SPVLTO_CLI_BATCH_SOURCES_H
 
-#include "cli/base/digest.h"
-#include "cli/base/file.h"
+#include "support/digest.h"
+#include "support/file.h"
 
 struct source {
     const char *path;

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/base/keyed.h"
 #include "cli/batch/grouping.h"
 #include "cli/batch/identity.h"
 #include "cli/batch/runner.h"
+#include "support/keyed.h"
 
 /* The users of one shader with one set of baked constants. */
 struct family {

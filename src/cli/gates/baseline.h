@@ -2,11 +2,11 @@
 #ifndef SPVLTO_CLI_GATES_BASELINE_H
 #define SPVLTO_CLI_GATES_BASELINE_H
 
-#include "cli/base/file.h"
 #include "cli/gates/job_index.h"
 #include "cli/gates/name_list.h"
 #include "cli/gates/varyings.h"
-#include "cli/json/reader.h"
+#include "support/file.h"
+#include "support/json/reader.h"
 
 struct baseline_stage {
     spvlto_stage_kind kind;

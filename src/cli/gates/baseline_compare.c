@@ -12,9 +12,9 @@
 
 #include <inttypes.h>
 
-#include "cli/base/escape.h"
 #include "cli/report/facts.h"
 #include "cli/report/occupants.h"
+#include "support/escape.h"
 
 /* One stage, in the baseline and in this run. */
 struct comparison {

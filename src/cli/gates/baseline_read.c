@@ -8,7 +8,7 @@
 
 #include "cli/gates/baseline_entry.h"
 #include "cli/gates/gates.h"
-#include "cli/json/document.h"
+#include "support/json/document.h"
 
 #define REMEDY "; give --baseline a JSON file that --report wrote"
 

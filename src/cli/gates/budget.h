@@ -2,9 +2,9 @@
 #ifndef SPVLTO_CLI_GATES_BUDGET_H
 #define SPVLTO_CLI_GATES_BUDGET_H
 
-#include "cli/base/file.h"
 #include "cli/gates/job_index.h"
-#include "cli/json/reader.h"
+#include "support/file.h"
+#include "support/json/reader.h"
 
 enum budget_figure {
     BUDGET_LOCATIONS, /* of each stage; the others are of all stages together */

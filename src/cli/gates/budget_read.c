@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "cli/base/nearest_word.h"
 #include "cli/gates/gates.h"
-#include "cli/json/document.h"
+#include "support/json/document.h"
+#include "support/nearest_word.h"
 
 const char *const budget_figure_words[] = {"locations", "instructions", "bytes", NULL};
 

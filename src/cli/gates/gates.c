@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "cli/base/escape.h"
-#include "cli/base/print.h"
 #include "cli/gates/baseline_entry.h"
+#include "support/escape.h"
+#include "support/print.h"
 
 /* A manifest with a mistake may lack pipelines that the user did list. */
 static bool are_complete(const struct inputs *inputs)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/base/escape.h"
+#include "support/escape.h"
 
 struct job_index job_index_of(const struct batch *batch, struct storage *storage)
 {

@@ -2,8 +2,8 @@
 #ifndef SPVLTO_CLI_GATES_JOB_INDEX_H
 #define SPVLTO_CLI_GATES_JOB_INDEX_H
 
-#include "cli/base/keyed.h"
 #include "cli/batch/batch.h"
+#include "support/keyed.h"
 
 struct job_index {
     struct keyed *entries; /* each item is a job */

@@ -1,6 +1,6 @@
 #include "cli/gates/name_list.h"
 
-#include "cli/base/escape.h"
+#include "support/escape.h"
 
 enum {
     MOST_NAMES = 5

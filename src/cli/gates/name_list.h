@@ -2,7 +2,7 @@
 #ifndef SPVLTO_CLI_GATES_NAME_LIST_H
 #define SPVLTO_CLI_GATES_NAME_LIST_H
 
-#include "cli/base/text.h"
+#include "support/text.h"
 
 /* Zero is the empty list. */
 struct name_list {

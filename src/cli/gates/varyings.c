@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "cli/base/escape.h"
 #include "cli/report/facts.h"
+#include "support/escape.h"
 
 uint8_t varying_mask(uint32_t component, uint32_t width)
 {

@@ -2,8 +2,8 @@
 #ifndef SPVLTO_CLI_GATES_VARYINGS_H
 #define SPVLTO_CLI_GATES_VARYINGS_H
 
-#include "cli/base/storage.h"
 #include "spvlto.h"
+#include "support/storage.h"
 
 /* The part of an output that is in one location of the original module. */
 struct varying {

@@ -7,13 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/base/file.h"
-#include "cli/base/platform.h"
-#include "cli/base/usage.h"
-#include "cli/init/init_draft.h"
-#include "cli/init/init_pair.h"
-#include "cli/init/init_route.h"
-#include "cli/init/init_scan.h"
+#include "cli/output/earlier_run.h"
+#include "manifest/draft/draft.h"
+#include "manifest/draft/pair.h"
+#include "manifest/draft/route.h"
+#include "manifest/draft/scan.h"
+#include "support/file.h"
+#include "support/platform.h"
+#include "support/usage.h"
 
 /* What getopt_long() returns for an argument that is no option. */
 enum {
@@ -61,7 +62,7 @@ bool init_parse_options(struct init_options *options, int argc, char **argv,
         int code = getopt_long(argc, argv, "-:o:h", long_options, NULL);
         if (code == -1)
             break;
-        if (!usage_check_value(code, argv, place_of_program().file, diagnostics))
+        if (!usage_check_value(code, argv, diagnostics))
             return false;
         argument = code == 'o' ? optarg : argument;
         fault = apply_option(options, code);
@@ -109,10 +110,11 @@ static void write_draft(const struct text *draft, const char *path, struct diagn
 static void draft_manifest(const struct init_options *options, const char *route,
                            struct storage *storage, struct diagnostics *diagnostics)
 {
-    struct init_shaders shaders = init_scan(options->folder, storage, diagnostics);
-    struct init_pipelines pipelines = init_pair(shaders, storage, diagnostics);
+    struct draft_shaders shaders =
+        draft_scan(options->folder, earlier_run_wrote_module, storage, diagnostics);
+    struct draft_pipelines pipelines = draft_pair(shaders, storage, diagnostics);
     struct text draft = {0};
-    init_draft(&draft, pipelines, route, storage);
+    draft_write(&draft, pipelines, route, storage);
 
     if (storage->out_of_memory || draft.out_of_memory)
         diagnose_out_of_memory(diagnostics, place_of_program());
@@ -136,8 +138,8 @@ void init_run(const struct init_options *options, struct diagnostics *diagnostic
         return;
 
     struct storage storage = {0};
-    const char *route = init_route(options->manifest_path ? options->manifest_path : "",
-                                   options->folder, &storage, diagnostics);
+    const char *route = draft_route(options->manifest_path ? options->manifest_path : "",
+                                    options->folder, &storage, diagnostics);
     if (route)
         draft_manifest(options, route, &storage, diagnostics);
     storage_free(&storage);

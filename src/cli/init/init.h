@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "cli/base/diagnostics.h"
+#include "support/diagnostics.h"
 
 struct init_options {
     const char *folder;

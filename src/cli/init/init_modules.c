@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/base/path.h"
-#include "cli/init/init_stem.h"
-#include "cli/manifest/pipeline_name.h"
+#include "manifest/draft/stem.h"
+#include "manifest/pipeline_name.h"
+#include "support/path.h"
 
 /* The file system is asked only if the path does not spell the name, as in "../vert.spv". */
 static const char *name_of_folder(struct storage *storage, const char *path)
@@ -23,8 +23,8 @@ static const char *name_of_folder(struct storage *storage, const char *path)
 static const char *stem_of(struct storage *storage, const struct input *module)
 {
     const char *file = path_base_name(module->path);
-    const char *stem = module->stage == SPVLTO_STAGE_ANY ? init_stem_of_unknown(storage, file)
-                                                         : init_stem(storage, file, module->stage);
+    const char *stem = module->stage == SPVLTO_STAGE_ANY ? draft_stem_of_unknown(storage, file)
+                                                         : draft_stem(storage, file, module->stage);
     return stem && !stem[0] ? name_of_folder(storage, module->path) : stem;
 }
 

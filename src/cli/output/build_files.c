@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/base/keyed.h"
-#include "cli/base/print.h"
 #include "cli/output/depfile_path.h"
 #include "cli/output/publish.h"
+#include "support/keyed.h"
+#include "support/print.h"
 
 struct path_list {
     const char **paths;

@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "cli/manifest/pipeline.h"
-#include "cli/manifest/pipeline_name.h"
+#include "manifest/pipeline.h"
+#include "manifest/pipeline_name.h"
 
 enum {
     WORDS_PER_LINE = 8

@@ -2,8 +2,8 @@
 #ifndef SPVLTO_CLI_OUTPUT_C_HEADER_H
 #define SPVLTO_CLI_OUTPUT_C_HEADER_H
 
-#include "cli/base/text.h"
 #include "spvlto.h"
+#include "support/text.h"
 
 /* A header that starts otherwise is the user's, and is never replaced or removed. */
 #define C_HEADER_BANNER "/* Written by spvlto."

@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "cli/base/platform.h"
+#include "support/platform.h"
 
 #define ENDS_A_PATH_IN_NINJA "\"&'*;<>?^`|"
 

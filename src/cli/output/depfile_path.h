@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-#include "cli/base/diagnostics.h"
-#include "cli/base/text.h"
+#include "support/diagnostics.h"
+#include "support/text.h"
 
 /* Reports a path for which Make and Ninja have no spelling in common. */
 void depfile_path_check(const char *path, struct diagnostics *diagnostics);

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/base/path.h"
-#include "cli/json/json_tree.h"
 #include "cli/output/file_kind.h"
+#include "support/json/json_tree.h"
+#include "support/path.h"
 
 struct record {
     bool exists;

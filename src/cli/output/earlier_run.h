@@ -9,10 +9,10 @@
 #ifndef SPVLTO_CLI_OUTPUT_EARLIER_RUN_H
 #define SPVLTO_CLI_OUTPUT_EARLIER_RUN_H
 
-#include "cli/base/digest.h"
-#include "cli/base/file.h"
-#include "cli/base/storage.h"
 #include "cli/output/file_group.h"
+#include "support/digest.h"
+#include "support/file.h"
+#include "support/storage.h"
 
 #define SHARED_FOLDER "modules"
 #define MANIFEST_NAME "pipeline.json"

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/base/file.h"
-#include "cli/base/path.h"
+#include "support/file.h"
+#include "support/path.h"
 
 /* One file that changes, and how far that has come. */
 struct change {

@@ -15,9 +15,9 @@
 #ifndef SPVLTO_CLI_OUTPUT_FILE_GROUP_H
 #define SPVLTO_CLI_OUTPUT_FILE_GROUP_H
 
-#include "cli/base/diagnostics.h"
-#include "cli/base/file_set.h"
-#include "cli/manifest/pipeline.h"
+#include "manifest/pipeline.h"
+#include "support/diagnostics.h"
+#include "support/file_set.h"
 
 #define SET_ASIDE_SUFFIX ".spvlto-old"
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/json/document.h"
 #include "cli/output/c_header.h"
+#include "support/json/document.h"
 
 static bool starts_with(const char *text, const char *prefix)
 {

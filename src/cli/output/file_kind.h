@@ -6,7 +6,7 @@
 #ifndef SPVLTO_CLI_OUTPUT_FILE_KIND_H
 #define SPVLTO_CLI_OUTPUT_FILE_KIND_H
 
-#include "cli/base/file.h"
+#include "support/file.h"
 
 typedef bool file_kind(const struct file_contents *contents);
 

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "cli/base/path.h"
-#include "cli/manifest/manifest_write.h"
 #include "cli/output/c_header.h"
 #include "cli/output/earlier_run.h"
+#include "manifest/manifest_write.h"
+#include "support/path.h"
 
 struct output {
     struct job *job;

@@ -5,10 +5,10 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-#include "cli/base/file_set.h"
 #include "cli/batch/job.h"
 #include "cli/options.h"
 #include "spvlto.h"
+#include "support/file_set.h"
 
 struct destination {
     const struct options *options;      /* whose output folder exists */

@@ -4,12 +4,12 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/base/file.h"
-#include "cli/base/path.h"
-#include "cli/base/print.h"
 #include "cli/output/file_kind.h"
 #include "cli/report/overview.h"
 #include "cli/report/page.h"
+#include "support/file.h"
+#include "support/path.h"
+#include "support/print.h"
 
 void publish_summary(const struct batch *batch, const struct options *options,
                      struct diagnostics *diagnostics)

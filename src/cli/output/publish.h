@@ -2,9 +2,9 @@
 #ifndef SPVLTO_CLI_OUTPUT_PUBLISH_H
 #define SPVLTO_CLI_OUTPUT_PUBLISH_H
 
-#include "cli/base/diagnostics.h"
 #include "cli/batch/batch.h"
 #include "cli/options.h"
+#include "support/diagnostics.h"
 
 void publish_summary(const struct batch *batch, const struct options *options,
                      struct diagnostics *diagnostics);

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "cli/base/keyed.h"
 #include "cli/batch/batch.h"
+#include "support/keyed.h"
 
 static struct census count_distinct(const struct batch *batch, struct keyed *list, bool of_outputs)
 {

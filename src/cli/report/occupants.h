@@ -2,8 +2,8 @@
 #ifndef SPVLTO_CLI_REPORT_OCCUPANTS_H
 #define SPVLTO_CLI_REPORT_OCCUPANTS_H
 
-#include "cli/base/text.h"
 #include "spvlto.h"
+#include "support/text.h"
 
 /* `name` may be NULL. `location` is that of the original module. */
 void occupants_add_name(struct text *text, const char *name, uint32_t location);

@@ -1,8 +1,8 @@
 #include "cli/report/overview.h"
 
-#include "cli/base/escape.h"
 #include "cli/report/census.h"
 #include "cli/report/facts.h"
+#include "support/escape.h"
 
 enum {
     RANKING_LENGTH = 5

@@ -2,7 +2,7 @@
 #ifndef SPVLTO_CLI_REPORT_PAGE_H
 #define SPVLTO_CLI_REPORT_PAGE_H
 
-#include "cli/base/text.h"
+#include "support/text.h"
 
 /* Whether `path` ends in .html, in any case. */
 bool page_is_named_by(const char *path);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "cli/json/json_text.h"
 #include "cli/report/report.h"
+#include "support/json/json_text.h"
 
 /* In the report's order. */
 enum problem_kind {

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "cli/json/json_text.h"
-#include "cli/manifest/pipeline.h"
 #include "cli/report/facts.h"
 #include "cli/report/problems.h"
+#include "manifest/pipeline.h"
+#include "support/json/json_text.h"
 
 static void add_flag(struct text *text, const char *key, bool is_set)
 {

@@ -2,9 +2,9 @@
 #ifndef SPVLTO_CLI_REPORT_REPORT_H
 #define SPVLTO_CLI_REPORT_REPORT_H
 
-#include "cli/base/text.h"
 #include "cli/batch/batch.h"
 #include "spvlto.h"
+#include "support/text.h"
 
 /* One element of "pipelines", on one line. Each worker makes its own. */
 void report_describe_pipeline(struct text *entry, const char *name,

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "cli/base/escape.h"
-#include "cli/base/keyed.h"
-#include "cli/manifest/pipeline.h"
 #include "cli/report/summary_fates.h"
+#include "manifest/pipeline.h"
+#include "support/escape.h"
+#include "support/keyed.h"
 
 #define ROW_FORMAT "  %-15s %10s  %12s  %14s  %18s\n"
 

@@ -13,8 +13,8 @@
 #ifndef SPVLTO_CLI_REPORT_SUMMARY_H
 #define SPVLTO_CLI_REPORT_SUMMARY_H
 
-#include "cli/base/colour.h"
 #include "spvlto.h"
+#include "support/colour.h"
 
 /* `optimized` needs its details. */
 void summary_add_pipeline(struct pen pen, const char *name, const spvlto_pipeline *optimized);

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "cli/base/escape.h"
+#include "support/escape.h"
 
 struct vector vector_at(const spvlto_result *stage, size_t first)
 {

@@ -6,8 +6,8 @@
 #ifndef SPVLTO_CLI_REPORT_SUMMARY_FATES_H
 #define SPVLTO_CLI_REPORT_SUMMARY_FATES_H
 
-#include "cli/base/colour.h"
 #include "cli/report/facts.h"
+#include "support/colour.h"
 
 /* The fates of up to a location's worth of scalars that were declared together. */
 struct vector {

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "cli/base/escape.h"
-#include "cli/base/print.h"
 #include "cli/batch/runner.h"
 #include "cli/report/why_words.h"
+#include "support/escape.h"
+#include "support/print.h"
 
 enum {
     MOST_LISTED_OUTPUTS = 40

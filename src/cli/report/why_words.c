@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli/base/escape.h"
-#include "cli/manifest/pipeline.h"
 #include "cli/report/facts.h"
+#include "manifest/pipeline.h"
+#include "support/escape.h"
 
 /* The words around a step's subject, and what stands in for a subject that is not known. */
 static const struct {

@@ -9,8 +9,8 @@
 #ifndef SPVLTO_CLI_REPORT_WHY_WORDS_H
 #define SPVLTO_CLI_REPORT_WHY_WORDS_H
 
-#include "cli/base/colour.h"
 #include "spvlto.h"
+#include "support/colour.h"
 
 void why_add_chain(struct pen pen, const spvlto_chain *chain);
 

@@ -1,0 +1,21 @@
+/* The words that describe a pipeline. */
+#include "manifest/pipeline.h"
+
+const char *const stage_words[] = {
+    "vertex", "tess_control", "tess_evaluation", "geometry", "task", "mesh", "fragment", NULL,
+};
+const char *const topology_words[] = {"points", "lines", "triangles", "patches", NULL};
+const char *const polygon_mode_words[] = {"fill", "line", "point", NULL};
+
+const char *stage_word(spvlto_stage_kind kind)
+{
+    return stage_words[kind - SPVLTO_STAGE_VERTEX];
+}
+
+const char *stage_abbreviation(spvlto_stage_kind kind)
+{
+    static const char *const abbreviations[STAGE_KIND_COUNT] = {
+        "vert", "tesc", "tese", "geom", "task", "mesh", "frag",
+    };
+    return abbreviations[kind - SPVLTO_STAGE_VERTEX];
+}

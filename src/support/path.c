@@ -1,0 +1,61 @@
+/* Paths are taken apart at separators and dots only; the file system is never asked. */
+#include "support/path.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "support/platform.h"
+
+bool path_is_separator(char letter)
+{
+    return letter == '/' || (PLATFORM_IS_WINDOWS && letter == '\\');
+}
+
+/* Of "C:". */
+static size_t drive_length(const char *path)
+{
+    return PLATFORM_IS_WINDOWS && isalpha((unsigned char)path[0]) && path[1] == ':' ? 2 : 0;
+}
+
+const char *path_base_name(const char *path)
+{
+    const char *name = path + drive_length(path);
+    for (const char *at = name; *at; at++)
+        if (path_is_separator(*at))
+            name = at + 1;
+    return name;
+}
+
+char *path_folder(struct storage *storage, const char *path)
+{
+    size_t length = (size_t)(path_base_name(path) - path);
+    while (length > drive_length(path) + 1 && path_is_separator(path[length - 1]))
+        length--;
+    return length ? storage_printf(storage, "%.*s", (int)length, path)
+                  : storage_printf(storage, ".");
+}
+
+char *path_join(struct storage *storage, const char *folder, const char *name)
+{
+    const char *separator = *path_base_name(folder) ? "/" : "";
+    return storage_printf(storage, "%s%s%s", folder, separator, name);
+}
+
+char *path_beside(struct storage *storage, const char *file, const char *path)
+{
+    bool is_absolute = path[0] == '/' || path[0] == '\\' || drive_length(path) > 0;
+    int folder_length = is_absolute ? 0 : (int)(path_base_name(file) - file);
+    char *joined = storage_printf(storage, "%.*s%s", folder_length, file, path);
+    for (int i = folder_length; joined && joined[i]; i++)
+        if (joined[i] == '\\')
+            joined[i] = '/';
+    return joined;
+}
+
+char *path_stem(struct storage *storage, const char *path)
+{
+    const char *name = path_base_name(path);
+    const char *dot = strrchr(name, '.');
+    size_t length = dot && dot != name ? (size_t)(dot - name) : strlen(name);
+    return storage_printf(storage, "%.*s", (int)length, name);
+}

@@ -1,0 +1,61 @@
+#include "verify/draw/draw.h"
+
+#include <string.h>
+
+struct scene *create_scene(struct device *device, const struct side *original,
+                           const spvlto_state *state)
+{
+    struct scene *scene = TRIAL_NEW(device->trial, struct scene, 1);
+    scene->device = device;
+    scene->plan = make_plan(device, original, state);
+    scene->observer.trial = device->trial;
+    scene->resources = (struct resources){device, .plan = &scene->plan};
+    scene->target = (struct target){device, .plan = &scene->plan};
+    scene->inputs = create_inputs(device, &scene->plan);
+
+    begin_commands(device);
+    create_resources(&scene->resources, &scene->observer);
+    create_target(&scene->target, &scene->resources, &scene->observer);
+    must(device, run_commands(device), "prepare its images");
+    return scene;
+}
+
+static void record_draw(const struct scene *scene, struct random *random)
+{
+    const struct device *device = scene->device;
+    uint32_t copies = 1 + (random_below(random, 4) == 0);
+    vkCmdSetFrontFace(device->commands, (VkFrontFace)random_below(random, 2));
+    if (scene->plan.stages & VK_SHADER_STAGE_MESH_BIT_EXT) {
+        device->draw_mesh_tasks(device->commands, copies, 1, 1);
+        return;
+    }
+    uint32_t first_vertex = random_below(random, 4) == 0 ? MAX_FIRST_VERTEX : 0;
+    uint32_t first_instance = (uint32_t)random_integer(random) % 2;
+    vkCmdBindVertexBuffers(device->commands, 0, 1, &scene->inputs.buffer.handle,
+                           &(VkDeviceSize){0});
+    vkCmdDraw(device->commands, scene->plan.vertex_count, copies, first_vertex, first_instance);
+}
+
+VkResult draw(struct scene *scene, VkPipeline pipeline, struct round round,
+              const struct snapshot *result)
+{
+    const struct device *device = scene->device;
+    struct random random = random_start(round.seed, round.nudge);
+    struct controls controls = {round.force_position, (float)(1 + round.nudge)};
+    memcpy(scene->resources.controls.bytes, &controls, sizeof controls);
+    fill_resources(&scene->resources, &random);
+    fill_inputs(&scene->inputs, &scene->plan, &random);
+
+    begin_commands(device);
+    upload_resources(&scene->resources);
+    begin_target(&scene->target, pipeline);
+    bind_resources(&scene->resources);
+    if (!round.draws_nothing)
+        record_draw(scene, &random);
+    end_target(&scene->target);
+    download_resources(&scene->resources);
+    full_barrier(device);
+    VkResult status = run_commands(device);
+    take_snapshot(&scene->observer, result);
+    return status;
+}
