@@ -59,7 +59,8 @@ unit_objects := $(call objects_in,tests/unit)
 verify_objects := $(call objects_in,src/verify src/verify/*)
 gpu_objects := $(call objects_in,bench/gpu-listing)
 objects := $(library_objects) $(cli_objects) $(unit_objects) $(verify_objects) $(gpu_objects) \
-           $(BUILD)/tools/generate_grammar.o $(BUILD)/bench/library/main.o
+           $(BUILD)/tools/generate_grammar.o $(BUILD)/bench/library/main.o \
+           $(BUILD)/tests/one_pass/run_pass.o
 
 # The verifier is linked without the library, and so without the drafting of manifests.
 shared_with_verify := $(manifest_objects) $(support_objects)
@@ -89,6 +90,9 @@ $(BUILD)/spvlto-verify $(BUILD)/installable/spvlto-verify: $(verify_objects) $(s
 
 $(BUILD)/unit-tests: $(unit_objects) $(library_objects)
 	$(link) -o $@ $^ $(check_libs) -pthread -lm
+
+$(BUILD)/run-pass: $(BUILD)/tests/one_pass/run_pass.o $(library_objects)
+	$(link) -o $@ $^ -lm
 
 $(BUILD)/spvlto-failing: $(BUILD)/tests/faults/failing_malloc.o $(BUILD)/tests/faults/failing_rename.o \
                          $(cli_objects) $(library_objects)
@@ -156,7 +160,7 @@ test_environment = SPVLTO=$(abspath $(BUILD)/spvlto) SPVLTO_VERIFY=$(abspath $(B
                    VK_DRIVER_FILES=$(lavapipe) VK_LAYER_PATH=$(dir $(validation_layer)) \
                    SPVLTO_DEPS='$(deps)' CC='$(CC)' CXX='$(CXX)' CFLAGS='$(CFLAGS)'
 
-run-test: $(programs) $(BUILD)/spvlto-failing $(replay_programs) $(BUILD)/unit-tests
+run-test: $(programs) $(BUILD)/spvlto-failing $(replay_programs) $(BUILD)/unit-tests $(BUILD)/run-pass
 	$(BUILD)/unit-tests
 	@rm -rf $(BUILD)/prefix
 	@$(MAKE) --silent install PREFIX=$(abspath $(BUILD)/prefix) DESTDIR= LIBDIR=lib

@@ -156,6 +156,7 @@ static void put_decorations(struct printer *printer, const struct ir_inst *inst)
     put(printer, inst->flags & IR_RELAXED ? " [RelaxedPrecision]" : "");
     put(printer, inst->flags & IR_NO_CONTRACTION ? " [NoContraction]" : "");
     put(printer, inst->flags & IR_NON_UNIFORM ? " [NonUniform]" : "");
+    put(printer, ir_is_frozen(inst) ? " (frozen)" : "");
     for (const struct ir_note *note = inst->notes; note; note = note->next) {
         if (note->op != SpvOpDecorate)
             continue;
