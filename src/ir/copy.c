@@ -108,8 +108,10 @@ static void translate_inst(struct copier *copier, struct ir_inst *inst)
     inst->replacement = inst_copy(copier, inst->replacement);
     inst->type = inst_copy(copier, inst->type);
     inst->block = block_copy(copier, inst->block);
-    inst->prev = inst_copy(copier, inst->prev);
-    inst->next = inst_copy(copier, inst->next);
+    if (inst->block) {
+        inst->prev = inst_copy(copier, inst->prev);
+        inst->next = inst_copy(copier, inst->next);
+    }
     if (inst->flags & IR_DECORATED)
         translate_notes(copier, &inst->notes);
 }

@@ -15,7 +15,7 @@ _Noreturn void ir_malformed(const struct ir_module *module, const char *what)
             "invalid SPIR-V: %s; spirv-val will say more", what);
 }
 
-uint32_t ir_new_id(struct ir_module *module)
+inline uint32_t ir_new_id(struct ir_module *module)
 {
     if (module->id_count == MAX_IDS)
         ir_fail(module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
@@ -23,8 +23,8 @@ uint32_t ir_new_id(struct ir_module *module)
     return module->id_count++;
 }
 
-void ir_reshape(struct ir_module *module, struct ir_inst *inst, uint32_t op, uint32_t arg_count,
-                uint32_t literal_count)
+inline void ir_reshape(struct ir_module *module, struct ir_inst *inst, uint32_t op,
+                       uint32_t arg_count, uint32_t literal_count)
 {
     if (arg_count + literal_count > MAX_OPERAND_WORDS)
         ir_fail(module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
@@ -38,11 +38,26 @@ void ir_reshape(struct ir_module *module, struct ir_inst *inst, uint32_t op, uin
     inst->literals = (uint32_t *)(inst->args + arg_count);
 }
 
+/* Field by field, because GCC clears a struct of this size with a slow string instruction. */
+inline struct ir_inst *ir_new_blank(struct ir_module *module)
+{
+    struct ir_inst *inst = ir_reserve(module->arena, sizeof *inst);
+    inst->op = inst->arg_count = inst->literal_count = inst->layout = 0;
+    inst->flags = inst->traits = inst->origin = 0;
+    inst->id = ir_new_id(module);
+    inst->replacement = inst->type = inst->next = inst->prev = NULL;
+    inst->args = NULL;
+    inst->literals = NULL;
+    inst->block = NULL;
+    inst->notes = NULL;
+    return inst;
+}
+
 struct ir_inst *ir_new_inst(struct ir_module *module, uint32_t op, struct ir_inst *type,
                             uint32_t arg_count, uint32_t literal_count)
 {
-    struct ir_inst *inst = ir_reserve(module->arena, sizeof *inst);
-    *inst = (struct ir_inst){.id = ir_new_id(module), .type = type};
+    struct ir_inst *inst = ir_new_blank(module);
+    inst->type = type;
     ir_reshape(module, inst, op, arg_count, literal_count);
     return inst;
 }

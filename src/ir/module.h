@@ -48,26 +48,35 @@ enum ir_flag {
     IR_BAKED_LENGTH = 1 << 17, /* an array whose length was a specialization constant */
 };
 
+/*
+ * Size matters here: 32 bytes of padding make the library 5% slower. So what only types have shares
+ * its room with what only code has. The operands follow in the same arena.
+ */
 struct ir_inst {
     uint16_t op; /* an SpvOp, IR_GLSL() or IR_DEBUG() */
     uint16_t arg_count, literal_count;
     uint16_t layout; /* bit N: operand word N is a literal. After that come ids, then literals. */
     uint32_t flags;
     uint32_t traits; /* of its opcode: see ir/opcodes.h */
-    uint8_t lanes;   /* of a type, and 0 for anything else: see ir/types.h */
     uint32_t id;
+    union {
+        uint32_t origin; /* index into the module's origins; 0 is nowhere */
+        uint32_t fields; /* of a type: its members and theirs, with one for each array */
+    };
     struct ir_inst *replacement; /* the forwarding pointer that ir_replace() leaves */
     struct ir_inst *type;        /* NULL where the instruction has no result type */
     struct ir_inst **args;       /* the id operands; read them through ir_arg() */
     uint32_t *literals;          /* the other operands */
     struct ir_block *block;      /* NULL for a global */
-    struct ir_inst *prev, *next;
-    struct ir_note *notes; /* names and decorations */
+    struct ir_inst *next;
     union {
-        uint32_t origin; /* index into the module's origins; 0 is nowhere */
-        uint32_t fields; /* of a type: its members and theirs, with one for each array */
+        struct ir_inst *prev; /* in a block */
+        struct {              /* of a type, and 0 in any other global: see ir/types.h */
+            uint8_t lanes;
+            uint16_t scalars, depth;
+        };
     };
-    uint16_t scalars, depth; /* of a type */
+    struct ir_note *notes; /* names and decorations */
 };
 
 typedef IR_ARRAY(struct ir_inst *) ir_inst_array;
@@ -204,6 +213,12 @@ static inline bool ir_repeats_operand(const struct ir_inst *inst, uint32_t index
     return false;
 }
 
+/* A pointer type that has only been forward-declared counts. */
+static inline bool ir_is_type(const struct ir_inst *inst)
+{
+    return !inst->block && inst->lanes;
+}
+
 static inline bool ir_is_variable(const struct ir_inst *inst)
 {
     return inst->op == SpvOpVariable || inst->op == IR_OP_UNTYPED_VARIABLE;
@@ -238,6 +253,9 @@ static inline struct ir_function *ir_callee(const struct ir_inst *call)
 _Noreturn void ir_malformed(const struct ir_module *module, const char *what);
 
 uint32_t ir_new_id(struct ir_module *module);
+
+/* An OpNop with a new id and no operands, for ir_reshape(). */
+struct ir_inst *ir_new_blank(struct ir_module *module);
 
 /* A new instruction that is in no list yet. Its operands are for the caller to fill. */
 struct ir_inst *ir_new_inst(struct ir_module *module, uint32_t op, struct ir_inst *type,

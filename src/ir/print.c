@@ -134,7 +134,7 @@ static void put_value(struct printer *printer, const struct ir_inst *value)
         put_scalar(printer, value->type, bits);
     } else if (value->op == SpvOpConstantNull) {
         put(printer, "null");
-    } else if (value->lanes) {
+    } else if (ir_is_type(value)) {
         put_type(printer, value);
     } else {
         put(printer, name_of(printer, value));

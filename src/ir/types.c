@@ -33,7 +33,7 @@ static void measure_composite(struct ir_module *module, struct ir_inst *type)
     bool countable = repeats != 0;
     for (uint32_t i = 0; i < (is_struct ? type->arg_count : 1U); i++) {
         const struct ir_inst *member = type->args[i];
-        if (!member->lanes)
+        if (!ir_is_type(member))
             ir_malformed(module, "a type has a member that is not a type");
         fields += 1 + member->fields;
         countable &= member->scalars != 0;

@@ -102,7 +102,7 @@ static void need_terminators(struct solver *solver, const ir_block_array *blocks
 }
 
 /* Whether an instruction runs depends on the construct around it, and on every way out of that. */
-static void need_control(struct solver *solver, const struct ir_inst *inst)
+static inline void need_control(struct solver *solver, const struct ir_inst *inst)
 {
     const struct ir_block *block = inst->block;
     if (block->header)

@@ -162,7 +162,7 @@ static bool has_positive_length(const struct ir_inst *array)
 static struct ir_inst *intern_global(struct ir_module *module, struct ir_inst *global)
 {
     bool is_unique_type = ir_has_trait(global, OP_UNIQUE_TYPE);
-    if (((global->flags & IR_DECORATED) && !is_unique_type) || global->lanes)
+    if (((global->flags & IR_DECORATED) && !is_unique_type) || ir_is_type(global))
         return NULL;
     switch (global->op) {
     case SpvOpConstantNull:

@@ -35,7 +35,7 @@ struct ir_file_id *ir_probe_file_id(struct ir_reader *reader, uint32_t number)
     return &reader->ids[at];
 }
 
-struct ir_inst *ir_read_value(struct ir_reader *reader, uint32_t number, bool may_follow)
+inline struct ir_inst *ir_read_value(struct ir_reader *reader, uint32_t number, bool may_follow)
 {
     struct ir_file_id *id = ir_file_id(reader, number);
     if (id->defined && id->inst) {
@@ -52,25 +52,23 @@ struct ir_inst *ir_read_value(struct ir_reader *reader, uint32_t number, bool ma
     return id->inst;
 }
 
-struct ir_inst *ir_read_type(struct ir_reader *reader, uint32_t number)
+inline struct ir_inst *ir_read_type(struct ir_reader *reader, uint32_t number)
 {
     struct ir_inst *type = ir_read_value(reader, number, false);
-    if (!type->lanes)
+    if (!ir_is_type(type))
         ir_reject(reader, "a result type is not a type");
     return type;
 }
 
-struct ir_inst *ir_define(struct ir_reader *reader, uint32_t number)
+inline struct ir_inst *ir_define(struct ir_reader *reader, uint32_t number)
 {
     struct ir_file_id *id = ir_file_id(reader, number);
     if (id->defined || id->block)
         ir_reject(reader, "an id is defined twice");
-    if (id->inst) {
+    if (id->inst)
         reader->undefined_count--;
-    } else {
-        id->inst = IR_NEW(reader->module->arena, struct ir_inst, 1);
-        id->inst->id = ir_new_id(reader->module);
-    }
+    else
+        id->inst = ir_new_blank(reader->module);
     id->defined = true;
     id->inst->flags |= id->flags;
     id->inst->notes = id->notes;
@@ -100,7 +98,7 @@ static uint32_t decode_literal(struct decoder *decoder)
     return decoder->reader->literals[decoder->literal_count++] = next_word(decoder);
 }
 
-static void decode_id(struct decoder *decoder)
+static inline void decode_id(struct decoder *decoder)
 {
     struct ir_reader *reader = decoder->reader;
     uint32_t number = next_word(decoder);
@@ -108,7 +106,7 @@ static void decode_id(struct decoder *decoder)
     bool may_follow = decoder->may_follow;
     if (!reader->function && !may_follow) {
         const struct ir_inst *declared = ir_file_id(reader, number)->inst;
-        may_follow = declared && declared->lanes;
+        may_follow = declared && ir_is_type(declared);
     }
     reader->args[decoder->arg_count++] = ir_read_value(reader, number, may_follow);
     decoder->layout = decoder->seen;
@@ -135,6 +133,16 @@ static void decode_wrapped_opcode(struct decoder *decoder)
     decode_pattern(decoder, pattern + 2);
 }
 
+static void decode_repeated(struct decoder *decoder, const char *pattern)
+{
+    while (decoder->word != decoder->end) {
+        if (pattern[0] == 'i' && !pattern[1])
+            decode_id(decoder);
+        else
+            decode_pattern(decoder, pattern);
+    }
+}
+
 static void decode_pattern(struct decoder *decoder, const char *pattern)
 {
     for (; *pattern; pattern++) {
@@ -157,8 +165,7 @@ static void decode_pattern(struct decoder *decoder, const char *pattern)
                 return;
             break;
         case '*':
-            while (decoder->word != decoder->end)
-                decode_pattern(decoder, pattern + 1);
+            decode_repeated(decoder, pattern + 1);
             return;
         default:
             decode_mask(decoder, *pattern);
@@ -233,7 +240,11 @@ struct ir_inst *ir_read_inst(struct ir_reader *reader)
     if (op == SpvOpNop)
         return NULL;
 
-    decode_pattern(&decoder, pattern);
+    /* Most instructions have nothing but ids. */
+    for (; *pattern == 'i'; pattern++)
+        decode_id(&decoder);
+    if (*pattern)
+        decode_pattern(&decoder, pattern);
     if (decoder.word != decoder.end || decoder.layout > UINT16_MAX)
         ir_reject(reader, "an instruction has too many operands");
 

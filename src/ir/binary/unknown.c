@@ -295,7 +295,10 @@ struct ir_unknown ir_find_unknown(struct ir_arena *arena, const struct ir_binary
             ir_format(arena, "SPIR-V %u.%u", version >> 16, version >> 8 & 0xFF), 1};
     uint32_t previous = SpvOpNop;
     IR_EACH_ENCODED (inst, binary) {
-        const char *what = describe_unknown(arena, inst);
+        /* Most instructions are code that the table of opcodes knows. */
+        bool is_plain =
+            ir_opcode(inst) < IR_CORE_OPCODE_COUNT && ir_opcode_facts(ir_opcode(inst))->traits;
+        const char *what = is_plain ? NULL : describe_unknown(arena, inst);
         if (!what && is_unknown_terminator(previous, ir_opcode(inst)))
             what = describe(arena, "a block that ends with", ir_opcode_name, previous);
         previous = ir_opcode(inst);

@@ -4,12 +4,6 @@
 #include "ir/opcodes.h"
 #include "ir/types.h"
 
-/* A pointer type that has only been forward-declared counts. */
-static bool is_type(const struct ir_inst *inst)
-{
-    return inst->lanes != 0;
-}
-
 /* A constant, a specialization constant or an undefined value. */
 static bool is_fixed_value(const struct ir_inst *inst)
 {
@@ -19,7 +13,7 @@ static bool is_fixed_value(const struct ir_inst *inst)
 static bool are_member_types(const struct ir_inst *type, uint32_t first, uint32_t end)
 {
     for (uint32_t i = first; i < end; i++)
-        if (!is_type(type->args[i]) || !ir_is_object_type(type->args[i]))
+        if (!ir_is_type(type->args[i]) || !ir_is_object_type(type->args[i]))
             return false;
     return true;
 }
@@ -37,9 +31,9 @@ static bool is_valid_type(const struct ir_inst *type)
                args[1]->type->op == SpvOpTypeInt;
     case SpvOpTypePointer:
     case SpvOpTypeImage:
-        return is_type(args[0]);
+        return ir_is_type(args[0]);
     case SpvOpTypeFunction:
-        return is_type(args[0]) && args[0]->op != SpvOpTypeFunction &&
+        return ir_is_type(args[0]) && args[0]->op != SpvOpTypeFunction &&
                are_member_types(type, 1, type->arg_count);
     case SpvOpTypeStruct:
     case SpvOpTypeRuntimeArray:
@@ -47,7 +41,7 @@ static bool is_valid_type(const struct ir_inst *type)
         return are_member_types(type, 0, type->arg_count);
     default:
         for (uint32_t i = 0; i < type->arg_count; i++)
-            if (!is_type(args[i]) && !is_fixed_value(args[i]))
+            if (!ir_is_type(args[i]) && !is_fixed_value(args[i]))
                 return false;
         return type->op != SpvOpLabel;
     }
@@ -124,7 +118,7 @@ bool ir_is_valid_variable(const struct ir_inst *variable)
 
 const char *ir_fault_of_global(const struct ir_module *module, const struct ir_inst *global)
 {
-    if (is_type(global) && !keeps_forward_declaration(global))
+    if (ir_is_type(global) && !keeps_forward_declaration(global))
         return "a forward declaration is not of a buffer pointer";
     if (!global->type)
         return is_valid_type(global) ? NULL : "a type is made of something that it cannot hold";

@@ -61,16 +61,27 @@ static void anchor(struct ir_module *module, struct ir_inst *inst)
     inst->flags &= IR_RELAXED | IR_NON_UNIFORM;
 }
 
+static bool may_be_convergent(const struct ir_inst *inst)
+{
+    return ir_has_trait(inst, OP_CONVERGENT) || inst->op == SpvOpFunctionCall;
+}
+
 /* Backwards, so that all users of a value in its block have been seen. */
 static void anchor_in_block(struct ir_module *module, struct usage *usages, struct ir_block *block)
 {
+    const struct ir_inst *first = block->first;
+    while (first && !may_be_convergent(first))
+        first = first->next;
+    if (!first)
+        return;
     note_phi_edges(usages, block);
-    for (struct ir_inst *inst = block->last, *earlier; inst; inst = earlier) {
+    const struct ir_inst *end = first->prev;
+    for (struct ir_inst *inst = block->last, *earlier; inst != end; inst = earlier) {
         earlier = inst->prev;
         if (inst->op == SpvOpPhi || ir_is_debug(inst))
             continue;
         bool is_conditional = usages[inst->id].is_conditional && usages[inst->id].users < 2;
-        bool is_convergent = ir_has_trait(inst, OP_CONVERGENT) || inst->op == SpvOpFunctionCall;
+        bool is_convergent = may_be_convergent(inst);
         note_operands(usages, inst, is_conditional && !is_convergent);
         if (is_conditional && is_convergent)
             anchor(module, inst);
