@@ -1,7 +1,6 @@
 """make install, uninstall and dist, on what is committed, outside the checkout."""
 
 import os
-import re
 import shutil
 
 import harness
@@ -67,14 +66,9 @@ class FromSource(support.TestCase):
 
 
 class Installed(support.TestCase):
-    def test_the_man_page_has_the_options_of_the_usage(self):
-        option = re.compile(r"(?<![\w-])--?[a-z][a-z-]*")
-        usage = harness.run("--help").stdout
-        described = re.findall(r"^  (-.*?)(?:  |$)", usage, re.M)
-        page = (support.PREFIX / "share/man/man1/spvlto.1").read_text()
-        tags = re.findall(r"^\.TP\n(.*)", page.replace("\\-", "-"), re.M)
-        self.assertIn("--version", described)
-        self.assertCountEqual(option.findall(" ".join(tags)), option.findall(" ".join(described)))
+    def test_the_man_page_is_there(self):
+        installed = support.PREFIX / "share/man/man1/spvlto.1"
+        self.assertEqual(installed.read_bytes(), (harness.ROOT / "docs/spvlto.1").read_bytes())
 
     def test_the_schemas_are_there(self):
         for name in ("manifest.schema.json", "report.schema.json", "budget.schema.json"):

@@ -1,4 +1,15 @@
-"""The examples in the manual. docs/testing.md says how a page marks them."""
+"""The manual: its examples work, its links lead somewhere, its options are the program's, and it
+stays short.
+
+A page's fenced blocks run in order, in a copy of examples/ that also holds its compiled shaders and
+uber.spv. Indent what is only a sketch. The fence says how a block is checked:
+
+console        Each `$` line runs in a shell, and must print what follows it. It must fail if and
+               only if `error:` is shown.
+LANGUAGE PATH  The block is part of that file, which a command may have written. JSON must equal
+               the file in value.
+json           spvlto accepts it as a manifest. It stays as NAME.json, or else as pipelines.json.
+"""
 
 import json
 import re
@@ -9,6 +20,8 @@ from integration import support
 
 BLOCK = re.compile(r"^```(\w*) *(\S*)\n(.*?)^```$", re.M | re.S)
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.M)
+PAGES = [harness.ROOT / "README.md", *sorted(harness.ROOT.glob("docs/*.md"))]
+MOST_WORDS = 18_000
 
 
 def shows(shown, printed):
@@ -20,12 +33,49 @@ def shows(shown, printed):
     return re.fullmatch("".join(lines), printed) is not None
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text().lower(), re.M)
+    return [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+
+
 class Matching(unittest.TestCase):
     def test_only_dots_match_loosely(self):
         self.assertTrue(shows("a\n...\nd: ...\n", "a\nb\nc\nd: e\n"))
         self.assertFalse(shows("a\n", "a\nb\n"))
         self.assertFalse(shows("a ...\n", "a b\nc\n"))
         self.assertFalse(shows("", "a\n"))
+
+
+class Pages(unittest.TestCase):
+    def test_the_manual_is_short(self):
+        """Counts as `wc -w README.md docs/*.md` does."""
+        self.assertLess(sum(len(page.read_text().split()) for page in PAGES), MOST_WORDS)
+
+    def test_links_lead_to_files_and_headings(self):
+        for page in (*PAGES, harness.ROOT / "CHANGELOG.md"):
+            for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text()):
+                target = page.parent / path if path else page
+                self.assertTrue(target.exists(), f"{page.name} links to {path}")
+                if anchor:
+                    self.assertIn(anchor, anchors(target), f"{page.name} links to {path}")
+
+
+class Options(unittest.TestCase):
+    """command-line.md describes each option. The help has a line, which the man page repeats."""
+
+    def setUp(self):
+        self.help = re.findall(r"^  ([-@].*?)  +(.*)", harness.run("--help").stdout, re.M)
+        self.assertIn("--report FILE", dict(self.help))
+
+    def test_the_manual_has_the_options_of_the_help(self):
+        page = (harness.ROOT / "docs/command-line.md").read_text()
+        options = re.findall(r"^\| (`[-@].*?) \|", page, re.M)
+        self.assertEqual([option.replace("`", "") for option in options], list(dict(self.help)))
+
+    def test_the_man_page_has_the_lines_of_the_help(self):
+        page = (harness.ROOT / "docs/spvlto.1").read_text().replace("\\-", "-")
+        section = page.partition(".SH OPTIONS")[2].partition(".SH")[0]
+        self.assertEqual(re.findall(r"^\.TP\n\.B (.*)\n(.*)", section, re.M), self.help)
 
 
 class Manual(support.TestCase):
