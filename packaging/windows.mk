@@ -4,6 +4,7 @@
 MINGW ?= x86_64-w64-mingw32-
 WINDOWS_CFLAGS ?= -O2 $(filter -Werror,$(CFLAGS))
 JANSSON_SOURCE ?= $(deps)/jansson-source
+XXHASH_HEADERS ?= $(dir $(firstword $(wildcard $(prefixes:=/include/xxhash.h))))
 
 windows := $(BUILD)/windows
 for_windows = $(patsubst $(BUILD)/%,$(windows)/%,$(1))
@@ -12,12 +13,13 @@ windows_cli := $(call for_windows,$(cli_objects))
 windows_jansson := $(patsubst $(JANSSON_SOURCE)/src/%.c,$(windows)/jansson/%.o, \
                               $(sort $(wildcard $(JANSSON_SOURCE)/src/*.c)))
 
-# SPIRV_HEADERS comes last, since the host's C library may be there too. MinGW's isnormal() and
+# The host's folders come last, since its C library may be there too. MinGW's isnormal() and
 # signbit() set off -Wfloat-conversion.
 jansson_includes := -isystem $(windows)/jansson -isystem $(JANSSON_SOURCE)/src
 windows_compile = $(MINGW)gcc -std=c11 -ffp-contract=off -Wall -Wextra -Wshadow -Wconversion \
                   -Wno-float-conversion -DNDEBUG $(posix) -Iinclude -Isrc $(jansson_includes) \
-                  -idirafter $(SPIRV_HEADERS) $(WINDOWS_CFLAGS) -MD -MP -c -o $@ $<
+                  $(addprefix -idirafter ,$(SPIRV_HEADERS) $(XXHASH_HEADERS)) \
+                  $(WINDOWS_CFLAGS) -MD -MP -c -o $@ $<
 
 fetch_for_windows = $(dependencies) install $(1) && tools/fetch_jansson.sh '$(JANSSON_SOURCE)'
 

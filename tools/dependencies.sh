@@ -12,6 +12,7 @@ table() {
     cat <<'END'
 build    spirv-headers             spirv-headers            has_spirv_headers
 build    jansson                   libjansson-dev           compiles jansson.h json_object
+build    xxhash                    libxxhash-dev            compiles xxhash.h XXH3_128bits
 shaders  glslang                   glslang-tools            prints vulkan1.4 glslangValidator --help
 shaders  spirv-tools               spirv-tools              prints vulkan1.4 spirv-val --help
 verify   libvulkan-headers         libvulkan-dev            compiles vulkan/vulkan.h VK_API_VERSION_1_3

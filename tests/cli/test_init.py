@@ -180,6 +180,15 @@ class Pairing(InitTest):
         self.assertEqual(list(self.draft()), ["rain", "sky"])
         self.assertEqual(self.messages, "in: note: skipped 4 modules that spvlto wrote\n")
 
+    def test_a_module_named_by_its_xxh3_128_is_an_output(self):
+        self.put_pair("sky")
+        stored = harness.ROOT / "tests/stored/version-1/deduped/modules"
+        stored /= "027b7253fbce13809af1ffac42b34936.spv"
+        # The name is what `xxhsum -H2` prints.
+        self.write("in/6a5e98762b148a5c94c12015e78720e7.spv", stored.read_bytes())
+        self.assertEqual(list(self.draft()), ["sky"])
+        self.assertEqual(self.messages, "in: note: skipped 1 module that spvlto wrote\n")
+
 
 class NoGuessing(InitTest):
     def test_no_depth_only_pipeline(self):

@@ -96,7 +96,9 @@ class BareModules(fixtures.TestCase):
         self.vertex.rename(self.folder / "a.json")
         self.fragment.rename(self.folder / "b.vert")
         self.spvlto("a.json", "b.vert", "-o", "out")
-        self.assertEqual(set(contents(self.out / "a.json+b")), {"vert.spv", "frag.spv", "pipeline.json"})
+        self.assertEqual(
+            set(contents(self.out / "a.json+b")), {"vert.spv", "frag.spv", "pipeline.json"}
+        )
 
     def test_byte_order_does_not_matter(self):
         self.spvlto(*STAGES, "-o", "expected")
