@@ -62,8 +62,11 @@ static bool is_buffer_storage(uint32_t storage)
            storage == SpvStorageClassPhysicalStorageBuffer;
 }
 
-/* Workgroup variables with an explicit layout all start at the same address. */
-static bool is_own_memory(const struct ir_inst *root)
+/*
+ * Whether no other variable can overlap this one. Buffers can, and so can Workgroup blocks, which
+ * all start at the same address.
+ */
+static bool is_distinct_object(const struct ir_inst *root)
 {
     return root->op == SpvOpVariable && !is_buffer_storage(ir_storage_of(root)) &&
            !(ir_storage_of(root) == SpvStorageClassWorkgroup &&
@@ -74,7 +77,7 @@ static bool roots_may_alias(const struct ir_inst *a, const struct ir_inst *b)
 {
     if (ir_storage_of(a) != ir_storage_of(b))
         return is_buffer_storage(ir_storage_of(a)) && is_buffer_storage(ir_storage_of(b));
-    return !is_own_memory(a) || !is_own_memory(b);
+    return !is_distinct_object(a) || !is_distinct_object(b);
 }
 
 bool ir_may_alias(const struct ir_module *module, struct ir_inst *a, struct ir_inst *b)

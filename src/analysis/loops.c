@@ -81,7 +81,10 @@ static struct ir_inst *stepped_phi(const struct ir_inst *value, int64_t *step)
     return ir_arg(value, 1 - constant);
 }
 
-/* What each trip adds to `counter`, which is a phi of the header or its next value. Else 0. */
+/*
+ * The constant that each trip adds to `counter`, or 0 if `counter` is neither an induction variable
+ * of this loop nor the next value of one.
+ */
 static int64_t step_of(const struct ir_block *header, uint32_t latch, struct ir_inst *counter)
 {
     int64_t step = 0;

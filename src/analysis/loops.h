@@ -7,7 +7,7 @@
 /* Which of a loop header's `preds` is the back edge, or IR_NONE if it has none. */
 uint32_t loop_back_edge(const struct ir_block *header);
 
-/* Which of them comes from before the loop, or IR_NONE if several do. */
+/* Which of a loop header's `preds` enters the loop, or IR_NONE if several do. */
 uint32_t loop_entry_edge(const struct ir_block *header);
 
 /*
@@ -16,14 +16,14 @@ uint32_t loop_entry_edge(const struct ir_block *header);
  */
 bool loop_is_finite(const struct ir_block *header);
 
-/* A loop with one exit, and few, known trips. */
+/* A loop with one exit and a small trip count that is known at compile time. */
 struct counted_loop {
     struct ir_block *header, *latch;
     struct ir_block *exit; /* the one block that leaves the loop */
     bool leaves_if_false;
     uint32_t block_count;      /* they follow the header in the function's order */
     uint32_t repeats;          /* how often the back edge is taken */
-    struct predictor counters; /* the phis that are a known constant on every trip */
+    struct predictor counters; /* the induction variables: phis with a known value on each trip */
 };
 
 static inline struct ir_block *loop_block(const struct counted_loop *loop, uint32_t i)
@@ -31,7 +31,10 @@ static inline struct ir_block *loop_block(const struct counted_loop *loop, uint3
     return loop->header->function->blocks.at[loop->header->index + i];
 }
 
-/* Returns false unless the loop has the simple shape, and few enough trips. */
+/*
+ * Fills in `loop`. Returns false if the loop has a second exit, a `continue` or a DontUnroll hint,
+ * or if its trip count is unknown or too large.
+ */
 bool count_trips(struct ir_block *header, struct counted_loop *loop);
 
 #endif

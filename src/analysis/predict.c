@@ -12,7 +12,10 @@ enum {
 
 static struct ir_inst *search(struct predictor *predictor, struct ir_inst *value);
 
-/* By induction: the first value holds for good if a trip that starts with it also ends with it. */
+/*
+ * By induction: a phi keeps its first value if a trip that starts with that value also ends with
+ * it.
+ */
 static struct ir_inst *search_loop_phi(struct predictor *predictor, const struct ir_inst *phi)
 {
     uint32_t entry = loop_entry_edge(phi->block);
@@ -27,7 +30,7 @@ static struct ir_inst *search_loop_phi(struct predictor *predictor, const struct
     return next == first ? first : NULL;
 }
 
-/* Whether the header's own edge is the only way in. The other arm may also branch to an arm. */
+/* Whether only the header branches to `arm`. SPIR-V also lets one arm branch to the other. */
 static bool is_entered_only_from(const struct ir_block *header, const struct ir_block *arm)
 {
     for (uint32_t i = 0; i < arm->preds.count; i++)
@@ -36,7 +39,9 @@ static bool is_entered_only_from(const struct ir_block *header, const struct ir_
     return true;
 }
 
-/* The arm of the `if` before `merge` that will not run, or `merge` itself if an arm will. Or NULL.
+/*
+ * The target that the `if` which ends at `merge` will not branch to, or NULL if that is unknown.
+ * For an `if` with one arm, that target can be `merge` itself.
  */
 static const struct ir_block *untaken_arm(struct predictor *predictor, const struct ir_block *merge)
 {

@@ -25,7 +25,10 @@ struct predictor {
     uint32_t steps_left;
 };
 
-/* A constant, or a value from before the loop; NULL where a short search cannot tell. */
+/*
+ * Returns the constant, or the value from before the loop, that `value` will equal. Returns NULL if
+ * a short search finds neither.
+ */
 struct ir_inst *predict(struct predictor *predictor, struct ir_inst *value);
 
 #endif

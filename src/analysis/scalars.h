@@ -24,8 +24,10 @@ static inline bool is_same_scalar(struct scalar a, struct scalar b)
  */
 bool step_to_operand(struct ir_module *module, struct scalar *scalar);
 
-/* Takes such steps as far as a short search allows, also through a phi or select whose choices
- * agree. */
+/*
+ * Repeats step_to_operand() for a limited number of steps. Also looks through a phi or select whose
+ * operands all lead to the same scalar.
+ */
 struct scalar source_of_scalar(struct ir_module *module, struct scalar scalar);
 
 #endif

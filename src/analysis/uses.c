@@ -32,7 +32,10 @@ void ir_record_access(struct ir_module *module, struct ir_variable_uses *uses,
     uses->load_count += access->op == SpvOpLoad;
 }
 
-/* Passes copy such a record to other places, where an index that is computed may not be ready. */
+/*
+ * Whether it is a DebugDeclare with only constant indices. Passes copy the record to other places,
+ * where a computed index might not be available.
+ */
 static bool is_fixed_declare(const struct ir_inst *record)
 {
     for (uint32_t i = 3; i < record->arg_count; i++)

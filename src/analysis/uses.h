@@ -8,10 +8,10 @@ struct ir_variable_uses {
     ir_inst_array accesses; /* loads and stores, direct or through chains, in block order */
     ir_inst_array declares; /* DebugDeclare */
     uint32_t load_count;
-    struct ir_function *function; /* the last one that uses it */
+    struct ir_function *function; /* the last function that uses it */
     bool in_several_functions;
-    bool is_copied; /* a value that is loaded from it is stored as it is */
-    bool escapes;   /* used in any other way, volatile accesses included */
+    bool is_copied; /* a value loaded from it is stored somewhere unchanged */
+    bool escapes;   /* it has a volatile access, or a use that is not a load or store */
 };
 
 struct ir_uses {
@@ -29,11 +29,11 @@ static inline struct ir_variable_uses *ir_uses_of(const struct ir_uses *uses,
     return variable->id < uses->id_count ? uses->by_id[variable->id] : NULL;
 }
 
-/* For a pass that makes a variable and knows its uses. */
+/* Sets the uses of a variable that a pass has made or replaced. `own` may be NULL. */
 void ir_set_uses(struct ir_module *module, struct ir_uses *uses, const struct ir_inst *variable,
                  struct ir_variable_uses *own);
 
-/* Adds a load or store that such a pass has made. */
+/* Records a load or store that a pass has made. */
 void ir_record_access(struct ir_module *module, struct ir_variable_uses *uses,
                       struct ir_inst *access);
 

@@ -1,4 +1,11 @@
-/* Finds the exact code, and freezes it: optimize.h says why. */
+/*
+ * Freeze the exact code, which is all that feeds a position, a tessellation level or an Invariant
+ * output. Later passes leave the form of frozen code alone: optimize.h says why.
+ *
+ *     p = m * a;  gl_Position = p;  uv = p.xy;    =>    the first two statements are frozen
+ *
+ * Only sets IR_FROZEN. Must not freeze code that feeds only other outputs.
+ */
 #include "liveness/liveness.h"
 #include "passes/passes.h"
 

@@ -4,7 +4,7 @@
 #include "liveness/liveness.h"
 #include "passes/passes.h"
 
-/* Real shaders settle in a handful. The code is correct after each one. */
+/* Real shaders need only a few rounds. The code is correct after each, so stopping is safe. */
 enum {
     MAX_ROUNDS = 32
 };
@@ -19,10 +19,13 @@ struct pass {
     enum transformation name;
     change_set woken_by;
     bool keeps_uses_current;
-    bool cannot_be_skipped; /* it also keeps the module valid, and asks itself what to leave out */
+    bool cannot_be_skipped; /* validity depends on it, so it runs and checks --skip itself */
 };
 
-/* These run in turn, each again whenever it has been woken, until all are asleep. */
+/*
+ * These run in turn until none has work left. A pass runs again only after a change of a kind in
+ * its `woken_by`.
+ */
 static const struct pass rounds[] = {
     {inline_calls, T_INLINE, .woken_by = CHANGED_CFG},
     {index_inputs, T_INDEX_INPUTS, .woken_by = CHANGED_ANYTHING},
@@ -99,12 +102,15 @@ static void run_rounds(struct optimizer *optimizer)
         change_set changes = run(optimizer, &rounds[current]);
         for (int other = 0; other < PASS_COUNT; other++)
             is_asleep[other] &= !(changes & rounds[other].woken_by);
-        /* A pass that only removed values has seen all that follows from that. */
+        /* Removing values gives the pass that removed them no new work. */
         is_asleep[current] = !(changes & ~(change_set)CHANGED_USERS & rounds[current].woken_by);
     }
 }
 
-/* The rounds dissolve most caseless switches at no cost, so they come first. */
+/*
+ * Optimizes to a fixed point. The rounds remove most caseless switches at no cost, so only those
+ * that remain are lowered.
+ */
 static void settle(struct optimizer *optimizer)
 {
     run_rounds(optimizer);

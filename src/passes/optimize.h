@@ -13,11 +13,13 @@
 #include "liveness/shader.h"
 #include "passes/options.h"
 
-/* Reads what is needed of the outputs from their slots, and marks in the inputs' what that takes.
+/*
+ * The outputs' slots say what the next stage needs. On return, the inputs' slots say what this
+ * stage needs.
  */
 void optimize_shader(struct shader *shader, const struct pass_options *options);
 
-/* Last before writing: respells what translators and drivers get wrong. Changes no value. */
+/* Runs last. Rewrites the forms that translators and drivers get wrong, and changes no value. */
 void make_portable(struct shader *shader, const struct pass_options *options);
 
 #endif

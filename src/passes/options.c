@@ -2,7 +2,7 @@
 
 #include "ir/print.h"
 
-/* The output would not be valid, or not be linked, without those that cannot be skipped. */
+/* The output would be invalid, or not linked, without a transformation that cannot be skipped. */
 static const spvlto_transformation transformations[TRANSFORMATION_COUNT] = {
     [T_READ] = {"read", false},
     [T_INLINE] = {"inline", true},

@@ -12,9 +12,9 @@
 /* What a pass did. Each pass runs again only after a change that may give it something to do. */
 enum change {
     CHANGED_NOTHING = 0,
-    CHANGED_USERS = 1 << 0,  /* values went, and what remains has nothing new to fold */
+    CHANGED_USERS = 1 << 0,  /* values were removed, which leaves nothing new to fold */
     CHANGED_VALUES = 1 << 1, /* instructions or their operands are new */
-    CHANGED_MEMORY = 1 << 2, /* loads, stores or variables came or went */
+    CHANGED_MEMORY = 1 << 2, /* loads, stores or variables were added or removed */
     CHANGED_CFG = 1 << 3,
     CHANGED_ANYTHING = CHANGED_USERS | CHANGED_VALUES | CHANGED_MEMORY | CHANGED_CFG
 };

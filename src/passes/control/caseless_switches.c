@@ -8,7 +8,7 @@
  *     }
  *
  * The guards of one arm follow each other instead of nesting, so the code grows by a constant for
- * each `if` that is left.
+ * each `if` that contains a break.
  *
  * Must not touch a module whose input had such a switch already, a switch that is frozen, or one
  * whose arms branch into each other. Leaves the flag for promote_variables().
@@ -20,8 +20,8 @@
 #include "passes/control/control.h"
 #include "passes/passes.h"
 
-/* An `if` that a break leaves, or the switch itself. */
-struct broken_construct {
+/* An `if` that contains a break from the switch, or the switch itself. */
+struct exited_construct {
     struct ir_block *header;
     struct ir_block *end; /* its new merge block, where its breaks now arrive too */
 };
@@ -31,8 +31,8 @@ struct lowering {
     struct ir_block *wrapper; /* the switch's header */
     uint32_t end_index;       /* of its merge block; blocks from there on are outside */
     struct ir_inst *done;
-    IR_ARRAY(struct broken_construct) broken;
-    bool *is_broken; /* by block id */
+    IR_ARRAY(struct exited_construct) exited;
+    bool *is_exited; /* by block id */
     uint32_t id_count;
 };
 
@@ -42,30 +42,30 @@ static struct ir_block *construct_of(struct ir_block *block)
     return block->merge ? block : block->header;
 }
 
-static bool is_broken(const struct lowering *lowering, const struct ir_block *block)
+static bool is_exited(const struct lowering *lowering, const struct ir_block *block)
 {
-    return block->id < lowering->id_count && lowering->is_broken[block->id];
+    return block->id < lowering->id_count && lowering->is_exited[block->id];
 }
 
 /* The switch comes first in the list. */
-static void find_broken_constructs(struct lowering *lowering)
+static void find_exited_constructs(struct lowering *lowering)
 {
     struct ir_block *wrapper = lowering->wrapper;
     struct ir_arena *scratch = lowering->module->scratch;
-    lowering->is_broken[wrapper->id] = true;
-    IR_PUSH(scratch, lowering->broken, (struct broken_construct){.header = wrapper});
+    lowering->is_exited[wrapper->id] = true;
+    IR_PUSH(scratch, lowering->exited, (struct exited_construct){.header = wrapper});
     for (uint32_t i = 0; i < wrapper->merge->preds.count; i++) {
         struct ir_block *pred = wrapper->merge->preds.at[i];
         if (pred->index >= lowering->end_index)
             continue;
-        for (struct ir_block *at = construct_of(pred); !is_broken(lowering, at); at = at->header) {
-            lowering->is_broken[at->id] = true;
-            IR_PUSH(scratch, lowering->broken, (struct broken_construct){.header = at});
+        for (struct ir_block *at = construct_of(pred); !is_exited(lowering, at); at = at->header) {
+            lowering->is_exited[at->id] = true;
+            IR_PUSH(scratch, lowering->exited, (struct exited_construct){.header = at});
         }
     }
 }
 
-/* A block that is made here has index 0, and so is inside. */
+/* A block that this pass makes has index 0, and so counts as inside the switch. */
 static bool is_outside(const struct lowering *lowering, const struct ir_block *block)
 {
     return block->index >= lowering->end_index;
@@ -91,7 +91,7 @@ static bool can_lower(const struct lowering *lowering)
             return false;
     for (uint32_t i = wrapper->index + 1; i < lowering->end_index; i++) {
         const struct ir_block *block = wrapper->function->blocks.at[i];
-        if (is_broken(lowering, block->header) && !is_in_sequence(lowering, block))
+        if (is_exited(lowering, block->header) && !is_in_sequence(lowering, block))
             return false;
     }
     return true;
@@ -130,9 +130,9 @@ static struct ir_block *isolate_break(struct lowering *lowering, struct ir_block
         if (other == arm)
             ir_terminate(merge, SpvOpUnreachable, NULL, NULL, 0);
         ir_set_merge(block, merge, NULL);
-        lowering->is_broken[block->id] = true;
-        IR_PUSH(lowering->module->scratch, lowering->broken,
-                (struct broken_construct){.header = block});
+        lowering->is_exited[block->id] = true;
+        IR_PUSH(lowering->module->scratch, lowering->exited,
+                (struct exited_construct){.header = block});
     }
     arm->header = block;
     return arm;
@@ -141,7 +141,7 @@ static struct ir_block *isolate_break(struct lowering *lowering, struct ir_block
 /* Each break sets the flag, and goes only as far as the end of the innermost `if` around it. */
 static void shorten_breaks(struct lowering *lowering)
 {
-    struct ir_block *end = lowering->broken.at[0].end = ir_insert_merge(lowering->wrapper);
+    struct ir_block *end = lowering->exited.at[0].end = ir_insert_merge(lowering->wrapper);
     ir_block_array breaks = {0};
     for (uint32_t i = 0; i < end->preds.count; i++) {
         struct ir_block *pred = end->preds.at[i];
@@ -149,8 +149,8 @@ static void shorten_breaks(struct lowering *lowering)
                 pred->last->op == SpvOpBranch ? pred : isolate_break(lowering, pred, end));
     }
     demote_phis(lowering, end);
-    for (uint32_t i = 1; i < lowering->broken.count; i++)
-        lowering->broken.at[i].end = ir_insert_merge(lowering->broken.at[i].header);
+    for (uint32_t i = 1; i < lowering->exited.count; i++)
+        lowering->exited.at[i].end = ir_insert_merge(lowering->exited.at[i].header);
     for (uint32_t i = 0; i < breaks.count; i++) {
         struct ir_block *block = breaks.at[i];
         ir_build_store(ir_before(block->last), lowering->done, ir_bool(lowering->module, true));
@@ -158,7 +158,7 @@ static void shorten_breaks(struct lowering *lowering)
     }
 }
 
-/* Makes `guard`, a block that only branches on, skip to `merge` once the flag is set. */
+/* Makes `guard`, a block with only a plain branch, skip to `merge` if the flag is set. */
 static void close_guard(const struct lowering *lowering, struct ir_block *guard,
                         struct ir_block *merge)
 {
@@ -179,14 +179,14 @@ static struct ir_block *next_step(const struct lowering *lowering, const struct 
     return NULL;
 }
 
-/* Guards each stretch of an arm that follows an `if` with a break in it. */
+/* Wraps the code after each `if` that contains a break in `if (!done)`. */
 static void guard_arm(const struct lowering *lowering, struct ir_block *block, struct ir_block *end)
 {
     struct ir_block *guard = NULL;
     struct ir_block *last = NULL;
     for (; block && block != end && !is_outside(lowering, block);
          last = block, block = next_step(lowering, block)) {
-        if (!is_broken(lowering, block))
+        if (!is_exited(lowering, block))
             continue;
         block = block->merge;
         if (guard) {
@@ -213,8 +213,8 @@ static void lower(struct lowering *lowering)
     struct ir_block *wrapper = lowering->wrapper;
     lowering->done = new_variable(lowering, ir_bool(lowering->module, false));
     shorten_breaks(lowering);
-    for (uint32_t i = 0; i < lowering->broken.count; i++) {
-        struct broken_construct construct = lowering->broken.at[i];
+    for (uint32_t i = 0; i < lowering->exited.count; i++) {
+        struct exited_construct construct = lowering->exited.at[i];
         struct ir_block *const *arms = construct.header->targets;
         guard_arm(lowering, arms[0], construct.end);
         if (construct.header->target_count == 2 && arms[1] != arms[0])
@@ -234,7 +234,7 @@ static bool is_candidate(const struct ir_block *block)
 static bool lower_outermost(struct ir_function *function)
 {
     struct ir_module *module = function->module;
-    struct lowering common = {module, .is_broken = IR_TABLE(module, bool),
+    struct lowering common = {module, .is_exited = IR_TABLE(module, bool),
                               .id_count = module->id_count};
     IR_ARRAY(struct lowering) chosen = {0};
     for (uint32_t i = 0; i < function->blocks.count; i++) {
@@ -243,7 +243,7 @@ static bool lower_outermost(struct ir_function *function)
         if (!is_candidate(lowering.wrapper))
             continue;
         lowering.end_index = lowering.wrapper->merge->index;
-        find_broken_constructs(&lowering);
+        find_exited_constructs(&lowering);
         if (can_lower(&lowering)) {
             IR_PUSH(module->scratch, chosen, lowering);
             i = lowering.end_index - 1;

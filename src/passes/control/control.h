@@ -1,4 +1,4 @@
-/* What the passes on control flow are made of. Each part opens with what it does. */
+/* Helpers of the passes on control flow. Each source file opens with what it does. */
 #ifndef SPVLTO_PASSES_CONTROL_CONTROL_H
 #define SPVLTO_PASSES_CONTROL_CONTROL_H
 
@@ -9,7 +9,7 @@
 
 bool has_early_return(const struct ir_function *function);
 
-/* Not under maximal reconvergence, nor where a value that no variable may hold leaves its block. */
+/* False under maximal reconvergence, and if can_repair_dominance() is false. */
 bool can_unify_returns(const struct ir_function *function);
 
 void unify_returns(struct ir_function *function);
@@ -23,7 +23,7 @@ void repair_dominance(struct ir_function *function);
 
 /* ---- inline_debug.c */
 
-/* One call. Set the first two fields; the rest remember the last answer. */
+/* The call that is being inlined. Set the first two fields; the others are a cache. */
 struct inline_site {
     struct ir_module *module;
     uint32_t call_origin;
@@ -45,18 +45,18 @@ bool convert_if(struct ir_block *header);
 
 /* ---- guard_clauses.c */
 
-/* Takes the function analyzed, and leaves it so. */
+/* Needs ir_analyze() to be current, and keeps it so. Returns whether it changed anything. */
 bool nest_guard_clauses(struct ir_function *function);
 
 /* ---- unroll_cost.c */
 
 /* Made on demand, and shared by the estimates of all loops until the code changes. */
 struct unroll_tables {
-    uint8_t *fates;
+    uint8_t *outcomes;
     struct ir_uses uses;
 };
 
-/* If so, takes the copies from `budget`. */
+/* If it returns true, it has taken the instructions to be copied from `budget`. */
 bool is_worth_unrolling(const struct shader *shader, const struct counted_loop *loop,
                         struct unroll_tables *tables, uint32_t *budget);
 

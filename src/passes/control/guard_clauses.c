@@ -3,10 +3,10 @@
  *
  *     switch (0) { default: if (c) { a(); break; } b(); }    =>    if (c) a(); else b();
  *
- * A driver makes a flag of each such `break`, and tests it again. resolve_branch() dissolves the
- * switch once the last one has gone.
+ * A driver turns each such `break` into a flag that it must test. resolve_branch() removes the
+ * switch once no `break` is left.
  *
- * Must not touch an `if` that is left from inside another construct, or that such an exit follows.
+ * Must not touch an `if` if a `break` in it, or after it, is nested in a further construct.
  */
 #include "ir/cfg.h"
 #include "ir/structure.h"
@@ -23,7 +23,10 @@ static bool is_wrapper(const struct ir_block *block)
            !block->merge->continue_target && !block->merge->continue_of;
 }
 
-/* Whether all exits from the guard on could as well lead to the guard's own merge. */
+/*
+ * Whether each break from the switch, in or after the guard, could branch to a new merge block of
+ * the guard instead.
+ */
 static bool can_nest(const struct ir_block *wrapper, const struct ir_block *guard)
 {
     if (guard->header != wrapper || !guard->merge || guard->continue_target ||
@@ -39,7 +42,7 @@ static bool can_nest(const struct ir_block *wrapper, const struct ir_block *guar
     return guard->merge->preds.at[0] == guard && !guard->merge->continue_target;
 }
 
-/* The last `if` that leaves the wrapper, if the code after it can become its other arm. */
+/* The last `if` that breaks from the switch, if the code after it can become its other arm. */
 static struct ir_block *find_guard(const struct ir_block *wrapper)
 {
     for (uint32_t i = 0; i < wrapper->merge->preds.count; i++) {
@@ -51,7 +54,9 @@ static struct ir_block *find_guard(const struct ir_block *wrapper)
     return NULL;
 }
 
-/* Lets a predecessor of `collector`, a block that ir_insert_merge() made, go past it again. */
+/*
+ * Makes `exit` branch past `collector`, the block that ir_insert_merge() made, to its old target.
+ */
 static void skip_collector(struct ir_block *exit, struct ir_block *collector)
 {
     struct ir_block *end = collector->targets[0];

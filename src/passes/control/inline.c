@@ -175,7 +175,7 @@ change_set inline_calls(struct optimizer *optimizer)
             prepare_callee(module->functions.at[i]);
     inliner.clones = ir_new_clone_map(module);
 
-    /* Callers first, so that only bodies which are still as they were get copied. */
+    /* Callers come first, so a callee is copied before anything is inlined into it. */
     for (uint32_t i = function_count; i-- > 0;) {
         inliner.caller = module->functions.at[i];
         if (inliner.caller != module->entry &&

@@ -34,7 +34,7 @@ static struct ir_inst *line_number(struct ir_module *module, const struct ir_ins
     return ir_uint(module, line && line->op == SpvOpLine ? line->literals[0] : 0);
 }
 
-/* A copy of a chain of DebugInlinedAt that goes on to this call. */
+/* Copies a chain of DebugInlinedAt, and appends this call to the copy. */
 static struct ir_inst *extend_chain(struct inline_site *site, const struct ir_inst *chain,
                                     int depth)
 {
@@ -84,7 +84,7 @@ bool adapt_debug_record(struct ir_inst *record)
     const struct ir_inst *described = operand_or_null(record, IR_DESCRIBED_OPERAND);
     if (record->op != IR_DEBUG(Declare) || !described)
         return record->op != IR_DEBUG(FunctionDefinition);
-    /* It named a parameter, and now names the argument. */
+    /* The record described a parameter, and now describes the argument. */
     if (described->op == SpvOpVariable || described->op == SpvOpFunctionParameter)
         return described->block != NULL;
     record->op = IR_DEBUG(Value);

@@ -12,14 +12,14 @@
 #include "ir/structure.h"
 #include "passes/control/control.h"
 
-/* Of the pointers and handles that are computed again for one operand. It bounds the recursion. */
+/* The most pointers and images that are recomputed for one operand. It bounds the recursion. */
 enum {
     MAX_RECOMPUTED = 256
 };
 
 struct repair {
     struct ir_function *function;
-    struct ir_inst **homes; /* by value id: the variable that carries it */
+    struct ir_inst **variables; /* by value id: the variable that carries it */
     uint32_t recomputed;
 };
 
@@ -34,15 +34,15 @@ static bool is_recomputed(const struct ir_module *module, const struct ir_inst *
            (ir_is_pure(value) || ir_is_constant_load(module, value));
 }
 
-/* Without this store, the variable would seem to carry a value around any enclosing loop. */
-static void forget_before(struct ir_inst *home, const struct ir_block *definer,
-                          const struct ir_block *user)
+/* Stores an undefined value, or the variable would seem live around any enclosing loop. */
+static void store_undefined_before(struct ir_inst *variable, const struct ir_block *definer,
+                                   const struct ir_block *user)
 {
     while (!ir_dominates(definer, user))
         definer = definer->dominator;
     struct ir_cursor at = ir_before(definer->last);
-    if (ir_can_invent(ir_pointee(home)))
-        ir_build_store(at, home, ir_undef(at.module, ir_pointee(home)));
+    if (ir_can_invent(ir_pointee(variable)))
+        ir_build_store(at, variable, ir_undef(at.module, ir_pointee(variable)));
 }
 
 static struct ir_inst *fetch(struct repair *repair, struct ir_inst *value, struct ir_inst *before)
@@ -61,14 +61,14 @@ static struct ir_inst *fetch(struct repair *repair, struct ir_inst *value, struc
         ir_insert(before->block, before, copy);
         return copy;
     }
-    if (!repair->homes[value->id]) {
-        repair->homes[value->id] = ir_new_local(repair->function, value->type);
+    if (!repair->variables[value->id]) {
+        repair->variables[value->id] = ir_new_local(repair->function, value->type);
         struct ir_inst *next =
             value->op == SpvOpPhi ? ir_first_after_phis(value->block) : value->next;
-        ir_build_store(ir_before(next), repair->homes[value->id], value);
+        ir_build_store(ir_before(next), repair->variables[value->id], value);
     }
-    forget_before(repair->homes[value->id], value->block, before->block);
-    struct ir_inst *load = ir_build_load(ir_before(before), repair->homes[value->id]);
+    store_undefined_before(repair->variables[value->id], value->block, before->block);
+    struct ir_inst *load = ir_build_load(ir_before(before), repair->variables[value->id]);
     load->flags |= value->flags & IR_NON_UNIFORM;
     return load;
 }
@@ -102,7 +102,7 @@ bool can_repair_dominance(const struct ir_function *function)
 
 void repair_dominance(struct ir_function *function)
 {
-    struct repair repair = {function, .homes = IR_TABLE(function->module, struct ir_inst *)};
+    struct repair repair = {function, .variables = IR_TABLE(function->module, struct ir_inst *)};
     IR_EACH_BLOCK (block, function)
         IR_EACH_INST (inst, block)
             repair_operands(&repair, inst);

@@ -13,7 +13,7 @@
 #include "passes/control/control.h"
 #include "passes/passes.h"
 
-static bool has_role(const struct ir_block *block)
+static bool is_merge_or_continue(const struct ir_block *block)
 {
     return block->merge_of || block->continue_of;
 }
@@ -37,10 +37,11 @@ static bool bypass_empty_arms(struct ir_block *block)
     bool changed = false;
     for (uint32_t i = 0; block->target_count > 1 && i < block->target_count; i++) {
         struct ir_block *arm = block->targets[i];
-        if (arm->preds.count != 1 || has_role(arm) || !only_branches(arm))
+        if (arm->preds.count != 1 || is_merge_or_continue(arm) || !only_branches(arm))
             continue;
         const struct ir_block *target = arm->targets[0];
-        bool allowed = block->last->op == SpvOpSwitch ? target == block->merge : has_role(target);
+        bool allowed =
+            block->last->op == SpvOpSwitch ? target == block->merge : is_merge_or_continue(target);
         if (allowed && target->index > arm->index && !ir_branches_to(block, target)) {
             ir_bypass(arm);
             changed = true;
@@ -61,7 +62,7 @@ static bool drop_needless_merge(struct ir_block *block)
     return true;
 }
 
-static bool dissolve_single_trip(struct ir_block *loop)
+static bool remove_single_trip_loop(struct ir_block *loop)
 {
     struct ir_block *stub = loop->continue_target;
     if (!stub || stub->reachable || loop->target_count != 1 || ir_has_early_exit(loop, loop->merge))
@@ -74,7 +75,8 @@ static bool dissolve_single_trip(struct ir_block *loop)
 static bool can_take_over_role(const struct ir_block *block, const struct ir_block *next)
 {
     const struct ir_block *header = block->header;
-    if (!header || block->merge || has_role(block) || (next->merge_of && next->continue_of))
+    if (!header || block->merge || is_merge_or_continue(block) ||
+        (next->merge_of && next->continue_of))
         return false;
     return (next->merge_of == header && is_if(header)) || next->continue_of == header;
 }
@@ -100,16 +102,19 @@ static bool join_successor(struct ir_block *block, bool may_restructure)
         return false;
     if (block->continue_target && (next->merge || !next->target_count))
         return false;
-    if (has_role(next) && !(may_restructure && take_over_role(block, next)))
+    if (is_merge_or_continue(next) && !(may_restructure && take_over_role(block, next)))
         return false;
     ir_join_blocks(block);
     return true;
 }
 
-/* Plain joins are left to the head of a chain of blocks, so that each instruction moves once. */
+/*
+ * Whether to leave this join to the first block of the chain, so that each instruction moves only
+ * once.
+ */
 static bool should_wait(const struct ir_block *block)
 {
-    if (block->last->op != SpvOpBranch || has_role(block->targets[0]))
+    if (block->last->op != SpvOpBranch || is_merge_or_continue(block->targets[0]))
         return false;
     const struct ir_block *next = block->targets[0];
     if (next->last->op == SpvOpBranch && next->targets[0]->preds.count == 1 &&
@@ -127,7 +132,7 @@ static bool tidy_block(const struct pass_options *options, struct ir_block *bloc
         changed |= !is_skipped(options, T_IF_CONVERSION) && convert_if(block);
         changed |= bypass_empty_arms(block);
         changed |= drop_needless_merge(block);
-        changed |= dissolve_single_trip(block);
+        changed |= remove_single_trip_loop(block);
     }
     while (!should_wait(block) && join_successor(block, may_restructure))
         changed = true;
@@ -141,7 +146,7 @@ change_set tidy_blocks(struct optimizer *optimizer)
     bool changed = false;
     for (uint32_t i = 0; i < module->functions.count; i++) {
         struct ir_function *function = module->functions.at[i];
-        /* Backwards, so that each block's `header` is still the one that was derived. */
+        /* Backwards, so that no edit outdates the `header` of a block that is still to come. */
         for (uint32_t j = function->blocks.count; j-- > 0;)
             if (function->blocks.at[j]->reachable)
                 changed |= tidy_block(optimizer->options, function->blocks.at[j], may_restructure);

@@ -70,7 +70,7 @@ static struct ir_block *destination(const struct unifier *unifier, struct depart
     return departure.construct ? departure.construct->merge : unifier->exit;
 }
 
-/* `if (done) break;` in the new merge block of a crossed construct. */
+/* Puts `if (done) break;` in the new merge block of a loop or switch that a return leaves. */
 static void pass_on_return(struct unifier *unifier, struct departure crossed)
 {
     struct ir_block *merge = crossed.block->merge;
@@ -98,7 +98,7 @@ static void wrap_body(struct unifier *unifier, struct ir_function *function)
     ir_terminate(function->entry, SpvOpSwitch, ir_uint(module, 0), &body, 1);
     ir_set_merge(function->entry, unifier->exit, NULL);
 
-    /* Once inlined into a loop, neither variable may seem to carry a value between calls. */
+    /* Without a first store, the variables would seem live around a loop that makes the call. */
     struct ir_cursor start = ir_before(function->entry->last);
     struct ir_inst *type = function->definition->type;
     if (unifier->done)

@@ -4,8 +4,8 @@
  *
  *     for (i = 0; i < 2; i++) sum += taps[i];    =>    sum += taps[0];  sum += taps[1];
  *
- * Each trip but the last is copied in front of the loop. The loop itself becomes the last one, so
- * that the code after it still finds its values; simplify() and tidy_blocks() then dissolve it.
+ * Each full trip is peeled off in front of the loop. The loop then leaves at its first exit test,
+ * so the code after it still finds its values. simplify() and tidy_blocks() remove what is left.
  *
  * Must not touch a loop that has a second exit or a `continue`, one that is frozen or marked
  * DontUnroll, or any under maximal reconvergence.
@@ -23,7 +23,7 @@ struct peeler {
     struct ir_clone_map clones; /* of the loop, for the current trip */
 };
 
-/* The header's phis are not copied: each stands for the value with which the trip begins. */
+/* The header's phis are not copied: each maps to its value at the start of the trip. */
 static void copy_blocks(const struct peeler *peeler, uint32_t entry)
 {
     const struct counted_loop *loop = peeler->loop;
@@ -81,7 +81,7 @@ static void peel_trip(const struct peeler *peeler)
 static void unroll(struct peeler *peeler, const struct counted_loop *loop)
 {
     peeler->loop = loop;
-    /* Takes the copied exit edges until link_trip() cuts them. Nothing reaches it. */
+    /* A placeholder target for the copied exit edges, until link_trip() removes them. */
     ir_map_block(&peeler->clones, loop->header->merge, loop->header->function);
     for (uint32_t i = 0; i < loop->repeats; i++)
         peel_trip(peeler);

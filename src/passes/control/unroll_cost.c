@@ -11,8 +11,8 @@ enum {
 };
 
 /* What becomes of an instruction when the loop is unrolled. */
-enum fate {
-    SHARED, /* it is the same in every trip, so the copies merge */
+enum outcome {
+    INVARIANT, /* it is the same in every trip, so the copies merge */
     FOLDED,
     REPEATED
 };
@@ -20,13 +20,13 @@ enum fate {
 struct estimate {
     const struct shader *shader;
     const struct counted_loop *loop;
-    uint8_t *fates; /* by id */
+    uint8_t *outcomes; /* by id */
     struct ir_uses *uses;
     uint32_t before, after;
     bool frees_varying;
 };
 
-static enum fate fate_of_phi(const struct counted_loop *loop, const struct ir_inst *phi)
+static enum outcome outcome_of_phi(const struct counted_loop *loop, const struct ir_inst *phi)
 {
     for (uint32_t i = 0; i < loop->counters.count; i++)
         if (loop->counters.assumptions[i].phi == phi)
@@ -34,20 +34,20 @@ static enum fate fate_of_phi(const struct counted_loop *loop, const struct ir_in
     return REPEATED;
 }
 
-static enum fate fate_of(const struct estimate *estimate, const struct ir_inst *inst)
+static enum outcome outcome_of(const struct estimate *estimate, const struct ir_inst *inst)
 {
     if (inst->op == SpvOpPhi)
-        return fate_of_phi(estimate->loop, inst);
+        return outcome_of_phi(estimate->loop, inst);
     if (!ir_is_pure(inst) && !ir_is_constant_load(estimate->shader->module, inst))
         return REPEATED;
-    bool all_shared = true;
+    bool all_invariant = true;
     bool all_known = !ir_is_glsl_function(inst) && !ir_is_chain(inst);
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         const struct ir_inst *operand = ir_arg(inst, i);
-        all_shared &= estimate->fates[operand->id] == SHARED;
-        all_known &= estimate->fates[operand->id] == FOLDED || ir_is_constant(operand);
+        all_invariant &= estimate->outcomes[operand->id] == INVARIANT;
+        all_known &= estimate->outcomes[operand->id] == FOLDED || ir_is_constant(operand);
     }
-    return all_shared ? SHARED : all_known ? FOLDED : REPEATED;
+    return all_invariant ? INVARIANT : all_known ? FOLDED : REPEATED;
 }
 
 static bool is_partly_needed(const struct io_variable *output)
@@ -58,7 +58,10 @@ static bool is_partly_needed(const struct io_variable *output)
     return false;
 }
 
-/* The counter picks from an input with more elements than trips, or a partly dead output. */
+/*
+ * Whether unrolling may let part of a varying go: the counter indexes an input that has more
+ * elements than the loop has trips, or an output that is partly dead.
+ */
 static bool frees_varying(const struct estimate *estimate, const struct ir_inst *chain,
                           uint32_t runs)
 {
@@ -72,7 +75,7 @@ static bool frees_varying(const struct estimate *estimate, const struct ir_inst 
     for (uint32_t i = 1U + variable->per_vertex; i < chain->arg_count && ir_is_composite(type);
          i++) {
         uint32_t member = 0;
-        if (estimate->fates[ir_arg(chain, i)->id] == FOLDED && !ir_is_vector(type))
+        if (estimate->outcomes[ir_arg(chain, i)->id] == FOLDED && !ir_is_vector(type))
             return input ? runs < ir_member_count(type) : is_partly_needed(variable);
         ir_constant_index(ir_arg(chain, i), &member);
         type = ir_member_type(shader->module, type, member);
@@ -84,14 +87,17 @@ static bool has_known_indices(const struct estimate *estimate, struct ir_inst *p
 {
     for (; ir_is_chain(pointer); pointer = ir_arg(pointer, 0))
         for (uint32_t i = 1; i < pointer->arg_count; i++)
-            if (estimate->fates[ir_arg(pointer, i)->id] != FOLDED &&
+            if (estimate->outcomes[ir_arg(pointer, i)->id] != FOLDED &&
                 !ir_is_constant(ir_arg(pointer, i)))
                 return false;
     return true;
 }
 
-/* A local array that only the counter indexes becomes values, and its accesses go. */
-static bool is_lifted(struct estimate *estimate, struct ir_inst *inst)
+/*
+ * Whether `inst` accesses a local that only the counter indexes. After unrolling, SSA construction
+ * removes such accesses.
+ */
+static bool will_be_promoted(struct estimate *estimate, struct ir_inst *inst)
 {
     bool is_access = inst->op == SpvOpLoad || inst->op == SpvOpStore;
     const struct ir_inst *root = ir_pointer_root(is_access ? ir_arg(inst, 0) : inst);
@@ -111,19 +117,23 @@ static void estimate_block(struct estimate *estimate, const struct ir_block *blo
     const struct counted_loop *loop = estimate->loop;
     uint32_t runs = loop->repeats + (block->index <= loop->exit->index);
     bool is_header = block == loop->header;
-    /* A label and a branch, and in a header a merge. Only those of inner constructs stay. */
-    uint32_t frame = block->merge ? 3 : 2;
-    estimate->before += frame;
+    /*
+     * A block costs a label and a branch, and a header also a merge instruction. Only the blocks of
+     * inner constructs remain after unrolling.
+     */
+    uint32_t overhead = block->merge ? 3 : 2;
+    estimate->before += overhead;
     if (!is_header && (block->merge || block->header != loop->header))
-        estimate->after += runs * frame;
+        estimate->after += runs * overhead;
 
     for (struct ir_inst *inst = block->first; inst != block->last; inst = inst->next) {
         if (ir_is_debug(inst))
             continue;
-        enum fate fate = estimate->fates[inst->id];
+        enum outcome outcome = estimate->outcomes[inst->id];
         estimate->before++;
-        if (fate != FOLDED && !(is_header && inst->op == SpvOpPhi) && !is_lifted(estimate, inst))
-            estimate->after += fate == SHARED ? 1 : runs;
+        if (outcome != FOLDED && !(is_header && inst->op == SpvOpPhi) &&
+            !will_be_promoted(estimate, inst))
+            estimate->after += outcome == INVARIANT ? 1 : runs;
         if (ir_is_chain(inst))
             estimate->frees_varying |= frees_varying(estimate, inst, runs);
     }
@@ -132,17 +142,17 @@ static void estimate_block(struct estimate *estimate, const struct ir_block *blo
 bool is_worth_unrolling(const struct shader *shader, const struct counted_loop *loop,
                         struct unroll_tables *tables, uint32_t *budget)
 {
-    if (!tables->fates)
-        tables->fates = IR_TABLE(shader->module, uint8_t);
-    struct estimate estimate = {shader, loop, tables->fates, .uses = &tables->uses};
+    if (!tables->outcomes)
+        tables->outcomes = IR_TABLE(shader->module, uint8_t);
+    struct estimate estimate = {shader, loop, tables->outcomes, .uses = &tables->uses};
     for (uint32_t i = 0; i < loop->block_count; i++)
         IR_EACH_INST (inst, loop_block(loop, i))
-            estimate.fates[inst->id] = (uint8_t)fate_of(&estimate, inst);
+            estimate.outcomes[inst->id] = (uint8_t)outcome_of(&estimate, inst);
     for (uint32_t i = 0; i < loop->block_count; i++)
         estimate_block(&estimate, loop_block(loop, i));
     for (uint32_t i = 0; i < loop->block_count; i++)
         IR_EACH_INST (inst, loop_block(loop, i))
-            estimate.fates[inst->id] = SHARED;
+            estimate.outcomes[inst->id] = INVARIANT;
     uint64_t copies = (uint64_t)estimate.before * loop->repeats;
     bool shrinks = estimate.after <= estimate.before && !ir_may_be_exact(loop->header->last);
     bool frees_enough = estimate.frees_varying && estimate.after <= MAX_SIZE_FOR_VARYINGS;

@@ -75,7 +75,7 @@ static void sweep_block(struct ir_module *module, const struct liveness *live,
     }
 }
 
-/* Also leaves what the stage needs in its inputs' slots. */
+/* Also records in the inputs' slots which of them the stage needs. */
 change_set remove_dead_code(struct optimizer *optimizer)
 {
     struct ir_module *module = optimizer->module;

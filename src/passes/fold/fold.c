@@ -1,4 +1,4 @@
-/* Picks the rules for an instruction. The ones for phis and pointers are here too. */
+/* Picks the folding rules for an instruction, and holds those for phis and pointers. */
 #include "passes/fold/fold.h"
 
 #include "analysis/alias.h"
@@ -55,7 +55,10 @@ static struct ir_inst *fold_chain(struct ir_module *module, struct ir_inst *chai
     return chain;
 }
 
-/* Loads the whole of an input vector, which its other components can then share. */
+/*
+ * Turns a load of one component of an input into an extract, so that all components can share one
+ * load.
+ */
 static struct ir_inst *fold_load(struct ir_module *module, struct ir_inst *load)
 {
     struct ir_inst *chain = ir_arg(load, 0);
@@ -73,7 +76,10 @@ static struct ir_inst *fold_load(struct ir_module *module, struct ir_inst *load)
     return load;
 }
 
-/* Outputs are left alone: for some builtins, being written at all has a meaning. */
+/*
+ * Removes a store of an undefined value, but not to an output: for some builtins, being written at
+ * all has a meaning.
+ */
 static struct ir_inst *fold_store(const struct ir_module *module, struct ir_inst *store)
 {
     if (!ir_is_undef(ir_arg(store, 1)) || ir_memory_of(module, store) != IR_MEMORY_PRIVATE ||
@@ -110,7 +116,7 @@ struct ir_inst *fold(struct ir_module *module, struct ir_inst *inst)
     case SpvOpCopyMemory:
         return fold_copy_memory(inst);
     case SpvOpCopyObject:
-        /* ir_replace() hands NonUniform on, but nothing else. */
+        /* ir_replace() would lose every decoration but NonUniform. */
         return inst->flags & IR_DECORATED ? NULL : ir_arg(inst, 0);
     case SpvOpVectorExtractDynamic:
     case SpvOpVectorInsertDynamic:

@@ -29,7 +29,10 @@ bool may_approximate(const struct ir_module *module, const struct ir_inst *inst)
 /* Returns true if the block's terminator changed. */
 bool resolve_branch(struct ir_block *block);
 
-/* Baking can make an array too short for a literal index. No valid module may then hold it. */
+/*
+ * Baking can make an array too short for a literal index, which is invalid. This removes such an
+ * extract or insert, and runs even if folding is skipped.
+ */
 struct ir_inst *fold_out_of_bounds(struct ir_module *module, const struct ir_inst *inst);
 
 #endif

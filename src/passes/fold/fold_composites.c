@@ -8,7 +8,7 @@
 #include "ir/constants.h"
 #include "passes/fold/fold.h"
 
-/* Beyond this, rebuilding a composite for each insert into it would cost more than it saves. */
+/* For a composite with more members, rebuilding it at each insert costs more than it saves. */
 enum {
     MAX_REBUILT_MEMBERS = 32
 };
@@ -130,7 +130,7 @@ static bool is_sibling(const struct ir_inst *part, const struct ir_inst *first, 
            memcmp(part->literals, first->literals, prefix * sizeof *part->literals) == 0;
 }
 
-/* A composite that is put together from all the members of another one is that one. */
+/* A composite built from all the members of another, in order, equals that other composite. */
 static struct ir_inst *fold_reassembly(struct ir_module *module, struct ir_inst *construct)
 {
     const struct ir_inst *first = ir_arg(construct, 0);

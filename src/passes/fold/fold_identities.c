@@ -1,4 +1,11 @@
-/* Algebraic identities: x + 0, x * 1, !!x, c ? x : x and their kin. */
+/*
+ * Algebraic identities.
+ *
+ *     x + 0    x * 1    !!x    c ? x : x    =>    x
+ *
+ * Must not apply an identity that fails for a signed zero, an infinity or a NaN unless
+ * may_approximate() allows it.
+ */
 #include "ir/build.h"
 #include "ir/constants.h"
 #include "ir/evaluate.h"
@@ -36,7 +43,7 @@ static enum special classify_constant(const struct ir_inst *value)
     return classify_bits(ir_scalar_type(value->type), first);
 }
 
-/* What every component of the operand is. True counts as one. */
+/* The special value, if any, that all components of the operand have. True counts as one. */
 static inline enum special classify(const struct ir_inst *inst, uint32_t index)
 {
     const struct ir_inst *value = ir_arg(inst, index);
@@ -68,7 +75,7 @@ static struct ir_inst *become(struct ir_module *module, struct ir_inst *inst, ui
     return inst;
 }
 
-/* An integer operation may change signedness on the way. */
+/* Casts `value` to the result's type, from which an integer operand may differ in signedness. */
 static struct ir_inst *as_result(struct ir_module *module, struct ir_inst *inst,
                                  struct ir_inst *value)
 {

@@ -14,14 +14,14 @@ enum {
     MAX_TRACE_STEPS = 16
 };
 
-/* Either description may be NULL, but not both. */
+/* One lane, as a scalar value, as a lane of a vector, or as both. */
 struct lane {
     struct ir_inst *scalar;
     struct ir_inst *vector;
     uint32_t index;
 };
 
-/* One way to spell the vector. */
+/* One instruction that could build the vector. */
 struct spelling {
     struct ir_inst *args[IR_MAX_VECTOR];
     uint32_t literals[IR_MAX_VECTOR];
@@ -33,8 +33,8 @@ static bool is_known_lane(struct lane lane)
     return lane.scalar && ir_is_constant_or_undef(lane.scalar);
 }
 
-/* Any value will do for it. */
-static bool is_free(struct lane lane)
+/* Whether the lane is undefined, so that any value will do. */
+static bool is_undefined(struct lane lane)
 {
     return lane.scalar && ir_is_undef(lane.scalar);
 }
@@ -67,14 +67,14 @@ static struct ir_inst *whole_vector_at(const struct lane *lanes, uint32_t first,
 {
     struct ir_inst *vector = NULL;
     for (uint32_t i = first; i < count && !vector; i++) {
-        if (!is_free(lanes[i]) && (!lanes[i].vector || lanes[i].index != i - first))
+        if (!is_undefined(lanes[i]) && (!lanes[i].vector || lanes[i].index != i - first))
             return NULL;
         vector = lanes[i].vector;
     }
     if (!vector || first + ir_vector_size(vector->type) > count)
         return NULL;
     for (uint32_t i = 0; i < ir_vector_size(vector->type); i++)
-        if (!is_free(lanes[first + i]) &&
+        if (!is_undefined(lanes[first + i]) &&
             (lanes[first + i].vector != vector || lanes[first + i].index != i))
             return NULL;
     return vector;
@@ -116,7 +116,7 @@ static bool spell_shuffle(struct ir_module *module, struct ir_inst *type, const 
     *spelling = (struct spelling){.arg_count = 2, .literal_count = ir_vector_size(type)};
     for (uint32_t i = 0; i < spelling->literal_count; i++) {
         struct lane lane = lanes[i];
-        if (is_free(lane))
+        if (is_undefined(lane))
             continue;
         if (is_known_lane(lane))
             lane = (struct lane){NULL, constant_source(module, type, lanes), i};
@@ -131,14 +131,14 @@ static bool spell_shuffle(struct ir_module *module, struct ir_inst *type, const 
     return true;
 }
 
-/* One computed scalar in a vector that is otherwise another vector. */
+/* An insert serves if the vector equals another vector in all lanes but one. */
 static bool spell_insert(const struct ir_inst *type, const struct lane *lanes,
                          struct spelling *spelling)
 {
     *spelling = (struct spelling){.arg_count = 2, .literal_count = 1};
     for (uint32_t i = 0; i < ir_vector_size(type); i++) {
         struct ir_inst *base = lanes[i].vector;
-        if (is_free(lanes[i]))
+        if (is_undefined(lanes[i]))
             continue;
         if (!base && !spelling->args[0]) {
             spelling->args[0] = lanes[i].scalar;

@@ -35,7 +35,10 @@ bool memory_note_write(struct memory_sweep *sweep, struct ir_inst *write)
     return memory != IR_MEMORY_PRIVATE;
 }
 
-/* Loops are met in order, so the search goes on from where that of the enclosing loop stopped. */
+/*
+ * Whether the loop may write memory. The sweep meets loops in block order, so the search resumes
+ * where it stopped for the enclosing loop.
+ */
 static bool loop_writes(struct memory_sweep *sweep, const struct ir_block *loop, bool only_shared)
 {
     uint32_t *at = &sweep->next_write[only_shared];
@@ -68,7 +71,7 @@ bool memory_enter_block(struct memory_sweep *sweep, const struct ir_block *block
                           : unknown;
         is_reached = true;
     }
-    /* What a loop writes, its next trip sees. */
+    /* The next trip of a loop sees what this trip wrote. */
     if (block->continue_target && loop_writes(sweep, block, false)) {
         now->own = unknown;
         now->shared = loop_writes(sweep, block, true) ? unknown : now->shared;

@@ -28,7 +28,7 @@ struct memory_sweep {
 
 void memory_enter_function(struct memory_sweep *sweep, const struct ir_function *function);
 
-/* Returns false if every way into the block has been cut. */
+/* Returns false if branch folding has made the block unreachable. */
 bool memory_enter_block(struct memory_sweep *sweep, const struct ir_block *block);
 
 static inline void memory_leave_block(struct memory_sweep *sweep, const struct ir_block *block)
@@ -39,7 +39,7 @@ static inline void memory_leave_block(struct memory_sweep *sweep, const struct i
 /* Returns whether other invocations may see the write. */
 bool memory_note_write(struct memory_sweep *sweep, struct ir_inst *write);
 
-/* The state that a load sees: `state` less the latest stores, as far as they cannot alias it. */
+/* The state that a load sees: `state`, without the latest stores that cannot alias the load. */
 const struct memory_state *memory_seen_by(const struct ir_module *module,
                                           const struct memory_state *state,
                                           const struct ir_inst *load);

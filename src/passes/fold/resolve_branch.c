@@ -33,7 +33,10 @@ static struct ir_block *matching_case(const struct ir_block *block, uint64_t sel
     return block->targets[0];
 }
 
-/* The condition's value, if the way to the block leads through one arm of a branch on it. */
+/*
+ * The block's condition as a constant, if a dominating branch on the same condition has decided it.
+ * Otherwise the condition itself.
+ */
 static struct ir_inst *decided_condition(const struct ir_block *block)
 {
     struct ir_inst *condition = ir_arg(block->last, 0);
@@ -79,14 +82,17 @@ static bool resolve_selection(struct ir_block *block, struct ir_block *taken)
         return true;
     }
     struct ir_block *dead = other_target(block, taken);
-    /* A new edge to the merge must not get around an arm whose values are used there. */
+    /* The new edge must not bypass an arm that defines values which the merge block uses. */
     if (dead == taken || dead == block->merge || block->merge->dominator != block)
         return false;
     ir_retarget(block, dead, block->merge);
     return true;
 }
 
-/* Without a back edge the continue construct is the end of the body, where nothing may continue. */
+/*
+ * Whether the loop has a `continue`. If so it must keep its back edge, or the `continue` would
+ * become an unstructured jump.
+ */
 static bool has_continue(const struct ir_block *loop)
 {
     bool header_skips_body = loop->target_count > 1 && ir_pred_index(loop->merge, loop) == IR_NONE;

@@ -33,7 +33,7 @@ static struct ir_inst *find_equal(struct simplifier *simplifier, struct ir_inst 
     return value_table_find_or_add(&simplifier->values, inst, scope);
 }
 
-/* Of a load or an image read. */
+/* find_earlier_value() for a load or an image read. */
 static struct ir_inst *find_earlier_read(struct simplifier *simplifier, struct ir_inst *read)
 {
     const struct ir_module *module = simplifier->module;
@@ -55,7 +55,7 @@ static struct ir_inst *find_earlier_read(struct simplifier *simplifier, struct i
     return find_equal(simplifier, read, state->number);
 }
 
-/* A value that dominates the instruction and equals it. If there is none, it is recorded. */
+/* Value numbering: returns an equal value that dominates `inst`, or else records `inst`. */
 static struct ir_inst *find_earlier_value(struct simplifier *simplifier, struct ir_inst *inst)
 {
     if (!simplifier->numbers_values)
@@ -69,8 +69,11 @@ static struct ir_inst *find_earlier_value(struct simplifier *simplifier, struct 
     return inst->op == SpvOpPhi ? find_equal(simplifier, inst, inst->block->index) : NULL;
 }
 
-/* Returns true if it put a copy of an image or sampler from another block before `inst`. */
-static bool bring_handle(struct ir_module *module, struct ir_inst *inst)
+/*
+ * An image or sampler must be made in the block that uses it. Copies one such operand from another
+ * block to just before `inst`, and returns whether there was one.
+ */
+static bool rematerialize_handle(struct ir_module *module, struct ir_inst *inst)
 {
     for (uint32_t i = 0; i < inst->arg_count && i < 2; i++) {
         struct ir_inst *handle = ir_arg(inst, i);
@@ -99,7 +102,7 @@ static bool simplify_inst(struct simplifier *simplifier, struct ir_inst *inst)
     if (ir_is_debug(inst))
         return false;
     if (!ir_has_trait(inst, OP_LANEWISE) && inst->op != SpvOpPhi &&
-        bring_handle(simplifier->module, inst))
+        rematerialize_handle(simplifier->module, inst))
         return true;
     struct ir_inst *result = NULL;
     if (must_keep_form(simplifier->module, inst)) {
@@ -124,7 +127,7 @@ static void simplify_block(struct simplifier *simplifier, struct ir_block *block
     change_set change = block->index < simplifier->loop_end ? CHANGED_VALUES : CHANGED_USERS;
     simplifier->convergence++;
 
-    /* After a change the walk resumes behind the last instruction that stayed as it was. */
+    /* After a change, the walk resumes after the last unchanged instruction. */
     struct ir_inst *settled = NULL;
     for (struct ir_inst *inst = block->first; inst; inst = settled ? settled->next : block->first) {
         bool copies_memory = inst->op == SpvOpCopyMemory;

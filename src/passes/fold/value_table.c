@@ -71,7 +71,9 @@ struct ir_inst *value_table_find_or_add(struct value_table *table, struct ir_ins
             continue;
         if (ir_dominates(entry->inst->block, inst->block))
             return entry->inst;
-        /* The sweep has left the old one's part of the dominator tree. */
+        /*
+         * The earlier instruction does not dominate this one, which takes its place in the table.
+         */
         entry->inst = inst;
         return NULL;
     }

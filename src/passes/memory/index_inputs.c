@@ -16,7 +16,7 @@
 #include "ir/stages.h"
 #include "passes/passes.h"
 
-/* The instructions that may make up one element, since each load gets a copy of them. */
+/* The most instructions that may build one element. Each load gets a copy of them. */
 enum {
     MAX_ELEMENT_SIZE = 256
 };
@@ -58,7 +58,7 @@ static bool loads_correspond(const struct comparison *comparison, const struct i
 }
 
 /* Whether the value is a part of a variable that was loaded whole. */
-static bool picks_from_variable(const struct ir_inst *value)
+static bool extracts_from_variable(const struct ir_inst *value)
 {
     return value->op == SpvOpCompositeExtract && ir_arg(value, 0)->op == SpvOpLoad &&
            ir_arg(ir_arg(value, 0), 0)->op == SpvOpVariable;
@@ -72,7 +72,7 @@ static bool same_literals(const struct ir_inst *a, const struct ir_inst *b, uint
     return true;
 }
 
-/* Whether `other` is made of its vertex just as `first` is made of vertex 0. */
+/* Whether `other` is built from its vertex in the same way as `first` is built from vertex 0. */
 static bool corresponds(struct comparison *comparison, const struct ir_inst *first,
                         const struct ir_inst *other)
 {
@@ -84,7 +84,7 @@ static bool corresponds(struct comparison *comparison, const struct ir_inst *fir
         return first == other;
     if (first->op == SpvOpLoad)
         return loads_correspond(comparison, first, other);
-    if (picks_from_variable(first))
+    if (extracts_from_variable(first))
         return ir_arg(first, 0) == ir_arg(other, 0) &&
                is_per_vertex_input(comparison, ir_arg(ir_arg(first, 0), 0)) &&
                first->literals[0] == 0 && other->literals[0] == comparison->vertex &&
@@ -97,7 +97,7 @@ static bool corresponds(struct comparison *comparison, const struct ir_inst *fir
     return true;
 }
 
-/* Makes of `vertex` what `first` makes of vertex 0. */
+/* Copies the code that builds `first`, with `vertex` in place of vertex 0. */
 static struct ir_inst *rebuild(struct ir_cursor at, struct ir_inst *first, struct ir_inst *vertex)
 {
     if (!first->block)
@@ -108,7 +108,7 @@ static struct ir_inst *rebuild(struct ir_cursor at, struct ir_inst *first, struc
         path.indices[0] = vertex;
         return ir_build_load(at, ir_build_chain(at, path.root, path.indices, path.length));
     }
-    if (picks_from_variable(first)) {
+    if (extracts_from_variable(first)) {
         struct ir_inst *pointer = ir_build_chain(at, ir_arg(ir_arg(first, 0), 0), &vertex, 1);
         return ir_build_extract(at, ir_build_load(at, pointer), first->literals + 1,
                                 first->literal_count - 1U);
@@ -121,7 +121,10 @@ static struct ir_inst *rebuild(struct ir_cursor at, struct ir_inst *first, struc
     return copy;
 }
 
-/* The one value of an array that is read element by element, some of them by a computed index. */
+/*
+ * The value that is stored to the array, if there is one store, of the whole array, and some load
+ * has a computed index. Otherwise NULL.
+ */
 static struct ir_inst *only_value(const struct ir_module *module, const struct ir_inst *array,
                                   const struct ir_variable_uses *own)
 {
@@ -158,7 +161,7 @@ static bool copies_vertices(const struct shader *shader, const struct ir_uses *u
     return true;
 }
 
-/* The element gets a variable of its own, which the passes for variables then dissolve. */
+/* The element gets a new local, which scalar replacement and SSA construction then remove. */
 static void load_from_inputs(struct ir_inst *load, struct ir_inst *first)
 {
     struct ir_cursor at = ir_before(load);

@@ -62,7 +62,10 @@ static struct ir_inst *only_constant(const struct ir_inst *variable,
     return constant;
 }
 
-/* A load before a store would have read an undefined value, so it may as well read the constant. */
+/*
+ * Makes that constant the initializer. A load before the first store read an undefined value, so
+ * reading the constant there is also correct.
+ */
 static void restore(struct ir_module *module, struct ir_inst *variable,
                     const struct ir_variable_uses *uses)
 {
@@ -76,7 +79,10 @@ static void restore(struct ir_module *module, struct ir_inst *variable,
             ir_remove(uses->accesses.at[i]);
 }
 
-/* NonWritable allows an initializer, and no store in its place. */
+/*
+ * A NonWritable variable may have an initializer but no store, so one whose initializer stays a
+ * store loses the decoration.
+ */
 static void allow_stores(struct ir_module *module, struct ir_inst *variable,
                          const struct ir_variable_uses *uses)
 {

@@ -3,7 +3,7 @@
  *
  *     vec4 tint;  void main() { tint = a; ... }    =>    void main() { vec4 tint; tint = a; ... }
  *
- * Must not touch one that another function uses, or whose address is passed on.
+ * Must not touch a variable that another function uses, or whose address is passed on.
  */
 #include "ir/build.h"
 #include "passes/passes.h"

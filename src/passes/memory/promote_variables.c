@@ -100,7 +100,9 @@ static bool overwrites(const struct ir_inst *access, const struct ir_inst *varia
     return access->op == SpvOpStore && ir_arg(access, 0) == variable;
 }
 
-/* No value crosses a join if each block writes before it reads, or one store dominates all. */
+/*
+ * No phi is needed if each block stores before it loads, or if the only store dominates every load.
+ */
 static bool may_need_phis(const struct local *local)
 {
     const ir_inst_array *accesses = &local->uses->accesses;
@@ -152,7 +154,10 @@ static void place_phi(struct promoter *promoter, struct local *local, struct ir_
     state->has_phi_for = local;
 }
 
-/* Outside what this block strictly dominates, the variable is written before it is read again. */
+/*
+ * The block that bounds where the variable is live: only blocks that it strictly dominates can need
+ * a phi.
+ */
 static const struct ir_block *scope_of(const struct promoter *promoter, const struct local *local)
 {
     const ir_inst_array *accesses = &local->uses->accesses;

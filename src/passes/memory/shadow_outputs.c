@@ -22,33 +22,33 @@ struct unit {
     struct ir_inst *type;
     struct ir_inst *copy;
     uint32_t loads, stores;
-    ir_lanes written; /* by some store, as far as that is plain to see */
+    ir_lanes written; /* the lanes that some store is known to write */
 };
 
 struct shadower {
     struct ir_module *module;
-    ir_inst_array handovers; /* the instructions at which the outputs are read */
-    bool found_handovers;
+    ir_inst_array emit_points; /* the returns or EmitVertex instructions that pass outputs on */
+    bool found_emit_points;
 };
 
-static bool hands_over(const struct ir_module *module, const struct ir_inst *inst)
+static bool emits_outputs(const struct ir_module *module, const struct ir_inst *inst)
 {
     if (module->stage == SPVLTO_STAGE_GEOMETRY)
         return inst->op == SpvOpEmitVertex || inst->op == SpvOpEmitStreamVertex;
     return inst->op == SpvOpReturn && inst->block->function == module->entry;
 }
 
-static const ir_inst_array *handovers(struct shadower *shadower)
+static const ir_inst_array *emit_points(struct shadower *shadower)
 {
     struct ir_module *module = shadower->module;
     bool emits = module->stage == SPVLTO_STAGE_GEOMETRY;
-    for (uint32_t i = 0; i < module->functions.count && !shadower->found_handovers; i++)
+    for (uint32_t i = 0; i < module->functions.count && !shadower->found_emit_points; i++)
         IR_EACH_BLOCK (block, module->functions.at[i])
             for (struct ir_inst *inst = emits ? block->first : block->last; inst; inst = inst->next)
-                if (hands_over(module, inst))
-                    IR_PUSH(module->scratch, shadower->handovers, inst);
-    shadower->found_handovers = true;
-    return &shadower->handovers;
+                if (emits_outputs(module, inst))
+                    IR_PUSH(module->scratch, shadower->emit_points, inst);
+    shadower->found_emit_points = true;
+    return &shadower->emit_points;
 }
 
 static bool is_worth_a_copy(struct shadower *shadower, const struct unit *unit)
@@ -57,7 +57,7 @@ static bool is_worth_a_copy(struct shadower *shadower, const struct unit *unit)
         return unit->loads && ir_can_invent(unit->type) &&
                !ir_has_decoration(ir_strip_arrays(unit->type), SpvDecorationBlock);
     return unit->loads || (unit->type->depth <= 1 && unit->type->op != SpvOpTypeArray &&
-                           unit->stores > 1 && unit->stores > handovers(shadower)->count);
+                           unit->stores > 1 && unit->stores > emit_points(shadower)->count);
 }
 
 /* IR_NONE for an access to the whole of a block. */
@@ -97,10 +97,11 @@ static void redirect_access(struct ir_module *module, const struct io_variable *
 }
 
 /*
- * What is never written is undefined, and zero is what most drivers would have made of it. They
- * spend nothing on a path that skips a store, so an output that has no other gap starts undefined.
+ * The copy's initial value. It is zero if the output is read back or has a lane that no store
+ * writes: that value is undefined, but most drivers give zero. Otherwise it is undefined, so that a
+ * path without a store costs nothing.
  */
-static struct ir_inst *first_value(struct ir_module *module, const struct unit *unit)
+static struct ir_inst *initial_value(struct ir_module *module, const struct unit *unit)
 {
     bool has_gaps = unit->loads || unit->written != ir_lanes_of(unit->type);
     return has_gaps && ir_has_zero(unit->type) ? ir_zero(module, unit->type)
@@ -113,15 +114,15 @@ static void add_copy(struct shadower *shadower, const struct io_variable *output
     struct ir_module *module = shadower->module;
     unit->copy = ir_new_global(module, SpvStorageClassPrivate, unit->type);
     unit->copy->flags |= output->inst->flags & IR_RELAXED;
-    ir_build_store(ir_before(module->entry->entry->first), unit->copy, first_value(module, unit));
-    for (uint32_t i = 0; unit->stores && i < handovers(shadower)->count; i++) {
-        struct ir_cursor at = ir_before(shadower->handovers.at[i]);
+    ir_build_store(ir_before(module->entry->entry->first), unit->copy, initial_value(module, unit));
+    for (uint32_t i = 0; unit->stores && i < emit_points(shadower)->count; i++) {
+        struct ir_cursor at = ir_before(shadower->emit_points.at[i]);
         struct ir_inst *value = ir_build_load(at, unit->copy);
         ir_build_store(at, build_pointer(at, output, member), value);
     }
 }
 
-/* The unit's own indices start at `first`. */
+/* `first` is the position in `path` of the first index within the unit. */
 static void count_access(struct unit *unit, const struct ir_inst *access,
                          const struct ir_path *path, uint32_t first)
 {
@@ -152,7 +153,10 @@ static void count_accesses(const struct ir_module *module, const struct ir_varia
     }
 }
 
-/* An access to a whole builtin block would become one to each member, capability or not. */
+/*
+ * An access to a whole builtin block would be split into one for each member, and some members may
+ * lack their capability.
+ */
 static bool can_redirect(const struct io_variable *output, const struct ir_variable_uses *uses)
 {
     bool is_builtin_block = ir_any_member_has(output->type, SpvDecorationBuiltIn);

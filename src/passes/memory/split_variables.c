@@ -26,7 +26,7 @@ struct split {
     struct ir_inst **parts; /* NULL for a member that is never read */
 };
 
-/* An array or matrix that only moves as a whole is cheaper as one value. */
+/* An array or matrix that is only loaded and stored whole is cheaper as one value. */
 static bool is_splittable(const struct split *split)
 {
     bool worthwhile = ir_pointee(split->variable)->op == SpvOpTypeStruct;

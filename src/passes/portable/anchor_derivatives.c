@@ -4,8 +4,8 @@
  *     e = fwidth(x);  r = select(c, e, y);    =>    e = copy(fwidth(x));  r = select(c, e, y);
  *
  * SPIRV-Cross writes a value with one use into the expression that uses it, here as
- * `c ? fwidth(x) : y`, where only some invocations compute it. So it does on the right of `&&` and
- * `||`, and for a phi on one edge of a branch. The copy makes it a variable.
+ * `c ? fwidth(x) : y`, where only some invocations compute it. The same happens on the right of
+ * `&&` and `||`, and for a phi's value on one edge of a branch. A copy becomes a variable instead.
  *
  * Changes no value. Must come after simplify(), which would remove the copies.
  */
@@ -15,8 +15,8 @@
 #include "passes/passes.h"
 
 struct usage {
-    uint8_t users; /* up to 2. A translator may fuse those that only move data, so not them. */
-    bool is_conditional; /* written into its user, it would run for only some invocations */
+    uint8_t users; /* up to 2, without those that only move data: a translator may fuse them */
+    bool is_conditional; /* inlined into its user, it would run for only some invocations */
 };
 
 static bool short_circuits(const struct ir_inst *inst, uint32_t operand)

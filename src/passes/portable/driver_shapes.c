@@ -1,13 +1,15 @@
 /*
- * Respell the last instances of two shapes of control flow that break drivers.
+ * Rewrite two shapes of control flow that break drivers.
  *
  *     loop { ... unreachable; }          =>    loop { ... return; }
  *     switch (0) { default: ... }        =>    switch (0) { case 0: default: ... }
  *
- * The first comes from a callee's own OpUnreachable; ir_connect_stubs() deals with those that no
- * branch reaches. The second is what lower_caseless_switches() had to leave.
+ * The first comes from inlining a callee that has an OpUnreachable; ir_connect_stubs() handles the
+ * blocks that no branch reaches. The second is a switch that lower_caseless_switches() had to
+ * leave.
  *
- * Changes no edge. Must come after simplify(), which would undo it.
+ * Must not change an edge, nor any switch if the input had a caseless one. Must come after
+ * simplify(), which would undo it.
  */
 #include "ir/build.h"
 #include "ir/cfg.h"
@@ -33,7 +35,7 @@ static void add_case(struct ir_block *block)
     ir_rewrite(module, block->last, SpvOpSwitch, &selector, 1, &(uint32_t){0}, 1);
 }
 
-static void respell_function(struct ir_function *function)
+static void rewrite_function(struct ir_function *function)
 {
     IR_EACH_BLOCK (block, function) {
         if (block->last->op == SpvOpUnreachable && block->reachable && !block->in_continue &&
@@ -48,6 +50,6 @@ static void respell_function(struct ir_function *function)
 change_set avoid_driver_shapes(struct optimizer *optimizer)
 {
     for (uint32_t i = 0; i < optimizer->module->functions.count; i++)
-        respell_function(optimizer->module->functions.at[i]);
+        rewrite_function(optimizer->module->functions.at[i]);
     return CHANGED_CFG;
 }

@@ -5,10 +5,10 @@
  *     undefined->member   =>    Pointer unset;  unset->member
  *
  * A validator rejects a negative constant index, a translated shader does not compile with one that
- * is out of bounds, and Mesa cannot compile an access through OpUndef. In the input these were
- * ordinary values, and they become that again, so the code does what it did.
+ * is out of bounds, and Mesa cannot compile an access through OpUndef. In the input these operands
+ * were computed values. They become computed values again, so the code does what it did.
  *
- * Must come after all other passes, which would undo it.
+ * Must not touch an index that is within bounds. Must come after simplify(), which would undo it.
  */
 #include "ir/build.h"
 #include "ir/constants.h"

@@ -16,7 +16,7 @@
 #include "ir/structure.h"
 #include "passes/passes.h"
 
-/* The phis of a set are bits of one word. Any further ones go last, and get copies. */
+/* A set of phis is one 64-bit word. Phis past that many go last, and their values are copied. */
 enum {
     MAX_ORDERED = 64
 };
@@ -25,7 +25,7 @@ typedef uint64_t phi_set;
 
 /* Which phis of one loop a value is computed from, without passing through another phi. */
 struct dependence {
-    const struct ir_block *loop; /* that `reads` holds for */
+    const struct ir_block *loop; /* the loop for which `reads` was computed */
     phi_set reads;
 };
 
@@ -80,7 +80,7 @@ static void copy_next_value(const struct orderer *orderer, struct ir_inst *phi)
         phi->args[orderer->back_edge] = ir_build_copy(ir_before(latch->last), next);
 }
 
-/* The first of the waiting phis that none of the others reads, or else the first of them. */
+/* The first waiting phi that no other waiting phi reads. In a cycle, the first waiting phi. */
 static uint32_t choose_next(const phi_set *reads, uint32_t count, phi_set waiting)
 {
     phi_set is_read = 0;
