@@ -121,7 +121,7 @@ static enum status optimize(struct options *options, struct diagnostics *diagnos
 static enum status act(struct options *options, struct diagnostics *diagnostics)
 {
     if (options->action == ACTION_HELP)
-        printf("%s", options_help);
+        options_print_help();
     else if (options->action == ACTION_VERSION)
         printf("spvlto %s (SPIR-V grammar %s)\n", SPVLTO_VERSION, spvlto_grammar_version());
     else
@@ -135,7 +135,7 @@ static enum status draft_manifest(int argc, char **argv, struct diagnostics *dia
     if (!init_parse_options(&options, argc, argv, diagnostics))
         return refuse_usage(diagnostics);
     if (options.wants_help)
-        printf("%s", options_help);
+        options_print_help();
     else
         init_run(&options, diagnostics);
     return diagnostics_flush(diagnostics) ? STATUS_DONE : STATUS_BAD_INPUT;

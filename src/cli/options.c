@@ -1,4 +1,4 @@
-/* getopt_long() splits the arguments; this checks them and words the errors. */
+/* The command line. One table describes the options to getopt_long() and in the help. */
 #include "cli/options.h"
 
 #include <getopt.h>
@@ -14,267 +14,244 @@
 
 const char program_name[] = "spvlto";
 
-const char options_help[] =
-    "Usage: spvlto [options] MANIFEST... -o DIR\n"
-    "       spvlto [options] sky.vert.spv sky.frag.spv -o DIR\n"
-    "       spvlto init DIR [-o FILE]    (draft a manifest from a folder of modules)\n"
-    "\n"
-    "Optimizes the SPIR-V modules of each Vulkan pipeline together. An optimized\n"
-    "module works only with the partners that it was listed with.\n"
-    "\n"
-    "Options:\n"
-    "  -o DIR                     write DIR/NAME/{vert,frag,...}.spv and pipeline.json\n"
-    "  --name NAME                without a manifest: name the pipeline\n"
-    "  --depth-only               without a manifest: there is no fragment stage\n"
-    "  -j N                       use N threads (default: the number of cores)\n"
-    "  -q                         print no summary\n"
-    "  -v                         summarize each pipeline of a batch in full\n"
-    "  --report FILE              write JSON, or a page if *.html; - is stdout; repeatable\n"
-    "  --budget FILE              fail if a pipeline exceeds the limits in FILE\n"
-    "  --baseline REPORT          print what grew since an earlier JSON report\n"
-    "  --dry-run                  report, but write no modules; needs no -o\n"
-    "  --why STAGE:OUTPUT         say what keeps an output alive; needs no -o\n"
-    "  --no-pack                  surviving varyings keep their Location and Component\n"
-    "  --move-code                move arithmetic between stages; changes rounding\n"
-    "  --no-invariant-position    do not make Position Invariant; a prepass may then differ\n"
-    "  --scalar-replacement N     split locals of up to N members (default: 100; 0: any)\n"
-    "  --skip NAME,...            leave out these transformations\n"
-    "  --print-after NAME,...     show each stage's code after these transformations\n"
-    "  --strip-debug              drop names, source text, lines and debug info\n"
-    "  --drop-unused              remove unused declarations; changes what reflection sees\n"
-    "  --preserve-bindings        with --drop-unused, keep descriptors and push constants\n"
-    "  --preserve-spec-constants  with --drop-unused, keep specialization constants\n"
-    "  --dedupe                   write each distinct module once, in DIR/modules\n"
-    "  --max-variants K           make at most K versions of a module that pipelines share\n"
-    "  --emit c                   also write DIR/NAME/pipeline.h, with uint32_t arrays\n"
-    "  --depfile FILE             write dependencies for Make and Ninja\n"
-    "  --stamp FILE               touch FILE after a run without errors\n"
-    "  --list-outputs             print the files that would be written, and write none\n"
-    "  @FILE                      read further arguments from FILE\n"
-    "  -h, --help                 print this help\n"
-    "  --version                  print the version and the SPIR-V grammar it knows\n"
-    "\n"
-    "A manifest is JSON, with paths relative to itself:\n"
-    "  { \"name\": \"sky\", \"stages\": [\"sky.vert.spv\", \"sky.frag.spv\"] }\n"
-    "\n"
-    "Exit status: 0 done, 1 bad input, 2 bad usage.\n";
-
 enum {
     MOST_THREADS = 1024
 };
 
-enum option_code {
-    OPTION_INPUT = 1,
-    OPTION_REPORT = UCHAR_MAX + 1,
-    OPTION_NAME,
-    OPTION_DEPTH_ONLY,
-    OPTION_BUDGET,
-    OPTION_BASELINE,
-    OPTION_DRY_RUN,
-    OPTION_WHY,
-    OPTION_NO_PACK,
-    OPTION_MOVE_CODE,
-    OPTION_NO_INVARIANT_POSITION,
-    OPTION_SCALAR_REPLACEMENT,
-    OPTION_SKIP,
-    OPTION_PRINT_AFTER,
-    OPTION_STRIP_DEBUG,
-    OPTION_DROP_UNUSED,
-    OPTION_PRESERVE_BINDINGS,
-    OPTION_PRESERVE_SPEC_CONSTANTS,
-    OPTION_DEDUPE,
-    OPTION_MAX_VARIANTS,
-    OPTION_EMIT,
-    OPTION_DEPFILE,
-    OPTION_STAMP,
-    OPTION_LIST_OUTPUTS,
-    OPTION_HELP,
-    OPTION_VERSION
+/* One option, as the user gave it. */
+struct given {
+    const char *name, *value;
+    void *field; /* the member of `options` that the option's row names */
+    struct options *options;
+    struct diagnostics *diagnostics;
 };
 
-/* The "-" returns inputs in order, as OPTION_INPUT. The ":" leaves the messages to us. */
-static const char short_options[] = "-:o:j:qvh";
-
-static const struct option long_options[] = {
-    {"report", required_argument, NULL, OPTION_REPORT},
-    {"name", required_argument, NULL, OPTION_NAME},
-    {"depth-only", no_argument, NULL, OPTION_DEPTH_ONLY},
-    {"budget", required_argument, NULL, OPTION_BUDGET},
-    {"baseline", required_argument, NULL, OPTION_BASELINE},
-    {"dry-run", no_argument, NULL, OPTION_DRY_RUN},
-    {"why", required_argument, NULL, OPTION_WHY},
-    {"no-pack", no_argument, NULL, OPTION_NO_PACK},
-    {"move-code", no_argument, NULL, OPTION_MOVE_CODE},
-    {"no-invariant-position", no_argument, NULL, OPTION_NO_INVARIANT_POSITION},
-    {"scalar-replacement", required_argument, NULL, OPTION_SCALAR_REPLACEMENT},
-    {"skip", required_argument, NULL, OPTION_SKIP},
-    {"print-after", required_argument, NULL, OPTION_PRINT_AFTER},
-    {"strip-debug", no_argument, NULL, OPTION_STRIP_DEBUG},
-    {"drop-unused", no_argument, NULL, OPTION_DROP_UNUSED},
-    {"preserve-bindings", no_argument, NULL, OPTION_PRESERVE_BINDINGS},
-    {"preserve-spec-constants", no_argument, NULL, OPTION_PRESERVE_SPEC_CONSTANTS},
-    {"dedupe", no_argument, NULL, OPTION_DEDUPE},
-    {"max-variants", required_argument, NULL, OPTION_MAX_VARIANTS},
-    {"emit", required_argument, NULL, OPTION_EMIT},
-    {"depfile", required_argument, NULL, OPTION_DEPFILE},
-    {"stamp", required_argument, NULL, OPTION_STAMP},
-    {"list-outputs", no_argument, NULL, OPTION_LIST_OUTPUTS},
-    {"help", no_argument, NULL, OPTION_HELP},
-    {"version", no_argument, NULL, OPTION_VERSION},
-    {0},
-};
-
-static void set_thread_count(struct options *options, const char *value,
-                             struct diagnostics *diagnostics)
+static void refuse_value(struct given given, const char *expected)
 {
-    char *end = NULL;
-    long count = strtol(value, &end, 10);
-    if (*end != '\0' || count < 1 || count > MOST_THREADS)
-        diagnose_error(diagnostics, place_of_program(),
-                       "-j takes a number of threads from 1 to %d, not \"%s\"", MOST_THREADS,
-                       value);
-    else
-        options->thread_count = (size_t)count;
+    diagnose_error(given.diagnostics, place_of_program(), "%s takes %s, not \"%s\"", given.name,
+                   expected, given.value);
 }
 
-static void set_split_limit(struct options *options, const char *value,
-                            struct diagnostics *diagnostics)
+static void set_flag(struct given given)
 {
-    char *end = NULL;
-    long long limit = strtoll(value, &end, 10);
-    if (end == value || *end != '\0' || limit < 0)
-        diagnose_error(
-            diagnostics, place_of_program(),
-            "--scalar-replacement takes a number of members, or 0 for no limit, not \"%s\"", value);
-    else
-        options->optimizer.scalar_replacement_limit =
-            limit == 0 || limit > UINT32_MAX ? UINT32_MAX : (uint32_t)limit;
+    *(bool *)given.field = true;
 }
 
-static void set_max_variants(struct options *options, const char *value,
-                             struct diagnostics *diagnostics)
+static void set_string(struct given given)
 {
-    char *end = NULL;
-    long limit = strtol(value, &end, 10);
-    if (*end != '\0' || limit < 1)
-        diagnose_error(diagnostics, place_of_program(),
-                       "--max-variants takes a number of versions from 1 up, not \"%s\"", value);
-    else
-        options->max_variants = (size_t)limit;
+    usage_set_once(given.field, given.name, given.value, given.diagnostics);
 }
 
-static void set_path(const char **path, const char *option, struct diagnostics *diagnostics)
+static void set_path(struct given given)
 {
-    usage_set_once(path, option, optarg, diagnostics);
-    if (is_standard_output(optarg) && strcmp(option, "--report") != 0)
-        diagnose_error(diagnostics, place_of_program(),
+    set_string(given);
+    if (is_standard_output(given.value))
+        diagnose_error(given.diagnostics, place_of_program(),
                        "%s does not take - for a standard stream; if it is a path, write ./-",
-                       option);
+                       given.name);
+}
+
+static void add_report(struct given given)
+{
+    given.field = &given.options->report_paths[given.options->report_count++];
+    set_string(given);
+}
+
+static void set_threads(struct given given)
+{
+    char *end = NULL;
+    long count = strtol(given.value, &end, 10);
+    if (*end != '\0' || count < 1 || count > MOST_THREADS)
+        diagnose_error(given.diagnostics, place_of_program(),
+                       "-j takes a number of threads from 1 to %d, not \"%s\"", MOST_THREADS,
+                       given.value);
+    *(size_t *)given.field = (size_t)count;
+}
+
+static void set_member_limit(struct given given)
+{
+    char *end = NULL;
+    long long limit = strtoll(given.value, &end, 10);
+    if (end == given.value || *end != '\0' || limit < 0)
+        refuse_value(given, "a number of members, or 0 for no limit");
+    *(uint32_t *)given.field = limit == 0 || limit > UINT32_MAX ? UINT32_MAX : (uint32_t)limit;
+}
+
+static void set_max_variants(struct given given)
+{
+    char *end = NULL;
+    long limit = strtol(given.value, &end, 10);
+    if (*end != '\0' || limit < 1)
+        refuse_value(given, "a number of versions from 1 up");
+    *(size_t *)given.field = (size_t)limit;
+}
+
+static void set_emit(struct given given)
+{
+    if (strcmp(given.value, "c") != 0)
+        refuse_value(given, "\"c\"");
+    set_flag(given);
+}
+
+static void set_question(struct given given)
+{
+    question_parse(given.field, given.value, given.diagnostics);
+}
+
+static void add_skipped(struct given given)
+{
+    given.options->optimizer.skip =
+        transformations_add(given.field, given.value, true, given.diagnostics);
+}
+
+static void add_printed(struct given given)
+{
+    given.options->optimizer.print_after =
+        transformations_add(given.field, given.value, false, given.diagnostics);
+}
+
+static void ask_for_help(struct given given)
+{
+    *(enum action *)given.field = ACTION_HELP;
+}
+
+static void ask_for_version(struct given given)
+{
+    *(enum action *)given.field = ACTION_VERSION;
+}
+
+#define FIELD(member) offsetof(struct options, member)
+
+static const struct option_row {
+    const char *name;
+    const char *value; /* as the help calls it; "" if the option takes none */
+    void (*apply)(struct given given);
+    size_t field;
+    const char *help;
+} rows[] = {
+    {"-o", "DIR", set_path, FIELD(output_folder),
+     "write DIR/NAME/{vert,frag,...}.spv and pipeline.json"},
+    {"--name", "NAME", set_string, FIELD(name), "without a manifest: name the pipeline"},
+    {"--depth-only", "", set_flag, FIELD(is_depth_only),
+     "without a manifest: there is no fragment stage"},
+    {"-j", "N", set_threads, FIELD(thread_count), "use N threads (default: the number of cores)"},
+    {"-q", "", set_flag, FIELD(quiet), "print no summary"},
+    {"-v", "", set_flag, FIELD(describes_each), "summarize each pipeline of a batch in full"},
+    {"--report", "FILE", add_report, FIELD(report_paths),
+     "write JSON, or a page if *.html; - is stdout; repeatable"},
+    {"--budget", "FILE", set_path, FIELD(budget_path),
+     "fail if a pipeline exceeds the limits in FILE"},
+    {"--baseline", "REPORT", set_path, FIELD(baseline_path),
+     "print what grew since an earlier JSON report"},
+    {"--dry-run", "", set_flag, FIELD(dry_run), "report, but write no modules; needs no -o"},
+    {"--why", "STAGE:OUTPUT", set_question, FIELD(why),
+     "say what keeps an output alive; needs no -o"},
+    {"--no-pack", "", set_flag, FIELD(optimizer.no_pack),
+     "surviving varyings keep their Location and Component"},
+    {"--move-code", "", set_flag, FIELD(optimizer.move_code),
+     "move arithmetic between stages; changes rounding"},
+    {"--no-invariant-position", "", set_flag, FIELD(optimizer.no_invariant_position),
+     "do not make Position Invariant; a prepass may then differ"},
+    {"--scalar-replacement", "N", set_member_limit, FIELD(optimizer.scalar_replacement_limit),
+     "split locals of up to N members (default: 100; 0: any)"},
+    {"--skip", "NAME,...", add_skipped, FIELD(skipped), "leave out these transformations"},
+    {"--print-after", "NAME,...", add_printed, FIELD(printed),
+     "show each stage's code after these transformations"},
+    {"--strip-debug", "", set_flag, FIELD(optimizer.strip_debug),
+     "drop names, source text, lines and debug info"},
+    {"--drop-unused", "", set_flag, FIELD(optimizer.drop_unused),
+     "remove unused declarations; changes what reflection sees"},
+    {"--preserve-bindings", "", set_flag, FIELD(optimizer.preserve_bindings),
+     "with --drop-unused, keep descriptors and push constants"},
+    {"--preserve-spec-constants", "", set_flag, FIELD(optimizer.preserve_spec_constants),
+     "with --drop-unused, keep specialization constants"},
+    {"--dedupe", "", set_flag, FIELD(dedupe), "write each distinct module once, in DIR/modules"},
+    {"--max-variants", "K", set_max_variants, FIELD(max_variants),
+     "make at most K versions of a module that pipelines share"},
+    {"--emit", "c", set_emit, FIELD(emit_c),
+     "also write DIR/NAME/pipeline.h, with uint32_t arrays"},
+    {"--depfile", "FILE", set_path, FIELD(depfile_path), "write dependencies for Make and Ninja"},
+    {"--stamp", "FILE", set_path, FIELD(stamp_path), "touch FILE after a run without errors"},
+    {"--list-outputs", "", set_flag, FIELD(list_outputs),
+     "print the files that would be written, and write none"},
+    {"-h", "", ask_for_help, FIELD(action), "the same as --help"},
+    {"--help", "", ask_for_help, FIELD(action), "print this help"},
+    {"--version", "", ask_for_version, FIELD(action),
+     "print the version and the SPIR-V grammar it knows"},
+};
+
+enum {
+    ROW_COUNT = sizeof rows / sizeof *rows,
+    CODE_OF_INPUT = 1,
+    FIRST_LONG_CODE = UCHAR_MAX + 1,
+    HELP_COLUMN = 29
+};
+
+void options_print_help(void)
+{
+    puts("Usage: spvlto [options] MANIFEST... -o DIR\n"
+         "       spvlto [options] sky.vert.spv sky.frag.spv -o DIR\n"
+         "       spvlto init DIR [-o FILE]    (draft a manifest from a folder of modules)\n"
+         "\n"
+         "Optimizes the SPIR-V modules of each Vulkan pipeline together. An optimized\n"
+         "module works only with the partners that it was listed with.\n"
+         "\n"
+         "Options:");
+    for (const struct option_row *row = rows; row != rows + ROW_COUNT; row++) {
+        int width = printf("  %s %s", row->name, row->value);
+        printf("%*s%s\n", HELP_COLUMN - width, "", row->help);
+    }
+    puts("  @FILE                      read further arguments from FILE\n"
+         "\n"
+         "A manifest is JSON, with paths relative to itself:\n"
+         "  { \"name\": \"sky\", \"stages\": [\"sky.vert.spv\", \"sky.frag.spv\"] }\n"
+         "\n"
+         "Exit status: 0 done, 1 bad input, 2 bad usage.");
+}
+
+/* What getopt_long() returns for the option. */
+static int code_of(const struct option_row *row)
+{
+    return row->name[1] == '-' ? FIRST_LONG_CODE + (int)(row - rows) : row->name[1];
+}
+
+struct getopt_tables {
+    char letters[sizeof "-:" + 2 * (size_t)ROW_COUNT];
+    struct option long_options[ROW_COUNT + 1];
+};
+
+static struct getopt_tables make_getopt_tables(void)
+{
+    /* With "-", inputs are returned in order, as CODE_OF_INPUT. With ":", nothing is printed. */
+    struct getopt_tables tables = {.letters = "-:"};
+    char *letter = strchr(tables.letters, '\0');
+    struct option *long_option = tables.long_options;
+    for (const struct option_row *row = rows; row != rows + ROW_COUNT; row++) {
+        int has_arg = row->value[0] ? required_argument : no_argument;
+        if (code_of(row) >= FIRST_LONG_CODE) {
+            *long_option++ = (struct option){row->name + 2, has_arg, NULL, code_of(row)};
+        } else {
+            *letter++ = row->name[1];
+            if (has_arg == required_argument)
+                *letter++ = ':';
+        }
+    }
+    return tables;
 }
 
 static void apply_option(struct options *options, int code, char **argv,
                          struct diagnostics *diagnostics)
 {
-    switch (code) {
-    case OPTION_INPUT:
+    const struct option_row *row = rows;
+    while (row != rows + ROW_COUNT && code_of(row) != code)
+        row++;
+    if (row != rows + ROW_COUNT)
+        row->apply(
+            (struct given){row->name, optarg, (char *)options + row->field, options, diagnostics});
+    else if (code == CODE_OF_INPUT)
         options->inputs[options->input_count++] = optarg;
-        break;
-    case 'o':
-        set_path(&options->output_folder, "-o", diagnostics);
-        break;
-    case OPTION_NAME:
-        usage_set_once(&options->name, "--name", optarg, diagnostics);
-        break;
-    case OPTION_DEPTH_ONLY:
-        options->is_depth_only = true;
-        break;
-    case 'j':
-        set_thread_count(options, optarg, diagnostics);
-        break;
-    case 'q':
-        options->quiet = true;
-        break;
-    case 'v':
-        options->describes_each = true;
-        break;
-    case OPTION_DRY_RUN:
-        options->dry_run = true;
-        break;
-    case OPTION_REPORT:
-        set_path(&options->report_paths[options->report_count++], "--report", diagnostics);
-        break;
-    case OPTION_BUDGET:
-        set_path(&options->budget_path, "--budget", diagnostics);
-        break;
-    case OPTION_BASELINE:
-        set_path(&options->baseline_path, "--baseline", diagnostics);
-        break;
-    case OPTION_WHY:
-        question_parse(&options->why, optarg, diagnostics);
-        break;
-    case OPTION_NO_PACK:
-        options->optimizer.no_pack = true;
-        break;
-    case OPTION_MOVE_CODE:
-        options->optimizer.move_code = true;
-        break;
-    case OPTION_NO_INVARIANT_POSITION:
-        options->optimizer.no_invariant_position = true;
-        break;
-    case OPTION_SCALAR_REPLACEMENT:
-        set_split_limit(options, optarg, diagnostics);
-        break;
-    case OPTION_SKIP:
-        options->optimizer.skip = transformations_add(&options->skipped, optarg, true, diagnostics);
-        break;
-    case OPTION_PRINT_AFTER:
-        options->optimizer.print_after =
-            transformations_add(&options->printed, optarg, false, diagnostics);
-        break;
-    case OPTION_STRIP_DEBUG:
-        options->optimizer.strip_debug = true;
-        break;
-    case OPTION_DROP_UNUSED:
-        options->optimizer.drop_unused = true;
-        break;
-    case OPTION_PRESERVE_BINDINGS:
-        options->optimizer.preserve_bindings = true;
-        break;
-    case OPTION_PRESERVE_SPEC_CONSTANTS:
-        options->optimizer.preserve_spec_constants = true;
-        break;
-    case OPTION_DEDUPE:
-        options->dedupe = true;
-        break;
-    case OPTION_MAX_VARIANTS:
-        set_max_variants(options, optarg, diagnostics);
-        break;
-    case OPTION_EMIT:
-        options->emit_c = strcmp(optarg, "c") == 0;
-        if (!options->emit_c)
-            diagnose_error(diagnostics, place_of_program(), "--emit takes \"c\", not \"%s\"",
-                           optarg);
-        break;
-    case OPTION_DEPFILE:
-        set_path(&options->depfile_path, "--depfile", diagnostics);
-        break;
-    case OPTION_STAMP:
-        set_path(&options->stamp_path, "--stamp", diagnostics);
-        break;
-    case OPTION_LIST_OUTPUTS:
-        options->list_outputs = options->dry_run = true;
-        break;
-    case 'h':
-    case OPTION_HELP:
-        options->action = ACTION_HELP;
-        break;
-    case OPTION_VERSION:
-        options->action = ACTION_VERSION;
-        break;
-    default:
+    else
         usage_refuse_option(code, argv, diagnostics);
-        break;
-    }
 }
 
 static bool are_one_path(const char *path, const char *other)
@@ -331,8 +308,9 @@ bool options_parse(struct options *options, int argc, char **argv, struct diagno
         diagnose_out_of_memory(diagnostics, place_of_program());
         return false;
     }
+    struct getopt_tables tables = make_getopt_tables();
     int code = 0;
-    while ((code = getopt_long(argc, argv, short_options, long_options, NULL)) != -1) {
+    while ((code = getopt_long(argc, argv, tables.letters, tables.long_options, NULL)) != -1) {
         if (usage_check_value(code, argv, diagnostics))
             apply_option(options, code, argv, diagnostics);
         if (diagnostics->error_count > 0)
@@ -342,7 +320,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct diagno
     for (int i = optind; i < argc; i++)
         options->inputs[options->input_count++] = argv[i];
 
-    options->dry_run |= options->why.stage && !options->output_folder;
+    options->dry_run |= options->list_outputs || (options->why.stage && !options->output_folder);
     if (options->action == ACTION_OPTIMIZE)
         check_complete(options, diagnostics);
     options->has_colour = colour_is_wanted(options_summary_stream(options));

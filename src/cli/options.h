@@ -41,7 +41,7 @@ struct options {
     spvlto_options optimizer;
 };
 
-extern const char options_help[];
+void options_print_help(void);
 
 /* Returns false on bad usage. Borrows `argv`. Free the options either way. */
 bool options_parse(struct options *options, int argc, char **argv, struct diagnostics *diagnostics);
