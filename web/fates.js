@@ -13,7 +13,7 @@ const FATES = {
   },
   unread: { symbol: "×", meaning: "Nothing after this stage needs it" },
   constant: { symbol: "#", meaning: "The next stage has its value built in" },
-  duplicate: { symbol: "=", meaning: "The next stage reads its twin" },
+  duplicate: { symbol: "=", meaning: "The next stage reads an equal output" },
   moved: { symbol: "ƒ", meaning: "Moving code between the stages made it needless" },
 };
 
@@ -118,11 +118,11 @@ function spellVariable(scalars) {
  * Such as "normal.xy, now at 2.zw".
  * @param {Scalar[]} duplicates
  */
-function spellTwins(duplicates) {
-  const twins = duplicates.flatMap(({ twin }) => twin ?? []);
-  const outputs = Map.groupBy(twins, ({ name, location }) => name ?? location).values();
+function spellOriginals(duplicates) {
+  const originals = duplicates.flatMap(({ original }) => original ?? []);
+  const outputs = Map.groupBy(originals, ({ name, location }) => name ?? location).values();
   const names = [...outputs].map((part) => spellVariable(part) || "an unnamed output");
-  const places = spellPlaces(twins.map(newPlace));
+  const places = spellPlaces(originals.map(newPlace));
   return `${names.join(" and ")}${places && `, now at ${places}`}`;
 }
 
@@ -143,7 +143,7 @@ export function summarizeFates(scalars) {
       packed: `→ ${spellPlaces(part.map(newPlace))}`,
       unread: "unread",
       constant: `is ${part.map(({ value }) => value).join(", ")}`,
-      duplicate: `= ${spellTwins(part)}`,
+      duplicate: `= ${spellOriginals(part)}`,
       moved: "moved",
     }[fate];
     return words ? [`${letters} ${words}`.trim()] : [];
@@ -170,7 +170,7 @@ export function describeFate(scalar) {
     packed: `packed into ${place}`,
     unread: "unread",
     constant: `constant ${scalar.value}`,
-    duplicate: `duplicate of ${spellTwins([scalar])}`,
+    duplicate: `duplicate of ${spellOriginals([scalar])}`,
     moved: "moved",
   }[fate];
   const sentences = [

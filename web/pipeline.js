@@ -76,7 +76,7 @@ function scalarsOf({ outputs, left_alone }, isPatch) {
   return scalars.map((scalar) => ({
     ...scalar,
     left_alone: isWholeLeftAlone || scalar.left_alone,
-    twin: scalars.find((each) => isAt(each, scalar.of)),
+    original: scalars.find((each) => isAt(each, scalar.of)),
   }));
 }
 

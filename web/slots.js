@@ -128,7 +128,8 @@ function neighbour(marks, mark, key) {
 }
 
 /**
- * Pointing at or focusing a slot rings it, its other place and its twin. The slots are one tab stop.
+ * Pointing at or focusing a slot rings it, its other place and the output it duplicates.
+ * The slots are one tab stop.
  * @param {Mark[]} marks
  * @param {(words: string) => void} explain
  */
@@ -137,7 +138,7 @@ function makeExplorable(marks, explain) {
   const show = (chosen) => {
     for (const { node, scalar } of marks) {
       node.classList.toggle("chosen", scalar === chosen);
-      node.classList.toggle("twin", isAt(scalar, chosen?.of));
+      node.classList.toggle("original", isAt(scalar, chosen?.of));
     }
     explain(chosen ? describeFate(chosen) : "");
   };

@@ -19,7 +19,7 @@ interface Scalar extends Place {
   value?: string;
   of?: Place;
   /** The page adds it: the scalar that `of` names. */
-  twin?: Scalar;
+  original?: Scalar;
 }
 
 /** An output, a builtin or, with neither, a whole interface. */

@@ -10,7 +10,7 @@ static VkDescriptorSetLayout create_set_layout(const struct device *device, cons
                                                uint32_t set)
 {
     VkDescriptorSetLayoutBinding *slots =
-        TRIAL_NEW(device->trial, VkDescriptorSetLayoutBinding, plan->bindings.count);
+        VERIFICATION_NEW(device->verification, VkDescriptorSetLayoutBinding, plan->bindings.count);
     uint32_t count = 0;
     for (size_t i = 0; i < plan->bindings.count; i++) {
         const struct binding *binding = &plan->bindings.at[i];
@@ -40,9 +40,11 @@ VkPipelineLayout create_layout(const struct device *device, const struct plan *p
     for (size_t i = 0; i < plan->bindings.count; i++) {
         uint32_t set = plan->bindings.at[i].set;
         if (set >= limits->maxBoundDescriptorSets)
-            conclude(device->trial, VERDICT_UNSUPPORTED, "the device lacks descriptor set %u", set);
+            conclude(device->verification, VERDICT_UNSUPPORTED,
+                     "the device lacks descriptor set %u", set);
         while (sets.count <= set)
-            APPEND(device->trial, sets, create_set_layout(device, plan, (uint32_t)sets.count));
+            APPEND(device->verification, sets,
+                   create_set_layout(device, plan, (uint32_t)sets.count));
     }
     VkPushConstantRange range = {plan->stages, 0, limits->maxPushConstantsSize};
     VkPipelineLayoutCreateInfo info = {
@@ -73,17 +75,18 @@ static bool belongs_to(const struct module *module, VkGraphicsPipelineLibraryFla
     return !parts || wants_fragment == (module->kind == SPVLTO_STAGE_FRAGMENT);
 }
 
-static VkPipelineVertexInputStateCreateInfo vertex_input(struct trial *trial,
+static VkPipelineVertexInputStateCreateInfo vertex_input(struct verification *verification,
                                                          const struct plan *plan)
 {
-    VkVertexInputBindingDescription *buffer = TRIAL_NEW(trial, VkVertexInputBindingDescription, 1);
+    VkVertexInputBindingDescription *buffer =
+        VERIFICATION_NEW(verification, VkVertexInputBindingDescription, 1);
     LIST(VkVertexInputAttributeDescription) attributes = {0};
     for (size_t i = 0; i < plan->attributes.count; i++) {
         const struct varying *input = &plan->attributes.at[i];
         VkVertexInputAttributeDescription attribute = {
             input->location, 0, wide_format(input->kind).vulkan, buffer->stride};
         buffer->stride += ATTRIBUTE_BYTES;
-        APPEND(trial, attributes, attribute);
+        APPEND(verification, attributes, attribute);
     }
     return (VkPipelineVertexInputStateCreateInfo){
         VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
@@ -112,7 +115,7 @@ VkPipeline compile(const struct device *device, const struct plan *plan, VkPipel
         .depthAttachmentFormat = VK_FORMAT_D32_SFLOAT};
     VkGraphicsPipelineLibraryCreateInfoEXT library = {
         VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT, &rendering, parts};
-    VkPipelineVertexInputStateCreateInfo input = vertex_input(device->trial, plan);
+    VkPipelineVertexInputStateCreateInfo input = vertex_input(device->verification, plan);
     const VkDynamicState dynamic[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
 
     VkGraphicsPipelineCreateInfo info = {

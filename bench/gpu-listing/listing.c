@@ -14,7 +14,7 @@ static void print_statistics(const struct device *device,
     uint32_t count = 0;
     must(device, get(device->handle, program, &count, NULL), "count statistics");
     VkPipelineExecutableStatisticKHR *all =
-        TRIAL_NEW(device->trial, VkPipelineExecutableStatisticKHR, count);
+        VERIFICATION_NEW(device->verification, VkPipelineExecutableStatisticKHR, count);
     for (uint32_t i = 0; i < count; i++)
         all[i].sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR;
     must(device, get(device->handle, program, &count, all), "give statistics");
@@ -29,13 +29,13 @@ static void print_assembly(const struct device *device, const VkPipelineExecutab
         LOAD(device, vkGetPipelineExecutableInternalRepresentationsKHR);
     uint32_t count = 0;
     must(device, get(device->handle, program, &count, NULL), "count listings");
-    VkPipelineExecutableInternalRepresentationKHR *all =
-        TRIAL_NEW(device->trial, VkPipelineExecutableInternalRepresentationKHR, count);
+    VkPipelineExecutableInternalRepresentationKHR *all = VERIFICATION_NEW(
+        device->verification, VkPipelineExecutableInternalRepresentationKHR, count);
     for (uint32_t i = 0; i < count; i++)
         all[i].sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INTERNAL_REPRESENTATION_KHR;
     must(device, get(device->handle, program, &count, all), "measure listings");
     for (uint32_t i = 0; i < count; i++)
-        all[i].pData = TRIAL_NEW(device->trial, char, all[i].dataSize + 1);
+        all[i].pData = VERIFICATION_NEW(device->verification, char, all[i].dataSize + 1);
     must(device, get(device->handle, program, &count, all), "give listings");
     for (uint32_t i = 0; i < count; i++)
         if (strcmp(all[i].name, "Assembly") == 0)

@@ -39,10 +39,10 @@ static void find_device(struct device *device)
     must(device, vkCreateInstance(&info, NULL, &device->instance), "start");
     if (vkEnumeratePhysicalDevices(device->instance, &(uint32_t){1}, &device->physical) < 0 ||
         !device->physical)
-        conclude(device->trial, VERDICT_UNSUPPORTED, "there is no Vulkan device");
+        conclude(device->verification, VERDICT_UNSUPPORTED, "there is no Vulkan device");
     vkGetPhysicalDeviceProperties(device->physical, &device->properties);
     if (!query_features(device->physical, &device->features))
-        conclude(device->trial, VERDICT_UNSUPPORTED, "out of memory");
+        conclude(device->verification, VERDICT_UNSUPPORTED, "out of memory");
 }
 
 static void open_device(struct device *device)
@@ -56,9 +56,9 @@ static void open_device(struct device *device)
 
     LIST(const char *) extensions = {0};
     for (size_t i = 0; i < features->extension_count; i++)
-        APPEND(device->trial, extensions, features->extensions[i]);
+        APPEND(device->verification, extensions, features->extensions[i]);
     for (size_t i = 0; i < sizeof listing_extensions / sizeof *listing_extensions; i++)
-        APPEND(device->trial, extensions, listing_extensions[i]);
+        APPEND(device->verification, extensions, listing_extensions[i]);
     VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR listings = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
         &features->v10, VK_TRUE};
@@ -77,26 +77,26 @@ static void open_device(struct device *device)
          "open with pipeline libraries and executable properties");
 }
 
-static const struct pipeline *read_pipeline(struct trial *trial, const char *path)
+static const struct pipeline *read_pipeline(struct verification *verification, const char *path)
 {
     struct file_contents contents;
     const char *failure = file_read(path, &contents);
     if (failure)
-        conclude(trial, VERDICT_UNSUPPORTED, "cannot read %s: %s", path, failure);
+        conclude(verification, VERDICT_UNSUPPORTED, "cannot read %s: %s", path, failure);
     struct diagnostics diagnostics = {0};
     struct manifest manifest = manifest_parse(path, &contents, &diagnostics);
     free(contents.bytes);
     if (!diagnostics_flush(&diagnostics) || manifest.pipeline_count != 1)
-        conclude(trial, VERDICT_UNSUPPORTED, "%s must describe one pipeline", path);
+        conclude(verification, VERDICT_UNSUPPORTED, "%s must describe one pipeline", path);
     return manifest.pipelines;
 }
 
 static void print_pipeline(const struct device *device, const char *manifest, const char *folder)
 {
-    const struct pipeline *pipeline = read_pipeline(device->trial, manifest);
+    const struct pipeline *pipeline = read_pipeline(device->verification, manifest);
     const struct stage *descriptions[MAX_STAGES];
-    const struct side *original = load_original(device->trial, pipeline, descriptions);
-    const struct side *side = load_optimized(device->trial, folder, original);
+    const struct side *original = load_original(device->verification, pipeline, descriptions);
+    const struct side *side = load_optimized(device->verification, folder, original);
     struct plan plan = make_plan(device, original, &pipeline->state);
     VkPipelineLayout layout = create_layout(device, &plan);
 
@@ -114,8 +114,8 @@ static void print_pipeline(const struct device *device, const char *manifest, co
 static _Noreturn void answer(const struct device *device, const char *manifest, const char *folder)
 {
     alarm(TIMEOUT_SECONDS);
-    if (setjmp(device->trial->on_verdict))
-        printf("== failed: %s\n", device->trial->verdict.detail);
+    if (setjmp(device->verification->on_verdict))
+        printf("== failed: %s\n", device->verification->verdict.detail);
     else
         print_pipeline(device, manifest, folder);
     _exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
@@ -139,7 +139,7 @@ static void serve(const struct device *device)
             answer(device, manifest, folder);
         int status = 0;
         if (child < 0 || waitpid(child, &status, 0) < 0)
-            conclude(device->trial, VERDICT_UNSUPPORTED, "cannot run a child process");
+            conclude(device->verification, VERDICT_UNSUPPORTED, "cannot run a child process");
         if (status != 0)
             puts("\n== failed: the driver crashed or hung");
         puts("== end");
@@ -148,10 +148,10 @@ static void serve(const struct device *device)
 
 int main(void)
 {
-    static struct trial trial;
-    static struct device device = {.trial = &trial};
-    if (setjmp(trial.on_verdict)) {
-        (void)fprintf(stderr, "gpu-listing: error: %s\n", trial.verdict.detail);
+    static struct verification verification;
+    static struct device device = {.verification = &verification};
+    if (setjmp(verification.on_verdict)) {
+        (void)fprintf(stderr, "gpu-listing: error: %s\n", verification.verdict.detail);
         return EXIT_FAILURE;
     }
     find_device(&device);

@@ -24,7 +24,10 @@ static bool is_letter_or_digit(char letter)
     return isalnum((unsigned char)letter) || (unsigned char)letter > SCHAR_MAX;
 }
 
-/* As in bob's, but not in --report='a b' or -o'a b'. `word` is where the argument starts. */
+/*
+ * Whether the quote is an apostrophe, as in bob's. In --report='a b' and -o'a b' it opens a
+ * quotation. `word` is where the argument starts.
+ */
 static bool is_apostrophe(const char *word, const char *at)
 {
     bool follows_short_option = word[0] == '-' && at == word + 2;
@@ -71,7 +74,9 @@ static const char *split_off(struct text *words, const char **cursor)
     return NULL;
 }
 
-/* Returns NULL on success. Otherwise returns the cause, and narrows `place` down to it. */
+/*
+ * Returns NULL on success. Otherwise returns the cause, and sets `place` to where the mistake is.
+ */
 static const char *split(struct text *words, const struct file_contents *contents,
                          struct place *place)
 {
@@ -110,7 +115,7 @@ static bool append_file(struct text *words, const char *path, struct diagnostics
     return !failure;
 }
 
-/* `words` holds them one after another, each with its NUL. */
+/* `words` holds the arguments one after another, each ended by a NUL. */
 static bool index_words(struct arguments *arguments, const struct text *words)
 {
     size_t count = 0;
@@ -133,22 +138,22 @@ bool arguments_expand(struct arguments *arguments, int argc, char **argv,
     arguments->files = storage_array(&arguments->storage, (size_t)argc, sizeof *arguments->files);
     struct text words = {0};
     bool may_expand = true;
-    bool is_sound = true;
-    for (int i = 0; i < argc && is_sound && arguments->files; i++) {
+    bool is_valid = true;
+    for (int i = 0; i < argc && is_valid && arguments->files; i++) {
         may_expand &= strcmp(argv[i], "--") != 0;
         if (may_expand && i > 0 && argv[i][0] == '@') {
             arguments->files[arguments->file_count++] = argv[i] + 1;
-            is_sound = append_file(&words, argv[i] + 1, diagnostics);
+            is_valid = append_file(&words, argv[i] + 1, diagnostics);
         } else {
             text_append(&words, argv[i], strlen(argv[i]) + 1);
         }
     }
-    if (is_sound && !index_words(arguments, &words)) {
+    if (is_valid && !index_words(arguments, &words)) {
         diagnose_out_of_memory(diagnostics, place_of_program());
-        is_sound = false;
+        is_valid = false;
     }
     text_free(&words);
-    return is_sound;
+    return is_valid;
 }
 
 void arguments_free(struct arguments *arguments)

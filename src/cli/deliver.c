@@ -37,18 +37,21 @@ static void finish_job(void *context, struct job *job, const spvlto_pipeline *op
         gates_check(job, optimized);
 }
 
-/* For --list-outputs, these need not run, and their modules need not exist yet. */
-static void list_foreseeable_outputs(struct batch *batch, const struct options *options)
+/*
+ * With --list-outputs, a job whose manifest tells its outputs need not run, and its modules need
+ * not exist yet.
+ */
+static void list_known_outputs(struct batch *batch, const struct options *options)
 {
     for (struct job *job = batch->jobs; job != batch->jobs + batch->job_count; job++)
-        if (job_is_runnable(job) && job_is_foreseeable(job, options))
-            job->succeeded = output_foresee(job, options);
+        if (job_is_runnable(job) && job_outputs_are_known(job, options))
+            job->succeeded = output_list_known(job, options);
 }
 
 void deliver_batch(struct batch *batch, const struct options *options,
                    struct diagnostics *diagnostics)
 {
-    list_foreseeable_outputs(batch, options);
+    list_known_outputs(batch, options);
     if (!batch_order(batch))
         diagnose_out_of_memory(diagnostics, place_of_program());
     if (batch->distinct_count == 0)

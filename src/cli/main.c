@@ -106,7 +106,7 @@ static enum status optimize(struct options *options, struct diagnostics *diagnos
         gates_publish(&gates, &batch, options, diagnostics);
     }
 
-    /* After the summary, so that a long one does not scroll them away. */
+    /* Diagnostics come after the summary, so that a long summary does not scroll them away. */
     bool clean = flush_all_diagnostics(&inputs, &batch, diagnostics);
     if (clean && !options->dry_run) {
         build_files_write(&batch, options, diagnostics);

@@ -259,7 +259,10 @@ static bool are_one_path(const char *path, const char *other)
     return path && other && file_is_same_target(path, other);
 }
 
-/* A clash that shows only once the files exist, as through a dangling link, is refused then. */
+/*
+ * Some clashes show only once the files exist, as through a dangling link. Those are refused when
+ * the files are written.
+ */
 static void check_own_file(const struct options *options, const char *option, const char *path,
                            struct diagnostics *diagnostics)
 {
@@ -300,7 +303,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct diagno
         return false;
     argc = options->arguments.count;
     argv = options->arguments.words;
-    /* The inputs gather at the front, over the arguments that have been read. */
+    /* The inputs are collected at the front of `argv`, over arguments that have been read. */
     options->inputs = argv + 1;
     options->report_paths =
         storage_array(&options->arguments.storage, (size_t)argc, sizeof *options->report_paths);

@@ -50,7 +50,10 @@ void options_free(struct options *options);
 /* Standard output, or standard error if a report goes there. */
 FILE *options_summary_stream(const struct options *options);
 
-/* Whether each job must make its entry of the JSON report, and whether it needs the details. */
+/*
+ * Whether each job must make its entry of the JSON report, and whether it needs the library's
+ * details.
+ */
 bool options_need_report(const struct options *options);
 bool options_need_details(const struct options *options);
 

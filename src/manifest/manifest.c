@@ -17,7 +17,10 @@ static const struct document_kind manifest_kind = {
                    "compile a shader to binary SPIR-V first",
 };
 
-/* "pipelines" makes a manifest a batch. It is listed for a lone pipeline to catch misspellings. */
+/*
+ * "pipelines" makes a manifest a batch. It is listed for a single pipeline too, so that it can be
+ * suggested for a misspelt key.
+ */
 static const char *const lone_pipeline_keys[] = {
     "name", "stages", "state", "version", "$schema", "pipelines", NULL,
 };
@@ -47,7 +50,9 @@ static void read_member(struct reader *reader, const struct node *member, struct
     }
 }
 
-/* Lays the members of `object` over `pipeline`. Returns false after any mistake. */
+/*
+ * Overrides the fields of `pipeline` with the members of `object`. Returns false after any mistake.
+ */
 static bool read_object(struct reader *reader, const struct node *object, const char *const *keys,
                         struct pipeline *pipeline)
 {

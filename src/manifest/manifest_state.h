@@ -5,7 +5,7 @@
 #include "manifest/pipeline.h"
 #include "support/json/reader.h"
 
-/* Changes only the fields that the object names, so that it can be laid over the defaults. */
+/* Changes only the fields that the object names, so that the others keep their defaults. */
 void manifest_read_state(struct reader *reader, const struct node *object, spvlto_state *state);
 
 #endif

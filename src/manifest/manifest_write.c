@@ -38,7 +38,10 @@ static json_t *encode_stage(const struct stage *stage)
     json_t *object = json_object();
     json_tree_set(&object, "stage", json_string(stage_word(stage->kind)));
     json_tree_set(&object, "module", json_string(stage->module));
-    /* A name that no manifest can hold was found without one, and will be again. */
+    /*
+     * JSON cannot hold an entry name that is not UTF-8. The entry point was found without its name,
+     * and will be again.
+     */
     if (stage->entry[0] && is_utf8(stage->entry))
         json_tree_set(&object, "entry", json_string(stage->entry));
     if (stage->keep_count > 0)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "manifest/lookalike.h"
+#include "manifest/wrong_format.h"
 
 bool module_file_has_magic(const struct file_contents *contents)
 {
@@ -23,7 +23,7 @@ static bool check_words(const char *path, const struct file_contents *contents,
         return false;
     }
     if (!module_file_has_magic(contents)) {
-        const char *mistake = lookalike_describe(contents);
+        const char *mistake = wrong_format_describe(contents);
         diagnose_error(diagnostics, place_of_word(path, 0), "%s",
                        mistake ? mistake
                                : "not a SPIR-V module: the magic number is missing; "

@@ -13,7 +13,10 @@ bool pipeline_name_check(const struct pipeline *pipeline, struct diagnostics *di
 /* Windows takes "nul", "NUL .old" and "com1.sky" for devices, in any folder. */
 bool pipeline_name_is_device(const char *name);
 
-/* What its names in a C header start with: "forest-shadow" gives "spv_forest_shadow". */
+/*
+ * Adds the prefix of the pipeline's identifiers in a C header: "forest-shadow" gives
+ * "spv_forest_shadow".
+ */
 void pipeline_name_add_identifier(struct text *text, const char *name);
 
 #endif

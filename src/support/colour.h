@@ -1,4 +1,4 @@
-/* Colour for a terminal. It only ever repeats what the words say. */
+/* Colour for a terminal. Nothing is said by colour alone. */
 #ifndef SPVLTO_SUPPORT_COLOUR_H
 #define SPVLTO_SUPPORT_COLOUR_H
 

@@ -47,7 +47,10 @@ void diagnose_note(struct diagnostics *diagnostics, struct place place, const ch
     PRINTF_LIKE(3, 4);
 void diagnose_out_of_memory(struct diagnostics *diagnostics, struct place place);
 
-/* What the list holds so far still counts, but is not printed, since another list says the same. */
+/*
+ * Stops the messages so far from being printed, for when another list has the same ones. Errors
+ * among them still count.
+ */
 void diagnostics_mute(struct diagnostics *diagnostics);
 
 /* Prints the list on standard error and empties it. Returns false if it held an error. */

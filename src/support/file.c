@@ -141,7 +141,10 @@ const char *file_create(const char *path, const void *bytes, size_t size)
     return write_and_close(descriptor, path, bytes, size);
 }
 
-/* Runs that write one file at once share its draft's name. The one that loses the draft retries. */
+/*
+ * Two runs that write the same file at once use the same draft name. A run whose draft is taken by
+ * the other tries again.
+ */
 static const char *replace_by_draft(const char *path, const char *draft, const void *bytes,
                                     size_t size)
 {
@@ -219,7 +222,7 @@ bool file_is_same(const char *path, const char *other_path)
            are_one_file(&one, &other);
 }
 
-/* Goes up both paths, name by name, until one of them exists. */
+/* Compares the two paths from their ends, name by name, until one of the remaining paths exists. */
 static bool would_be_same(struct storage *storage, const char *path, const char *other)
 {
     while (path && other && !file_exists(path) && !file_exists(other)) {
@@ -278,7 +281,7 @@ const char *file_create_folders(const char *path)
     char *parent = strdup(path);
     if (!parent)
         return "out of memory";
-    /* A parent that cannot be made shows in the last step. */
+    /* If a parent cannot be made, making the folder itself fails too, and that is reported. */
     for (size_t i = 0; path[i]; i++) {
         if (!path_is_separator(path[i]))
             continue;

@@ -28,11 +28,16 @@ bool file_holds(const char *path, const void *bytes, size_t size);
 /* A draft is a file's new contents, under a temporary name beside it. */
 #define DRAFT_SUFFIX ".spvlto-new"
 
-/* Makes a new file. Whatever had its name is removed first, and never written through. */
+/*
+ * Makes a new file. An existing file or link of that name is removed first, so a link's target is
+ * never written.
+ */
 const char *file_create(const char *path, const void *bytes, size_t size);
 
-/* Writes beside `path` and renames, so that a failure leaves the old file. A link or a device,
- * which the rename would destroy, is written through. */
+/*
+ * Writes a draft and renames it, so that a failure leaves the old file. A link or a device is
+ * written directly, since the rename would destroy it.
+ */
 const char *file_replace(const char *path, const void *bytes, size_t size);
 
 /* Removes the draft that a killed file_replace() may have left. */

@@ -43,7 +43,7 @@ size_t platform_core_count(void);
 /* Like fputs(). */
 int platform_print(const char *text, FILE *stream);
 
-/* Whether standard error is a terminal, which from then on takes ANSI escapes. */
+/* Returns whether standard error is a terminal, and if so enables ANSI escapes on it. */
 bool platform_prepare_terminal(void);
 
 /* Like open(), for bytes. It does not wait for a named pipe's writer. */
@@ -55,8 +55,10 @@ int platform_open_to_write(const char *path);
 /* The same for a file that must not exist yet, not even as a link. */
 int platform_open_new(const char *path);
 
-/* Waits until no other process holds the folder's lock, which ends with its process at the latest.
- * Where the file system has no locks, the lock is not held. Unlock it on the same thread. */
+/*
+ * Takes the folder's lock, waiting for any other process that holds it. A process that ends loses
+ * its lock. Where the file system has no locks, none is taken. Unlock on the same thread.
+ */
 struct folder_lock platform_lock_folder(const char *path);
 void platform_unlock_folder(struct folder_lock *lock);
 

@@ -6,7 +6,7 @@
 
 #include "support/diagnostics.h"
 
-/* It is an error if the text ran out of memory, or if the stream does not take all of it. */
+/* Reports an error if the text ran out of memory, or if it cannot all be written. */
 void print_text(FILE *stream, const struct text *text, struct diagnostics *diagnostics);
 
 #endif

@@ -1,4 +1,4 @@
-/* An owner of small allocations that all end together, such as the strings of one manifest. */
+/* An arena: small allocations that are all freed together, such as the strings of one manifest. */
 #ifndef SPVLTO_SUPPORT_STORAGE_H
 #define SPVLTO_SUPPORT_STORAGE_H
 

@@ -6,7 +6,9 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-/* What a main thread has on Linux. Other threads get as little as 128 KiB on some systems. */
+/*
+ * The stack size of a main thread on Linux. Other threads get as little as 128 KiB on some systems.
+ */
 enum {
     STACK_BYTES = 8 << 20
 };

@@ -1,4 +1,10 @@
-/* spvlto-verify: read the manifests, judge each pipeline, and say what came of it. */
+/*
+ * spvlto-verify: read the manifests, check each pipeline, and report the results.
+ *
+ * read/ has modules, their interfaces and bindings. instrument/ edits modules so that random inputs
+ * draw something. draw/ has the Vulkan objects. compare/ reaches the verdict. Each includes only
+ * those before it, and none uses the optimizer.
+ */
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -6,9 +12,9 @@
 
 #include "spvlto.h"
 #include "verify/options.h"
-#include "verify/roster.h"
 #include "verify/summary.h"
 #include "verify/workers.h"
+#include "verify/worklist.h"
 
 enum status {
     STATUS_PASSED = 0,
@@ -29,18 +35,18 @@ static bool check_optimized_folder(const char *path, struct diagnostics *diagnos
 
 static bool verify(const struct options *options, struct diagnostics *diagnostics)
 {
-    struct roster roster = roster_read(options, diagnostics);
+    struct worklist worklist = worklist_read(options, diagnostics);
     struct summary summary;
-    bool complete = summary_begin(&summary, &roster, options, diagnostics) &&
+    bool complete = summary_begin(&summary, &worklist, options, diagnostics) &&
                     check_optimized_folder(options->optimized_folder, diagnostics) &&
-                    workers_run(&roster, options, &summary, diagnostics);
+                    workers_run(&worklist, options, &summary, diagnostics);
     if (complete)
         summary_print_totals(&summary);
     bool passed = complete && summary_passes(&summary);
     summary_free(&summary);
-    roster_free(&roster);
+    worklist_free(&worklist);
 
-    /* Last, so that a long list of verdicts does not scroll them away. */
+    /* Diagnostics come last, so that a long list of verdicts does not scroll them away. */
     return diagnostics_flush(diagnostics) && passed;
 }
 

@@ -18,21 +18,21 @@ static const char *const verdict_words[VERDICT_KIND_COUNT] = {
     [VERDICT_BLANK] = "blank", [VERDICT_UNSUPPORTED] = "unsupported",
 };
 
-bool summary_begin(struct summary *summary, const struct roster *roster,
+bool summary_begin(struct summary *summary, const struct worklist *worklist,
                    const struct options *options, struct diagnostics *diagnostics)
 {
     *summary = (struct summary){
-        .roster = roster,
+        .worklist = worklist,
         .options = options,
         .diagnostics = diagnostics,
-        .entries = calloc(roster->pipeline_count + 1, sizeof *summary->entries),
+        .entries = calloc(worklist->pipeline_count + 1, sizeof *summary->entries),
     };
     if (!summary->entries) {
         diagnose_out_of_memory(diagnostics, place_of_program());
         return false;
     }
-    if (roster->pipeline_count > 0)
-        progress_show(0, roster->pipeline_count);
+    if (worklist->pipeline_count > 0)
+        progress_show(0, worklist->pipeline_count);
     return true;
 }
 
@@ -77,21 +77,21 @@ static void print_outcome(struct summary *summary, const struct pipeline *pipeli
 void summary_add(struct summary *summary, size_t pipeline, const struct outcome *outcome,
                  const char *device_name)
 {
-    const struct roster *roster = summary->roster;
+    const struct worklist *worklist = summary->worklist;
     if (summary->added++ == 0)
         text_append_string(&summary->device_name, device_name);
     summary->entries[pipeline] = (struct summary_entry){true, *outcome};
 
     progress_hide();
-    for (; summary->printed < roster->pipeline_count; summary->printed++) {
+    for (; summary->printed < worklist->pipeline_count; summary->printed++) {
         const struct summary_entry *entry = &summary->entries[summary->printed];
         if (!entry->is_known)
             break;
-        print_outcome(summary, &roster->pipelines[summary->printed], &entry->outcome);
+        print_outcome(summary, &worklist->pipelines[summary->printed], &entry->outcome);
     }
     (void)fflush(stdout);
-    if (summary->added < roster->pipeline_count)
-        progress_show(summary->added, roster->pipeline_count);
+    if (summary->added < worklist->pipeline_count)
+        progress_show(summary->added, worklist->pipeline_count);
 }
 
 void summary_print_totals(struct summary *summary)

@@ -1,5 +1,5 @@
 /*
- * Prints a line for each pipeline, in the roster's order and as early as that allows, and totals:
+ * Prints a line for each pipeline, in the worklist's order and as early as that allows, and totals:
  *
  *     same sky
  *     blank water: ...
@@ -8,11 +8,11 @@
 #ifndef SPVLTO_VERIFY_SUMMARY_H
 #define SPVLTO_VERIFY_SUMMARY_H
 
-#include "verify/judge.h"
-#include "verify/roster.h"
+#include "verify/check_pipeline.h"
+#include "verify/worklist.h"
 
 struct summary {
-    const struct roster *roster;
+    const struct worklist *worklist;
     const struct options *options;
     struct diagnostics *diagnostics;
     struct summary_entry *entries; /* by pipeline */
@@ -22,7 +22,7 @@ struct summary {
 };
 
 /* Returns false, with an error, if memory runs out. It must be freed either way. */
-bool summary_begin(struct summary *summary, const struct roster *roster,
+bool summary_begin(struct summary *summary, const struct worklist *worklist,
                    const struct options *options, struct diagnostics *diagnostics);
 
 /* Takes the outcomes in any order. Bad input becomes an error, and gets no line. */

@@ -1,4 +1,7 @@
-/* The child's side of the pool. It times itself, so a hang ends even if the parent is gone. */
+/*
+ * The child's side of the pool. The child sets its own alarm, so a hang ends even if the parent is
+ * gone.
+ */
 #include "verify/worker.h"
 
 #include <signal.h>
@@ -42,7 +45,7 @@ static struct device *open_device(const char *wanted, struct mailbox *mailbox)
     return device;
 }
 
-_Noreturn void worker_serve(int channel, struct mailbox *mailbox, const struct roster *roster,
+_Noreturn void worker_serve(int channel, struct mailbox *mailbox, const struct worklist *worklist,
                             const struct options *options)
 {
     prepare_process();
@@ -53,7 +56,7 @@ _Noreturn void worker_serve(int channel, struct mailbox *mailbox, const struct r
     size_t index = 0;
     while (recv(channel, &index, sizeof index, MSG_WAITALL) == sizeof index) {
         alarm(options->timeout_seconds);
-        judge(&roster->pipelines[index], options, device, &mailbox->outcome);
+        check_pipeline(&worklist->pipelines[index], options, device, &mailbox->outcome);
         alarm(0);
         send(channel, "", 1, MSG_NOSIGNAL);
     }

@@ -25,7 +25,7 @@ struct worker {
 };
 
 struct pool {
-    const struct roster *roster;
+    const struct worklist *worklist;
     const struct options *options;
     struct summary *summary;
     struct diagnostics *diagnostics;
@@ -57,7 +57,7 @@ static bool start_worker(struct pool *pool, size_t worker)
         for (size_t i = 0; i < pool->size; i++)
             if (pool->channels[i].fd != NO_CHANNEL)
                 close(pool->channels[i].fd);
-        worker_serve(ends[1], &pool->mailboxes[worker], pool->roster, pool->options);
+        worker_serve(ends[1], &pool->mailboxes[worker], pool->worklist, pool->options);
     }
     if (process < 0) {
         fail(pool, "start a worker", strerror(errno));
@@ -82,7 +82,7 @@ static int dismiss_worker(struct pool *pool, size_t worker)
 static bool assign_next_pipeline(struct pool *pool, size_t worker)
 {
     bool is_running = pool->channels[worker].fd != NO_CHANNEL;
-    if (pool->started == pool->roster->pipeline_count) {
+    if (pool->started == pool->worklist->pipeline_count) {
         if (is_running)
             dismiss_worker(pool, worker);
         return true;
@@ -108,7 +108,9 @@ static void describe_death(const struct pool *pool, int status, char *text, size
         (void)snprintf(text, size, "the driver crashed (%s)", strsignal(WTERMSIG(status)));
 }
 
-/* Makes a verdict of a worker's death. Returns false if it never had a device. */
+/*
+ * Turns a worker's death into a verdict. Returns false if the worker died before it had a device.
+ */
 static bool record_death(struct pool *pool, size_t worker)
 {
     char death[128];
@@ -171,16 +173,16 @@ static bool run_pool_and_stop_it(struct pool *pool)
     return complete;
 }
 
-bool workers_run(const struct roster *roster, const struct options *options,
+bool workers_run(const struct worklist *worklist, const struct options *options,
                  struct summary *summary, struct diagnostics *diagnostics)
 {
-    size_t size = options->worker_count < roster->pipeline_count ? options->worker_count
-                                                                 : roster->pipeline_count;
+    size_t size = options->worker_count < worklist->pipeline_count ? options->worker_count
+                                                                   : worklist->pipeline_count;
     if (size == 0)
         return true;
     size_t shared_bytes = size * sizeof(struct mailbox);
     struct pool pool = {
-        .roster = roster,
+        .worklist = worklist,
         .options = options,
         .summary = summary,
         .diagnostics = diagnostics,

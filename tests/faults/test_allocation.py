@@ -46,7 +46,7 @@ class FailingAllocations(fixtures.TestCase):
     def test_modules_on_the_command_line(self):
         self.fail_each(*STAGES, "--emit", "c", "--depfile", "out/deps", "--stamp", "out/stamp")
 
-    def test_batch_with_twins_and_reports(self):
+    def test_batch_with_duplicates_and_reports(self):
         pipelines = [{"name": "a"}, {"name": "b"}, {"name": "depth", "stages": STAGES[:1]}]
         self.write("sky.json", {"defaults": {"stages": STAGES}, "pipelines": pipelines})
         self.fail_each("sky.json", "-q", "--max-variants", "1", "--report", "out/report.json")

@@ -15,7 +15,7 @@ MODES = 12
 
 
 class Threads(fixtures.TestCase):
-    def test_batch_with_shared_modules_and_twins(self):
+    def test_batch_with_shared_modules_and_duplicates(self):
         self.write(STAGES[1], fixtures.compiled("frag", FRAGMENT))
         manifests = []
         for first in range(MANIFESTS):

@@ -16,7 +16,8 @@ LIBRARY = ["ir", "analysis", "liveness", "passes", "link", "facts", "api"]
 SHARED_BY_PROGRAMS = ["support", "manifest"]
 PARTS_OF_PROGRAM = {
     "cli": "arguments question transformations options batch report output gates init deliver main",
-    "verify": "trial read instrument draw compare options roster judge summary worker workers main",
+    "verify": "verification read instrument draw compare options worklist check_pipeline "
+    "summary worker workers main",
 }
 
 

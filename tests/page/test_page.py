@@ -242,9 +242,9 @@ class InChromium(fixtures.TestCase):
         self.assertEqual(self.ringed("chosen"), ["after 0.w", "before 1.x"])
         self.browser.point_at(".before .duplicate")
         self.assert_explains("up at 3.x: duplicate of normal.y, now at 0.y")
-        self.assertEqual(self.ringed("twin"), ["after 0.y", "before 0.y"])
+        self.assertEqual(self.ringed("original"), ["after 0.y", "before 0.y"])
         self.browser.point_at("h1")
-        self.assertEqual(self.ringed("chosen") + self.ringed("twin"), [])
+        self.assertEqual(self.ringed("chosen") + self.ringed("original"), [])
 
     def check_one_pipeline_opens_directly_and_keys_reach_its_slots(self):
         self.open(self.page_of({"alone": VARIED_STAGES}))
@@ -402,7 +402,7 @@ class InChromium(fixtures.TestCase):
         self.open(self.page_of({"alone": VARIED_STAGES}))
         self.browser.press("Tab", *["ArrowDown"] * 3)
         look = "(({outline, borderRadius}) => outline + borderRadius)(getComputedStyle(node))"
-        rings = self.browser.each(".twin", look)
+        rings = self.browser.each(".original", look)
         self.browser.press("ArrowUp", "ArrowUp")
         rings += self.browser.each(".chosen:not(:focus)", look)
         self.assertEqual(len(rings), 3)

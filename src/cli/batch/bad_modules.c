@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "manifest/module_file.h"
-#include "support/keyed.h"
+#include "support/digest_sort.h"
 #include "support/path.h"
 
 enum {
@@ -33,22 +33,22 @@ static struct digest key_of_path(const char *path)
     return key;
 }
 
-/* Reads the file again, which says what is wrong with it. */
-static void refuse(const struct slot *slot)
+/* Reads the file again, to get the error message for it. */
+static void refuse(const struct job_stage *job_stage)
 {
     struct file_contents contents;
-    if (module_file_read(slot->stage->module, slot->stage->place, &contents,
-                         &slot->job->diagnostics))
+    if (module_file_read(job_stage->stage->module, job_stage->stage->place, &contents,
+                         &job_stage->job->diagnostics))
         free(contents.bytes);
 }
 
-static struct job *job_of(struct keyed user)
+static struct job *job_of(struct digest_entry user)
 {
-    return ((const struct slot *)user.item)->job;
+    return ((const struct job_stage *)user.item)->job;
 }
 
-/* `users` are the slots that name one bad file, in the order of their jobs. */
-static void refuse_aloud(const struct keyed *users, size_t count)
+/* `users` are the stages that name one bad file, in the order of their jobs. */
+static void refuse_and_print(const struct digest_entry *users, size_t count)
 {
     struct job *first = job_of(users[0]);
     size_t earlier_errors = first->diagnostics.error_count;
@@ -76,14 +76,17 @@ static void refuse_aloud(const struct keyed *users, size_t count)
 
 bool bad_modules_refuse(struct batch *batch, const struct options *options)
 {
-    struct keyed *users = storage_array(&batch->storage, batch->slot_count, sizeof *users);
+    struct digest_entry *users =
+        storage_array(&batch->storage, batch->job_stage_count, sizeof *users);
     if (!users)
         return false;
     size_t count = 0;
-    for (struct slot *slot = batch->slots; slot != batch->slots + batch->slot_count; slot++)
-        if (!slot->source->is_sound && !job_is_foreseeable(slot->job, options))
-            users[count++] = (struct keyed){key_of_path(slot->stage->module), slot};
-    keyed_sort(users, count);
+    for (struct job_stage *job_stage = batch->job_stages;
+         job_stage != batch->job_stages + batch->job_stage_count; job_stage++)
+        if (!job_stage->source->is_valid && !job_outputs_are_known(job_stage->job, options))
+            users[count++] =
+                (struct digest_entry){key_of_path(job_stage->stage->module), job_stage};
+    digest_sort(users, count);
 
     for (size_t i = 1; i < count; i++) {
         if (digest_compare(users[i - 1].key, users[i].key) == 0 &&
@@ -93,8 +96,8 @@ bool bad_modules_refuse(struct batch *batch, const struct options *options)
         }
     }
     for (size_t first = 0, end = 0; first < count; first = end) {
-        end = keyed_run_end(users, count, first);
-        refuse_aloud(users + first, end - first);
+        end = digest_group_end(users, count, first);
+        refuse_and_print(users + first, end - first);
     }
     return true;
 }

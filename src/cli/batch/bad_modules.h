@@ -7,7 +7,7 @@
 
 #include "cli/batch/batch.h"
 
-/* Call it before anything else is said of the jobs. Returns false if memory runs out. */
+/* Call this before the jobs have any other diagnostics. Returns false if memory runs out. */
 bool bad_modules_refuse(struct batch *batch, const struct options *options);
 
 #endif

@@ -7,21 +7,21 @@
 
 #include "cli/batch/bad_modules.h"
 #include "manifest/pipeline_name.h"
-#include "support/keyed.h"
+#include "support/digest_sort.h"
 
 static bool create_jobs(struct batch *batch, const struct inputs *inputs)
 {
     size_t job_count = 0;
-    size_t slot_count = 0;
+    size_t job_stage_count = 0;
     for (size_t i = 0; i < inputs->count; i++) {
         const struct manifest *manifest = &inputs->files[i].manifest;
         job_count += manifest->pipeline_count;
         for (size_t j = 0; j < manifest->pipeline_count; j++)
-            slot_count += manifest->pipelines[j].stage_count;
+            job_stage_count += manifest->pipelines[j].stage_count;
     }
     batch->jobs = storage_array(&batch->storage, job_count, sizeof *batch->jobs);
     batch->distinct_jobs = storage_array(&batch->storage, job_count, sizeof *batch->distinct_jobs);
-    batch->slots = storage_array(&batch->storage, slot_count, sizeof *batch->slots);
+    batch->job_stages = storage_array(&batch->storage, job_stage_count, sizeof *batch->job_stages);
     if (batch->storage.out_of_memory)
         return false;
 
@@ -30,10 +30,10 @@ static bool create_jobs(struct batch *batch, const struct inputs *inputs)
         for (size_t j = 0; j < manifest->pipeline_count; j++) {
             struct job *job = &batch->jobs[batch->job_count++];
             job->pipeline = &manifest->pipelines[j];
-            job->slots = &batch->slots[batch->slot_count];
+            job->job_stages = &batch->job_stages[batch->job_stage_count];
             for (size_t k = 0; k < job->pipeline->stage_count; k++)
-                batch->slots[batch->slot_count++] =
-                    (struct slot){.stage = &job->pipeline->stages[k], .job = job};
+                batch->job_stages[batch->job_stage_count++] =
+                    (struct job_stage){.stage = &job->pipeline->stages[k], .job = job};
         }
     }
     return true;
@@ -68,14 +68,15 @@ static void refuse_duplicate(struct job *job, const struct job *first)
 }
 
 /* `list` has room for every job. */
-static void refuse_duplicate_names(struct batch *batch, struct keyed *list, bool as_identifiers)
+static void refuse_duplicate_names(struct batch *batch, struct digest_entry *list,
+                                   bool as_identifiers)
 {
     for (size_t i = 0; i < batch->job_count; i++)
-        list[i] = (struct keyed){key_of_name(batch->jobs[i].pipeline->name, as_identifiers),
-                                 &batch->jobs[i]};
-    keyed_sort(list, batch->job_count);
+        list[i] = (struct digest_entry){key_of_name(batch->jobs[i].pipeline->name, as_identifiers),
+                                        &batch->jobs[i]};
+    digest_sort(list, batch->job_count);
     for (size_t first = 0, end = 0; first < batch->job_count; first = end) {
-        end = keyed_run_end(list, batch->job_count, first);
+        end = digest_group_end(list, batch->job_count, first);
         for (size_t i = first + 1; i < end; i++)
             refuse_duplicate(list[i].item, list[first].item);
     }
@@ -115,7 +116,7 @@ static bool protect_inputs(struct batch *batch, const struct inputs *inputs,
         are_safe &= protect(batch, options->budget_path, diagnostics);
     for (size_t i = 0; i < batch->sources.count; i++) {
         const struct source *source = &batch->sources.files[i];
-        if (source->is_sound)
+        if (source->is_valid)
             are_safe &= protect_known(batch, source->contents.identity, diagnostics);
         else
             (void)file_set_add(&batch->input_files, source->path); /* it may be missing */
@@ -128,7 +129,7 @@ bool batch_plan(struct batch *batch, const struct inputs *inputs, const struct o
                 struct diagnostics *diagnostics)
 {
     *batch = (struct batch){0};
-    struct keyed *list = NULL;
+    struct digest_entry *list = NULL;
     if (create_jobs(batch, inputs) && sources_load(batch, options->thread_count) &&
         bad_modules_refuse(batch, options))
         list = storage_array(&batch->storage, batch->job_count, sizeof *list);

@@ -16,9 +16,9 @@
 struct batch {
     struct job *jobs; /* in the order of the command line and the manifests */
     size_t job_count;
-    struct slot *slots; /* those of all jobs */
-    size_t slot_count;
-    struct job **distinct_jobs; /* those that can run, less their twins */
+    struct job_stage *job_stages; /* those of all jobs */
+    size_t job_stage_count;
+    struct job **distinct_jobs; /* those that can run, less their duplicates */
     size_t distinct_count;
     struct sources sources;
     struct file_set input_files;

@@ -1,4 +1,4 @@
-/* Sizes are rounded up to a power of two. A spare block holds the link to the next of its size. */
+/* Sizes are rounded up to a power of two, and each size has a free list. */
 #include "cli/batch/block_cache.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "support/keyed.h"
+#include "support/digest_sort.h"
 
 static size_t count_extra_needs(const struct needs *own, const struct needs *other)
 {
@@ -26,8 +26,8 @@ static void merge(struct user *leader, struct user *other)
     other->leader = leader;
 }
 
-/* Removes the second of them from the list. */
-static void merge_closest(struct keyed *leaders, size_t count)
+/* Merges the two groups that lose least by it, and removes the second one from the list. */
+static void merge_closest(struct digest_entry *leaders, size_t count)
 {
     size_t least = SIZE_MAX;
     size_t kept = 0;
@@ -46,13 +46,15 @@ static void merge_closest(struct keyed *leaders, size_t count)
     leaders[gone] = leaders[count - 1];
 }
 
-/* Returns how many leaders it leaves at the front of the list. */
-static size_t merge_equals(struct keyed *list, size_t count)
+/*
+ * Merges users with equal needs. Moves the groups' leaders to the front, and returns their number.
+ */
+static size_t merge_equals(struct digest_entry *list, size_t count)
 {
     size_t leader_count = 0;
-    keyed_sort(list, count);
+    digest_sort(list, count);
     for (size_t first = 0, end = 0; first < count; first = end) {
-        end = keyed_run_end(list, count, first);
+        end = digest_group_end(list, count, first);
         for (size_t i = first + 1; i < end; i++)
             merge(list[first].item, list[i].item);
         list[leader_count++] = list[first];
@@ -60,19 +62,22 @@ static size_t merge_equals(struct keyed *list, size_t count)
     return leader_count;
 }
 
-/* Comparing all pairs of thousands of users would take too long, so they are taken on in turn. */
+/*
+ * Comparing all pairs of thousands of users would take too long. So users are added one by one, and
+ * at most this many groups beyond the limit are compared.
+ */
 enum {
     LOOKAHEAD = 16
 };
 
 bool group_users(struct user *users, size_t count, size_t limit)
 {
-    struct keyed *leaders = calloc(count + 1, sizeof *leaders);
+    struct digest_entry *leaders = calloc(count + 1, sizeof *leaders);
     if (!leaders)
         return false;
     for (size_t i = 0; i < count; i++)
         leaders[i] =
-            (struct keyed){digest_of(users[i].needs.bytes, users[i].needs.count), &users[i]};
+            (struct digest_entry){digest_of(users[i].needs.bytes, users[i].needs.count), &users[i]};
     size_t waiting_end = merge_equals(leaders, count);
     size_t open_count = 0;
     for (size_t next = 0; next < waiting_end; next++) {

@@ -32,10 +32,10 @@ struct digest identity_with_constants(struct digest shader, const struct stage *
     return shader;
 }
 
-static void add_stage(struct digest *digest, const struct slot *slot)
+static void add_stage(struct digest *digest, const struct job_stage *job_stage)
 {
-    const struct stage *stage = slot->stage;
-    struct digest shader = identity_of_shader(slot->source->digest, stage->kind, stage->entry);
+    const struct stage *stage = job_stage->stage;
+    struct digest shader = identity_of_shader(job_stage->source->digest, stage->kind, stage->entry);
     digest_add_digest(digest, identity_with_constants(shader, stage));
     digest_add_number(digest, stage->keep_count);
     for (size_t i = 0; i < stage->keep_count; i++) {
@@ -62,6 +62,6 @@ struct digest identity_of_job(const struct job *job)
     digest_add_number(&digest, state->alpha_to_coverage);
     digest_add_number(&digest, state->rasterizer_discard);
     for (size_t i = 0; i < job->pipeline->stage_count; i++)
-        add_stage(&digest, &job->slots[i]);
+        add_stage(&digest, &job->job_stages[i]);
     return digest;
 }

@@ -1,4 +1,7 @@
-/* When two stages, or two pipelines, are the same work. Paths and pipeline names play no part. */
+/*
+ * Digests that are equal when two stages, or two pipelines, would be optimized alike. Paths and
+ * pipeline names do not count.
+ */
 #ifndef SPVLTO_CLI_BATCH_IDENTITY_H
 #define SPVLTO_CLI_BATCH_IDENTITY_H
 

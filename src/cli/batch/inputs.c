@@ -5,12 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "manifest/lookalike.h"
 #include "manifest/module_file.h"
+#include "manifest/wrong_format.h"
 #include "support/path.h"
 #include "support/thread_pool.h"
 
-/* A manifest with a mistake may not even be JSON, so any string in it may be a module's path. */
+/*
+ * A faulty manifest may not even be JSON, so every string in it is taken for a possible module
+ * path.
+ */
 static void note_strings(struct input *input, const char *text)
 {
     struct storage *storage = &input->manifest.storage;
@@ -30,7 +33,7 @@ static void note_strings(struct input *input, const char *text)
 
 static void read_manifest(struct input *input, const struct file_contents *contents)
 {
-    const char *mistake = lookalike_describe(contents);
+    const char *mistake = wrong_format_describe(contents);
     if (mistake) {
         diagnose_error(&input->diagnostics, place_of_file(input->path), "%s", mistake);
         return;
@@ -47,7 +50,7 @@ static void note_stage(void *stages, spvlto_stage_kind kind, const char *entry)
         *(unsigned *)stages |= 1U << kind;
 }
 
-/* What is wrong with a damaged module is said when it is optimized. */
+/* A damaged module is not reported here, but when it is optimized. */
 static void find_stage(struct input *input, const struct file_contents *contents)
 {
     unsigned stages = 0;

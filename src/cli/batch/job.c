@@ -3,20 +3,20 @@
 #include "cli/batch/identity.h"
 #include "cli/batch/sources.h"
 
-bool job_is_foreseeable(const struct job *job, const struct options *options)
+bool job_outputs_are_known(const struct job *job, const struct options *options)
 {
-    bool is_foreseeable = options->list_outputs && !options->dedupe;
-    for (size_t i = 0; is_foreseeable && i < job->pipeline->stage_count; i++)
-        is_foreseeable = job->pipeline->stages[i].kind != SPVLTO_STAGE_ANY;
-    return is_foreseeable;
+    bool are_known = options->list_outputs && !options->dedupe;
+    for (size_t i = 0; are_known && i < job->pipeline->stage_count; i++)
+        are_known = job->pipeline->stages[i].kind != SPVLTO_STAGE_ANY;
+    return are_known;
 }
 
 const struct source *job_largest_source(const struct job *job)
 {
-    const struct source *largest = job->slots[0].source;
+    const struct source *largest = job->job_stages[0].source;
     for (size_t i = 1; i < job->pipeline->stage_count; i++)
-        if (job->slots[i].source->contents.size > largest->contents.size)
-            largest = job->slots[i].source;
+        if (job->job_stages[i].source->contents.size > largest->contents.size)
+            largest = job->job_stages[i].source;
     return largest;
 }
 
@@ -24,12 +24,13 @@ void job_record(struct job *job, const spvlto_pipeline *optimized)
 {
     for (size_t i = 0; i < spvlto_pipeline_stage_count(optimized); i++) {
         const spvlto_result *result = spvlto_pipeline_stage(optimized, i);
-        struct slot *slot = &job->slots[result->source];
-        slot->kind = result->kind;
-        slot->shader = identity_of_shader(slot->source->digest, result->kind, result->entry);
-        slot->output = digest_of(result->words, result->after.bytes);
-        slot->before = result->before;
-        slot->after = result->after;
+        struct job_stage *job_stage = &job->job_stages[result->source];
+        job_stage->kind = result->kind;
+        job_stage->shader =
+            identity_of_shader(job_stage->source->digest, result->kind, result->entry);
+        job_stage->output = digest_of(result->words, result->after.bytes);
+        job_stage->before = result->before;
+        job_stage->after = result->after;
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "cli/batch/identity.h"
 #include "cli/batch/sources.h"
-#include "support/keyed.h"
+#include "support/digest_sort.h"
 
 /* A parsed module takes up to about thirty times its file, and at least one block of memory. */
 enum {
@@ -13,16 +13,18 @@ enum {
     OVERHEAD = 64 << 10
 };
 
-static size_t list_uses(struct keyed *uses, struct job *const *jobs, size_t job_count)
+static size_t list_uses(struct digest_entry *uses, struct job *const *jobs, size_t job_count)
 {
     size_t count = 0;
     for (size_t i = 0; i < job_count; i++) {
         for (size_t j = 0; j < jobs[i]->pipeline->stage_count; j++) {
-            struct slot *slot = &jobs[i]->slots[j];
-            const struct stage *stage = slot->stage;
-            struct digest key = identity_of_shader(slot->source->digest, stage->kind, stage->entry);
-            if (slot->source->is_sound)
-                uses[count++] = (struct keyed){identity_with_constants(key, stage), slot};
+            struct job_stage *job_stage = &jobs[i]->job_stages[j];
+            const struct stage *stage = job_stage->stage;
+            struct digest key =
+                identity_of_shader(job_stage->source->digest, stage->kind, stage->entry);
+            if (job_stage->source->is_valid)
+                uses[count++] =
+                    (struct digest_entry){identity_with_constants(key, stage), job_stage};
         }
     }
     return count;
@@ -31,23 +33,23 @@ static size_t list_uses(struct keyed *uses, struct job *const *jobs, size_t job_
 void parse_cache_plan(struct parse_cache *cache, struct job *const *jobs, size_t job_count)
 {
     *cache = (struct parse_cache){.block_lock = PTHREAD_MUTEX_INITIALIZER};
-    size_t slot_count = 0;
+    size_t job_stage_count = 0;
     for (size_t i = 0; i < job_count; i++)
-        slot_count += jobs[i]->pipeline->stage_count;
-    struct keyed *uses = calloc(slot_count + 1, sizeof *uses);
-    cache->entries = calloc(slot_count / 2 + 1, sizeof *cache->entries);
+        job_stage_count += jobs[i]->pipeline->stage_count;
+    struct digest_entry *uses = calloc(job_stage_count + 1, sizeof *uses);
+    cache->entries = calloc(job_stage_count / 2 + 1, sizeof *cache->entries);
     size_t count = uses && cache->entries ? list_uses(uses, jobs, job_count) : 0;
     if (count > 0)
-        keyed_sort(uses, count);
+        digest_sort(uses, count);
     for (size_t first = 0, end = 0; first < count; first = end) {
         struct cached_parse *entry = &cache->entries[cache->count];
-        end = keyed_run_end(uses, count, first);
+        end = digest_group_end(uses, count, first);
         if (end - first < 2 || pthread_mutex_init(&entry->lock, NULL) != 0)
             continue;
         cache->count++;
         entry->users_left = end - first;
         for (size_t i = first; i < end; i++)
-            ((struct slot *)uses[i].item)->cached = entry;
+            ((struct job_stage *)uses[i].item)->cached = entry;
     }
     free(uses);
 }
@@ -69,41 +71,41 @@ static void release(void *user, void *memory, size_t size)
     pthread_mutex_unlock(&cache->block_lock);
 }
 
-/* A failure shows again, with its message, when each user goes on to parse the module itself. */
-static void parse(struct parse_cache *cache, const struct slot *slot, spvlto_stage stage)
+/* A failure is ignored here. Each job then parses the module itself, and reports the error. */
+static void parse(struct parse_cache *cache, const struct job_stage *job_stage, spvlto_stage stage)
 {
-    struct cached_parse *entry = slot->cached;
-    struct file_contents contents = slot->source->contents;
+    struct cached_parse *entry = job_stage->cached;
+    struct file_contents contents = job_stage->source->contents;
     entry->cost = OVERHEAD + GROWTH * contents.size;
     cache->size += entry->cost;
-    if (!contents.bytes && file_read(slot->source->path, &contents))
+    if (!contents.bytes && file_read(job_stage->source->path, &contents))
         return;
-    entry->words = slot->source->contents.bytes ? NULL : contents.bytes;
+    entry->words = job_stage->source->contents.bytes ? NULL : contents.bytes;
     stage.words = contents.bytes;
     stage.word_count = contents.size / sizeof *stage.words;
     entry->module = spvlto_parse(&stage, &(spvlto_allocator){allocate, release, cache}, NULL);
 }
 
-const spvlto_module *parse_cache_acquire(struct parse_cache *cache, const struct slot *slot,
-                                         spvlto_stage stage)
+const spvlto_module *parse_cache_acquire(struct parse_cache *cache,
+                                         const struct job_stage *job_stage, spvlto_stage stage)
 {
-    struct cached_parse *entry = slot->cached;
+    struct cached_parse *entry = job_stage->cached;
     if (!entry)
         return NULL;
     pthread_mutex_lock(&entry->lock);
     if (!entry->cost && entry->users_left > 1 && cache->size < MOST_BYTES)
-        parse(cache, slot, stage);
+        parse(cache, job_stage, stage);
     const spvlto_module *module = entry->module;
     pthread_mutex_unlock(&entry->lock);
     return module;
 }
 
-void parse_cache_release(struct parse_cache *cache, struct slot *slot)
+void parse_cache_release(struct parse_cache *cache, struct job_stage *job_stage)
 {
-    struct cached_parse *entry = slot->cached;
+    struct cached_parse *entry = job_stage->cached;
     if (!entry)
         return;
-    slot->cached = NULL;
+    job_stage->cached = NULL;
     pthread_mutex_lock(&entry->lock);
     if (--entry->users_left == 0) {
         spvlto_module_free(entry->module);

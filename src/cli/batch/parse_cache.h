@@ -27,14 +27,16 @@ struct parse_cache {
     pthread_mutex_t block_lock;
 };
 
-/* For one run over the jobs, whose slots it points to its entries. */
+/* Prepares the cache for one run over the jobs, and points their stages at its entries. */
 void parse_cache_plan(struct parse_cache *cache, struct job *const *jobs, size_t job_count);
 
-/* `stage` needs no words. NULL if the slot is to be parsed on its own. Call parse_cache_release()
- * either way. */
-const spvlto_module *parse_cache_acquire(struct parse_cache *cache, const struct slot *slot,
-                                         spvlto_stage stage);
-void parse_cache_release(struct parse_cache *cache, struct slot *slot);
+/*
+ * Returns the parsed module, or NULL if the caller must parse it. `stage` need not hold the
+ * module's words. Call parse_cache_release() either way.
+ */
+const spvlto_module *parse_cache_acquire(struct parse_cache *cache,
+                                         const struct job_stage *job_stage, spvlto_stage stage);
+void parse_cache_release(struct parse_cache *cache, struct job_stage *job_stage);
 
 void parse_cache_free(struct parse_cache *cache);
 

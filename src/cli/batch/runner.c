@@ -17,17 +17,17 @@ enum {
     MILLISECONDS_PER_FRAME = 100
 };
 
-/* Short enough that the threads still finish together. */
+/* Chunks are kept short, so that the threads finish at about the same time. */
 enum {
-    LONGEST_STRETCH = 16,
-    FEWEST_STRETCHES_PER_THREAD = 4
+    LONGEST_CHUNK = 16,
+    FEWEST_CHUNKS_PER_THREAD = 4
 };
 
 struct runner {
     const struct run *run;
     struct job *const *jobs;
     size_t count;
-    size_t *stretches;          /* the first job of each, and then `count` */
+    size_t *chunks;             /* the first job of each, and then `count` */
     struct block_cache *blocks; /* one for each worker */
     struct parse_cache parses;
     atomic_size_t done;
@@ -54,16 +54,19 @@ static void count_progress(struct runner *runner, size_t worker)
     runner->next_frame = milliseconds() + MILLISECONDS_PER_FRAME;
 }
 
-/* The final run will meet any other error again, but it might get past this one. */
+/*
+ * A trial run need not record other errors, since the final run meets them again. Running out of
+ * memory may not happen twice.
+ */
 static void note_lack_of_memory(struct runner *runner)
 {
     if (!runner->run->is_final)
         runner->lacked_memory = true;
 }
 
-static spvlto_stage describe_stage(const struct slot *slot)
+static spvlto_stage describe_stage(const struct job_stage *job_stage)
 {
-    const struct stage *stage = slot->stage;
+    const struct stage *stage = job_stage->stage;
     return (spvlto_stage){
         .name = stage->module,
         .kind = stage->kind,
@@ -74,24 +77,24 @@ static spvlto_stage describe_stage(const struct slot *slot)
         .specialize_count = stage->specialization_count,
         .may_read = stage->may_read,
         .may_read_count = stage->may_read_count,
-        .shared = slot->shared != NULL,
-        .shared_needs = slot->shared ? slot->shared->bytes : NULL,
-        .shared_need_count = slot->shared ? slot->shared->count : 0,
+        .shared = job_stage->shared != NULL,
+        .shared_needs = job_stage->shared ? job_stage->shared->bytes : NULL,
+        .shared_need_count = job_stage->shared ? job_stage->shared->count : 0,
     };
 }
 
-/* Reads the module again if the batch does not hold it, which also says what is wrong with it. */
-static spvlto_stage load_stage(struct runner *runner, const struct slot *slot,
+/* Reads the module again if the batch does not hold it, and reports a file that cannot be used. */
+static spvlto_stage load_stage(struct runner *runner, const struct job_stage *job_stage,
                                struct diagnostics *diagnostics)
 {
-    spvlto_stage stage = describe_stage(slot);
-    struct file_contents contents = slot->source->contents;
-    stage.parsed = parse_cache_acquire(&runner->parses, slot, stage);
+    spvlto_stage stage = describe_stage(job_stage);
+    struct file_contents contents = job_stage->source->contents;
+    stage.parsed = parse_cache_acquire(&runner->parses, job_stage, stage);
     if (stage.parsed)
         return stage;
     if (!contents.bytes &&
-        !module_file_read(stage.name, slot->stage->place, &contents, diagnostics)) {
-        if (slot->source->is_sound)
+        !module_file_read(stage.name, job_stage->stage->place, &contents, diagnostics)) {
+        if (job_stage->source->is_valid)
             note_lack_of_memory(runner);
         return stage;
     }
@@ -159,12 +162,12 @@ static spvlto_pipeline *optimize(struct runner *runner, struct job *job, size_t 
         diagnose_out_of_memory(diagnostics, job->pipeline->place);
     }
     for (size_t i = 0; stages && i < count; i++)
-        stages[i] = load_stage(runner, &job->slots[i], diagnostics);
+        stages[i] = load_stage(runner, &job->job_stages[i], diagnostics);
     spvlto_pipeline *result =
         diagnostics->error_count ? NULL : call_library(runner, job, stages, worker, diagnostics);
     for (size_t i = 0; i < count; i++) {
-        parse_cache_release(&runner->parses, &job->slots[i]);
-        if (stages && !job->slots[i].source->contents.bytes)
+        parse_cache_release(&runner->parses, &job->job_stages[i]);
+        if (stages && !job->job_stages[i].source->contents.bytes)
             free((void *)stages[i].words);
     }
     free(stages);
@@ -177,12 +180,12 @@ static void run_job(struct runner *runner, struct job *first, size_t worker)
     struct diagnostics unheard = {0};
     spvlto_pipeline *result = NULL;
     bool is_reusable = false;
-    for (struct job *job = first; job; job = run->is_final ? job->twin : NULL) {
+    for (struct job *job = first; job; job = run->is_final ? job->next_duplicate : NULL) {
         struct diagnostics *diagnostics = run->is_final ? &job->diagnostics : &unheard;
         if (!is_reusable) {
             spvlto_pipeline_free(result);
             result = optimize(runner, job, worker, diagnostics);
-            /* A message names paths, which a twin need not have in common with this job. */
+            /* Messages name paths, and a duplicate job may have other paths. */
             is_reusable = result && !spvlto_pipeline_warning(result, 0) &&
                           !run->options->optimizer.print_after;
         }
@@ -193,28 +196,29 @@ static void run_job(struct runner *runner, struct job *first, size_t worker)
     count_progress(runner, worker);
 }
 
-static void run_stretch(void *context, size_t task, size_t worker)
+static void run_chunk(void *context, size_t task, size_t worker)
 {
     struct runner *runner = context;
-    for (size_t i = runner->stretches[task]; i < runner->stretches[task + 1]; i++)
+    for (size_t i = runner->chunks[task]; i < runner->chunks[task + 1]; i++)
         run_job(runner, runner->jobs[i], worker);
 }
 
 /*
- * Neighbouring jobs with the same largest module go to one thread, as a stretch. Otherwise each
- * thread would take one of them, and wait while the first parses the module. Returns their number.
+ * Divides the jobs into chunks, and returns how many. One thread runs each chunk. Neighbouring jobs
+ * with the same largest module go in one chunk: otherwise several threads would wait while one of
+ * them parses that module.
  */
-static size_t find_stretches(struct runner *runner, size_t thread_count)
+static size_t find_chunks(struct runner *runner, size_t thread_count)
 {
-    size_t longest = runner->count / FEWEST_STRETCHES_PER_THREAD / thread_count;
-    longest = longest < LONGEST_STRETCH ? longest : LONGEST_STRETCH;
+    size_t longest = runner->count / FEWEST_CHUNKS_PER_THREAD / thread_count;
+    longest = longest < LONGEST_CHUNK ? longest : LONGEST_CHUNK;
     size_t count = 0;
     for (size_t i = 0; i < runner->count; i++)
-        if (i == 0 || i - runner->stretches[count - 1] >= longest ||
+        if (i == 0 || i - runner->chunks[count - 1] >= longest ||
             digest_compare(job_largest_source(runner->jobs[i - 1])->digest,
                            job_largest_source(runner->jobs[i])->digest) != 0)
-            runner->stretches[count++] = i;
-    runner->stretches[count] = runner->count;
+            runner->chunks[count++] = i;
+    runner->chunks[count] = runner->count;
     return count;
 }
 
@@ -224,22 +228,22 @@ bool run_jobs(const struct run *run, struct job *const *jobs, size_t count)
     struct runner runner = {run,
                             jobs,
                             count,
-                            calloc(count + 1, sizeof *runner.stretches),
+                            calloc(count + 1, sizeof *runner.chunks),
                             calloc(thread_count, sizeof *runner.blocks),
                             .next_frame = milliseconds() + QUIET_MILLISECONDS};
-    if (!runner.stretches || !runner.blocks) {
-        free(runner.stretches);
+    if (!runner.chunks || !runner.blocks) {
+        free(runner.chunks);
         free(runner.blocks);
         return false;
     }
     parse_cache_plan(&runner.parses, jobs, count);
-    thread_pool_run(thread_count, find_stretches(&runner, thread_count), run_stretch, &runner);
+    thread_pool_run(thread_count, find_chunks(&runner, thread_count), run_chunk, &runner);
     if (runner.shows_progress)
         progress_hide();
     parse_cache_free(&runner.parses);
     for (size_t i = 0; i < thread_count; i++)
         block_cache_free(&runner.blocks[i]);
-    free(runner.stretches);
+    free(runner.chunks);
     free(runner.blocks);
     return !runner.lacked_memory;
 }

@@ -8,7 +8,7 @@
 #include "manifest/module_file.h"
 #include "support/thread_pool.h"
 
-/* Reading a large file again costs less than the fresh memory to hold it. */
+/* A large file is not kept: reading it again is cheaper than allocating fresh memory for it. */
 enum {
     LARGEST_KEPT_FILE = 16 << 10,
     MOST_KEPT_BYTES = 128 << 20
@@ -19,7 +19,7 @@ struct loader {
     atomic_size_t bytes_kept;
 };
 
-/* What is wrong with a file is said later, by bad_modules_refuse(). */
+/* A bad file is reported later, by bad_modules_refuse(). */
 static void load_source(void *context, size_t task, size_t worker)
 {
     (void)worker;
@@ -27,9 +27,9 @@ static void load_source(void *context, size_t task, size_t worker)
     struct source *source = &loader->files[task];
     struct diagnostics ignored = {0};
     struct file_contents contents;
-    source->is_sound = module_file_read(source->path, place_of_program(), &contents, &ignored);
+    source->is_valid = module_file_read(source->path, place_of_program(), &contents, &ignored);
     text_free(&ignored.text);
-    if (!source->is_sound)
+    if (!source->is_valid)
         return;
     source->digest = digest_of(contents.bytes, contents.size);
     if (contents.size > LARGEST_KEPT_FILE ||
@@ -42,22 +42,23 @@ static void load_source(void *context, size_t task, size_t worker)
 
 static int compare_paths(const void *left_pointer, const void *right_pointer)
 {
-    const struct slot *const *left = left_pointer;
-    const struct slot *const *right = right_pointer;
+    const struct job_stage *const *left = left_pointer;
+    const struct job_stage *const *right = right_pointer;
     return strcmp((*left)->stage->module, (*right)->stage->module);
 }
 
 bool sources_load(struct batch *batch, size_t thread_count)
 {
     struct sources *sources = &batch->sources;
-    struct slot **sorted = storage_array(&batch->storage, batch->slot_count, sizeof *sorted);
-    sources->files = storage_array(&batch->storage, batch->slot_count, sizeof *sources->files);
+    struct job_stage **sorted =
+        storage_array(&batch->storage, batch->job_stage_count, sizeof *sorted);
+    sources->files = storage_array(&batch->storage, batch->job_stage_count, sizeof *sources->files);
     if (!sorted || !sources->files)
         return false;
-    for (size_t i = 0; i < batch->slot_count; i++)
-        sorted[i] = &batch->slots[i];
-    qsort(sorted, batch->slot_count, sizeof *sorted, compare_paths);
-    for (size_t i = 0; i < batch->slot_count; i++) {
+    for (size_t i = 0; i < batch->job_stage_count; i++)
+        sorted[i] = &batch->job_stages[i];
+    qsort(sorted, batch->job_stage_count, sizeof *sorted, compare_paths);
+    for (size_t i = 0; i < batch->job_stage_count; i++) {
         if (i == 0 || compare_paths(&sorted[i - 1], &sorted[i]) != 0)
             sources->files[sources->count++].path = sorted[i]->stage->module;
         sorted[i]->source = &sources->files[sources->count - 1];

@@ -7,7 +7,7 @@
 
 struct source {
     const char *path;
-    bool is_sound; /* it was read, and has whole words; else there is no digest */
+    bool is_valid; /* it was read, and has whole words; else there is no digest */
     struct digest digest;
     struct file_contents contents; /* has no bytes unless they were worth keeping */
 };
@@ -19,7 +19,7 @@ struct sources {
 
 struct batch;
 
-/* Gives each slot of the batch its source. Returns false if memory runs out. */
+/* Gives each stage of the batch its source. Returns false if memory runs out. */
 bool sources_load(struct batch *batch, size_t thread_count);
 
 void sources_free(struct sources *sources);

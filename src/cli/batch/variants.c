@@ -7,7 +7,7 @@
 #include "cli/batch/grouping.h"
 #include "cli/batch/identity.h"
 #include "cli/batch/runner.h"
-#include "support/keyed.h"
+#include "support/digest_sort.h"
 
 /* The users of one shader with one set of baked constants. */
 struct family {
@@ -25,17 +25,18 @@ struct planner {
     struct batch *batch;
     const struct options *options;
     struct storage storage;
-    struct keyed *list; /* room for every slot */
+    struct digest_entry *list; /* room for every stage */
     struct family *families;
     size_t family_count;
-    struct membership *memberships; /* by slot */
+    struct membership *memberships; /* by stage */
     spvlto_stage_kind kind;         /* whose needs are being found */
     atomic_bool out_of_memory;
 };
 
-static struct membership *membership_of(const struct planner *planner, const struct slot *slot)
+static struct membership *membership_of(const struct planner *planner,
+                                        const struct job_stage *job_stage)
 {
-    return &planner->memberships[slot - planner->batch->slots];
+    return &planner->memberships[job_stage - planner->batch->job_stages];
 }
 
 static void receive_trial(void *context, struct job *job, const spvlto_pipeline *result)
@@ -45,25 +46,26 @@ static void receive_trial(void *context, struct job *job, const spvlto_pipeline 
         job_record(job, result);
 }
 
-/* The slots of twins and of jobs that failed have no kind. */
+/* Skips duplicate and failed jobs, whose stages have no kind. */
 static bool form_families(struct planner *planner)
 {
     struct batch *batch = planner->batch;
     size_t count = 0;
-    for (struct slot *slot = batch->slots; slot != batch->slots + batch->slot_count; slot++)
-        if (slot->kind != SPVLTO_STAGE_ANY)
-            planner->list[count++] =
-                (struct keyed){identity_with_constants(slot->shader, slot->stage), slot};
-    keyed_sort(planner->list, count);
+    for (struct job_stage *job_stage = batch->job_stages;
+         job_stage != batch->job_stages + batch->job_stage_count; job_stage++)
+        if (job_stage->kind != SPVLTO_STAGE_ANY)
+            planner->list[count++] = (struct digest_entry){
+                identity_with_constants(job_stage->shader, job_stage->stage), job_stage};
+    digest_sort(planner->list, count);
 
     struct user *users = storage_array(&batch->storage, count, sizeof *users);
     for (size_t first = 0, end = 0; users && first < count; first = end) {
         struct family *family = &planner->families[planner->family_count++];
-        end = keyed_run_end(planner->list, count, first);
+        end = digest_group_end(planner->list, count, first);
         *family = (struct family){&users[first], end - first, false};
         for (size_t i = first; i < end; i++) {
-            users[i].slot = planner->list[i].item;
-            *membership_of(planner, users[i].slot) = (struct membership){family, &users[i]};
+            users[i].job_stage = planner->list[i].item;
+            *membership_of(planner, users[i].job_stage) = (struct membership){family, &users[i]};
         }
     }
     return users != NULL;
@@ -73,25 +75,25 @@ static size_t count_versions(const struct planner *planner, const struct family 
 {
     size_t versions = 0;
     for (size_t i = 0; i < family->count; i++)
-        planner->list[i] = (struct keyed){family->users[i].slot->output, NULL};
-    keyed_sort(planner->list, family->count);
-    for (size_t at = 0; at < family->count; at = keyed_run_end(planner->list, family->count, at))
+        planner->list[i] = (struct digest_entry){family->users[i].job_stage->output, NULL};
+    digest_sort(planner->list, family->count);
+    for (size_t at = 0; at < family->count; at = digest_group_end(planner->list, family->count, at))
         versions++;
     return versions;
 }
 
 static void constrain_with_partners(const struct planner *planner, struct family *first)
 {
-    struct keyed *pending = planner->list;
+    struct digest_entry *pending = planner->list;
     size_t pending_count = 0;
     first->is_constrained = true;
     pending[pending_count++].item = first;
     while (pending_count > 0) {
         const struct family *family = pending[--pending_count].item;
         for (size_t i = 0; i < family->count; i++) {
-            const struct job *job = family->users[i].slot->job;
+            const struct job *job = family->users[i].job_stage->job;
             for (size_t j = 0; j < job->pipeline->stage_count; j++) {
-                struct family *partner = membership_of(planner, &job->slots[j])->family;
+                struct family *partner = membership_of(planner, &job->job_stages[j])->family;
                 if (!partner->is_constrained && partner->count > planner->options->max_variants) {
                     partner->is_constrained = true;
                     pending[pending_count++].item = partner;
@@ -108,7 +110,7 @@ static void receive_needs(void *context, struct job *job, const spvlto_pipeline 
         const spvlto_result *stage = spvlto_pipeline_stage(result, i);
         if (stage->kind != planner->kind)
             continue;
-        struct needs *needs = &membership_of(planner, &job->slots[stage->source])->user->needs;
+        struct needs *needs = &membership_of(planner, &job->job_stages[stage->source])->user->needs;
         *needs = (struct needs){malloc(stage->need_count + 1), stage->need_count};
         if (needs->bytes)
             memcpy(needs->bytes, stage->needs, needs->count);
@@ -144,16 +146,16 @@ static bool share_within(struct planner *planner, struct family *family)
         const struct user *leader = user->leader ? user->leader : user;
         if (leader->follower_count == 0)
             continue;
-        size_t index = (size_t)(user->slot - user->slot->job->slots);
-        for (struct job *job = user->slot->job; job; job = job->twin)
-            job->slots[index].shared = &leader->needs;
+        size_t index = (size_t)(user->job_stage - user->job_stage->job->job_stages);
+        for (struct job *job = user->job_stage->job; job; job = job->next_duplicate)
+            job->job_stages[index].shared = &leader->needs;
     }
     return true;
 }
 
 static bool is_due(const struct planner *planner, const struct family *family)
 {
-    return family->is_constrained && family->users[0].slot->kind == planner->kind;
+    return family->is_constrained && family->users[0].job_stage->kind == planner->kind;
 }
 
 static bool share_stages(struct planner *planner, struct job **jobs)
@@ -162,7 +164,7 @@ static bool share_stages(struct planner *planner, struct job **jobs)
     size_t job_count = 0;
     for (const struct family *family = planner->families; family != end; family++)
         for (size_t i = 0; is_due(planner, family) && i < family->count; i++)
-            jobs[job_count++] = family->users[i].slot->job;
+            jobs[job_count++] = family->users[i].job_stage->job;
     struct run run = {planner->options, .liveness_only = true, .receive = receive_needs, planner};
     bool has_memory = run_jobs(&run, jobs, job_count);
     for (struct family *family = planner->families; family != end; family++)
@@ -176,9 +178,10 @@ static bool plan(struct planner *planner)
     struct batch *batch = planner->batch;
     struct storage *storage = &planner->storage;
     struct job **jobs = storage_array(storage, batch->job_count, sizeof *jobs);
-    planner->list = storage_array(storage, batch->slot_count, sizeof *planner->list);
-    planner->families = storage_array(storage, batch->slot_count, sizeof *planner->families);
-    planner->memberships = storage_array(storage, batch->slot_count, sizeof *planner->memberships);
+    planner->list = storage_array(storage, batch->job_stage_count, sizeof *planner->list);
+    planner->families = storage_array(storage, batch->job_stage_count, sizeof *planner->families);
+    planner->memberships =
+        storage_array(storage, batch->job_stage_count, sizeof *planner->memberships);
     struct run trial = {planner->options, .receive = receive_trial};
     if (storage->out_of_memory || !run_jobs(&trial, batch->distinct_jobs, batch->distinct_count) ||
         !form_families(planner))

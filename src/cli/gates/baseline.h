@@ -28,7 +28,7 @@ struct baseline_text {
 /* The report's pipelines that are not in the batch. */
 struct baseline_rest {
     struct name_list names;
-    bool keeps_entries;  /* a manifest with a mistake may still list them */
+    bool keeps_entries;  /* a faulty manifest may have listed them */
     struct text entries; /* then their JSON */
 };
 
@@ -36,7 +36,7 @@ struct baseline_rest {
 void baseline_read(struct reader *reader, const struct file_contents *contents,
                    const struct job_index *jobs, struct baseline_rest *missing);
 
-/* Adds lines for what grew, or nothing. `optimized` has its details. */
+/* Adds a line for each thing that grew. `optimized` must have been made with details. */
 void baseline_compare(struct text *text, const struct baseline_pipeline *baseline, const char *name,
                       const spvlto_pipeline *optimized);
 

@@ -117,7 +117,7 @@ static void add_varyings(struct text *text, const struct baseline_stage *earlier
     storage_free(&storage);
 }
 
-/* For more locations that no one output accounts for, as when they pack less well. */
+/* Lists the outputs when locations grew but no single output did, as when they pack less well. */
 static void add_occupants(struct text *text, const spvlto_result *stage)
 {
     struct text line = {0};

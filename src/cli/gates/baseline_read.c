@@ -1,6 +1,6 @@
 /*
- * A tree takes many times the memory of its text. So this walks the two outer levels of a report by
- * itself, and has jansson parse one pipeline at a time.
+ * A JSON tree takes many times the memory of its text. So this file scans the two outer levels of a
+ * report itself, and has jansson parse one pipeline at a time.
  */
 #include "cli/gates/baseline.h"
 
@@ -24,7 +24,7 @@ struct walk {
     const struct job_index *jobs;
     struct baseline_rest *missing;
     bool has_version, has_pipelines;
-    /* The first. It waits for the end, since a later version may be the true cause. */
+    /* The first fault. It is reported at the end, since a newer format version may be its cause. */
     const char *fault;
     struct place fault_place;
 };
@@ -109,10 +109,10 @@ static bool take_member(struct walk *walk)
     if (*document->cursor.at != '"')
         return refuse_syntax(walk, "a key");
     json_t *key = document_take_value(document).value;
-    bool is_sound = key && (document_take_sign(document, ':') || refuse_syntax(walk, "':'")) &&
+    bool is_valid = key && (document_take_sign(document, ':') || refuse_syntax(walk, "':'")) &&
                     take_value_of(walk, json_string_value(key));
     json_decref(key);
-    return is_sound;
+    return is_valid;
 }
 
 /* From after the opening brace. */

@@ -33,7 +33,7 @@ struct limit {
 void budget_read(struct reader *reader, const struct file_contents *contents,
                  const struct job_index *jobs, bool has_every_job);
 
-/* Reports each limit that the pipeline exceeds. `optimized` has its details. */
+/* Reports each limit that the pipeline exceeds. `optimized` must have been made with details. */
 void budget_check(const struct limit *const limits[BUDGET_FIGURE_COUNT], const char *name,
                   const spvlto_pipeline *optimized, struct diagnostics *diagnostics);
 

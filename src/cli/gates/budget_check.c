@@ -1,4 +1,4 @@
-/* An error stands at the limit that was exceeded, and its notes say what takes the room. */
+/* Each error points at the limit that was exceeded, and its notes say what takes up the room. */
 #include "cli/gates/budget.h"
 
 #include <inttypes.h>

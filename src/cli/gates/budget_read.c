@@ -60,7 +60,7 @@ static void apply(const struct rule *rule, struct job *job)
             held[i] = rule->limits[i];
 }
 
-/* After a mismatch only the latest star need take one more character. */
+/* Matches a pattern with '*'. After a mismatch, it backtracks only to the latest '*'. */
 static bool matches(const char *pattern, const char *name)
 {
     const char *after_star = NULL;
@@ -111,7 +111,10 @@ static const char *nearest_name(const char *name, const struct job_index *jobs,
 static void refuse_name(struct reader *reader, const struct node *member,
                         const struct job_index *jobs)
 {
-    /* The search looks at every pipeline, so only the first few mistakes get one. */
+    /*
+     * Suggesting a name means searching every pipeline, so only the first few mistakes get a
+     * suggestion.
+     */
     enum {
         MOST_SUGGESTIONS = 5
     };

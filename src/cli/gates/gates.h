@@ -1,6 +1,7 @@
 /*
- * --budget and --baseline. Both files are read between the plan and the run, and what they say of a
- * pipeline is handed to its job. So each worker checks its own result, and keeps only the verdict.
+ * The gates: --budget and --baseline. Both files are read before the batch runs, and each job is
+ * given the part that concerns its pipeline. So each worker checks its own result, and keeps only
+ * the messages.
  */
 #ifndef SPVLTO_CLI_GATES_GATES_H
 #define SPVLTO_CLI_GATES_GATES_H
@@ -33,8 +34,10 @@ bool gates_read(struct gates *gates, struct batch *batch, const struct inputs *i
 /* For a job that has a gate and has succeeded. */
 void gates_check(struct job *job, const spvlto_pipeline *optimized);
 
-/* Lists the baseline's entries for the pipelines that failed, or whose manifest did. A report
- * carries them on, so that it can replace the baseline. */
+/*
+ * Lists the baseline's entries for the pipelines that failed, or whose manifest failed. The new
+ * report includes these entries, so that it can serve as the next baseline.
+ */
 void gates_list_last_good(struct text *list, const struct gates *gates, const struct batch *batch);
 
 /* Prints what grew, if there is a baseline. */

@@ -3,14 +3,14 @@
 #define SPVLTO_CLI_GATES_JOB_INDEX_H
 
 #include "cli/batch/batch.h"
-#include "support/keyed.h"
+#include "support/digest_sort.h"
 
 struct job_index {
-    struct keyed *entries; /* each item is a job */
+    struct digest_entry *entries; /* each item is a job */
     size_t count;
 };
 
-/* It lives in `storage`, and is of no use if that has run out of memory. */
+/* The index is allocated in `storage`. Do not use it if `storage` has run out of memory. */
 struct job_index job_index_of(const struct batch *batch, struct storage *storage);
 
 /* NULL if there is none. */

@@ -18,10 +18,13 @@ struct varyings {
     size_t count;
 };
 
-/* Joins `part` to the last one, or else copies it and its name to the end, where there is room. */
+/*
+ * Merges `part` into the last varying if they belong together. Otherwise appends a copy of `part`
+ * and its name; the list must have room.
+ */
 void varyings_add(struct varyings *varyings, struct varying part, struct storage *storage);
 
-/* `stage` has its details. The result is of no use if `storage` has run out of memory. */
+/* `stage` must have its details. Do not use the result if `storage` has run out of memory. */
 struct varyings varyings_of_stage(const spvlto_result *stage, struct storage *storage);
 
 /* The bits of one scalar. */

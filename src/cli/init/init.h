@@ -16,7 +16,7 @@ struct init_options {
 bool init_parse_options(struct init_options *options, int argc, char **argv,
                         struct diagnostics *diagnostics);
 
-/* What is left out is a warning. After an error, nothing has been written. */
+/* Warns of each module that it leaves out. After an error, nothing has been written. */
 void init_run(const struct init_options *options, struct diagnostics *diagnostics);
 
 #endif

@@ -46,7 +46,7 @@ static const char *name_after_modules(struct storage *storage, const struct inpu
     return storage->out_of_memory ? NULL : name;
 }
 
-/* A stage that is in doubt or given twice is left to the optimizer, which names that mistake. */
+/* An ambiguous or repeated stage is not checked here: the optimizer reports it. */
 static bool check_fragment_stage(const struct inputs *inputs, bool is_depth_only,
                                  struct diagnostics *diagnostics)
 {

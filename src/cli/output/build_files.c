@@ -5,7 +5,7 @@
 
 #include "cli/output/depfile_path.h"
 #include "cli/output/publish.h"
-#include "support/keyed.h"
+#include "support/digest_sort.h"
 #include "support/print.h"
 
 struct path_list {
@@ -55,14 +55,17 @@ static void add_stamp(struct path_list *list, const struct batch *batch,
 typedef void path_adder(struct path_list *list, const struct batch *batch,
                         const struct options *options);
 
-/* Each path stands once, where it came first; its repeats are NULL. No list if memory runs out. */
+/*
+ * Lists the paths in order, with NULL in place of each repeat. The list itself is NULL if memory
+ * runs out.
+ */
 static struct path_list gather(path_adder *add, const struct batch *batch,
                                const struct options *options)
 {
     struct path_list sizing = {0};
     add(&sizing, batch, options);
     struct path_list list = {calloc(sizing.count + 1, sizeof *list.paths), 0};
-    struct keyed *sorted = calloc(sizing.count + 1, sizeof *sorted);
+    struct digest_entry *sorted = calloc(sizing.count + 1, sizeof *sorted);
     if (!list.paths || !sorted) {
         free(list.paths);
         free(sorted);
@@ -70,8 +73,9 @@ static struct path_list gather(path_adder *add, const struct batch *batch,
     }
     add(&list, batch, options);
     for (size_t i = 0; i < list.count; i++)
-        sorted[i] = (struct keyed){digest_of(list.paths[i], strlen(list.paths[i])), &list.paths[i]};
-    keyed_sort(sorted, list.count);
+        sorted[i] =
+            (struct digest_entry){digest_of(list.paths[i], strlen(list.paths[i])), &list.paths[i]};
+    digest_sort(sorted, list.count);
     for (size_t i = 1; i < list.count; i++)
         if (digest_compare(sorted[i - 1].key, sorted[i].key) == 0)
             *(const char **)sorted[i].item = NULL;

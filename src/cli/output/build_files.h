@@ -8,7 +8,10 @@
 void build_files_list_outputs(const struct batch *batch, const struct options *options,
                               struct diagnostics *diagnostics);
 
-/* Writes the depfile and then the stamp, as far as the options ask. For a run without errors. */
+/*
+ * Writes the depfile and then the stamp, if the options ask for them. Call it only after a run
+ * without errors.
+ */
 void build_files_write(const struct batch *batch, const struct options *options,
                        struct diagnostics *diagnostics);
 

@@ -11,7 +11,10 @@
 
 #define ENDS_A_PATH_IN_NINJA "\"&'*;<>?^`|"
 
-/* A space is stripped, ':' makes a target, '\' joins lines and ')' ends an archive's member. */
+/*
+ * A path must not end in these: a space is stripped, ':' makes a target, '\' joins lines and ')'
+ * ends an archive's member.
+ */
 #define MISREAD_AT_THE_END " :\\)"
 
 /* Make drops a leading "./", and then looks for a home folder. */

@@ -139,7 +139,7 @@ static bool is_module_of(const struct file_contents *contents, spvlto_stage_kind
            (stages >> kind & 1);
 }
 
-/* `kind` is SPVLTO_STAGE_ANY for the header. No run writes a link. */
+/* `kind` is SPVLTO_STAGE_ANY for the header. A link is never removed, since spvlto writes none. */
 static void remove_if_stale(struct file_group *group, const char *name, spvlto_stage_kind kind,
                             const struct file_set *input_files, struct storage *storage)
 {

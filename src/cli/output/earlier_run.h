@@ -1,10 +1,10 @@
 /*
- * What an earlier run left in a pipeline's folder: whether it may be replaced, and which of its
- * files are no longer outputs.
+ * Finds what an earlier run left in a pipeline's folder: which files may be replaced, and which are
+ * no longer outputs.
  *
- * pipeline.json is the record, and counts only in the very form that spvlto writes. No path is ever
- * taken from it. It can only vouch for the fixed names vert.spv to frag.spv and pipeline.h, and a
- * file of such a name must also hold what the name says.
+ * pipeline.json is the record of that run, but only if it has exactly the form that spvlto writes.
+ * No path is ever taken from it. Only the fixed names vert.spv to frag.spv and pipeline.h can be
+ * removed, and only if the file holds what its name says.
  */
 #ifndef SPVLTO_CLI_OUTPUT_EARLIER_RUN_H
 #define SPVLTO_CLI_OUTPUT_EARLIER_RUN_H
@@ -27,7 +27,9 @@ bool earlier_run_supersede(struct file_group *group, const char *name,
 /* The file name, under SHARED_FOLDER, of the module with this digest. NULL if memory runs out. */
 const char *shared_module_name(struct storage *storage, struct digest digest);
 
-/* Whether the module at `path` is an output: its folder's record lists it, or its digest names it.
+/*
+ * Whether spvlto wrote the module at `path`: the pipeline.json beside it lists it, or its name is
+ * its digest.
  */
 bool earlier_run_wrote_module(const char *path, const struct file_contents *contents,
                               struct storage *storage);

@@ -8,7 +8,7 @@
 #include "support/file.h"
 #include "support/path.h"
 
-/* One file that changes, and how far that has come. */
+/* One file that changes, and which steps of its replacement are done. */
 struct change {
     const struct group_file *file;
     const char *draft, *aside;
@@ -58,11 +58,11 @@ bool file_group_open(struct file_group *group, const struct file_set *input_file
     const struct group_file *index = index_of(group);
     group->folder_is_new = group->folder_is_new && index && !file_exists(index->path);
 
-    bool is_sound = true;
-    for (size_t i = 0; is_sound && !group->folder_is_new && i < group->count; i++)
-        is_sound = check_written(group->files[i].path,
+    bool is_valid = true;
+    for (size_t i = 0; is_valid && !group->folder_is_new && i < group->count; i++)
+        is_valid = check_written(group->files[i].path,
                                  compare_with_existing(&group->files[i], input_files), diagnostics);
-    return is_sound;
+    return is_valid;
 }
 
 void file_group_add_removal(struct file_group *group, const char *path)
@@ -71,7 +71,7 @@ void file_group_add_removal(struct file_group *group, const char *path)
     group->files[group->count++] = (struct group_file){.path = path, .exists = true};
 }
 
-/* The index comes last. Even an unchanged one is listed, if several other files change. */
+/* The index file comes last. If several other files change, it is listed even when unchanged. */
 static size_t list_changes(const struct file_group *group, struct change *changes,
                            struct storage *storage)
 {
@@ -130,18 +130,21 @@ static bool take_step(const char *step(struct change *), struct change *change,
 
 static bool apply(struct change *changes, size_t count, struct diagnostics *diagnostics)
 {
-    bool is_sound = true;
-    for (size_t i = 0; is_sound && i < count; i++)
-        is_sound = take_step(write_draft, &changes[i], diagnostics);
+    bool is_valid = true;
+    for (size_t i = 0; is_valid && i < count; i++)
+        is_valid = take_step(write_draft, &changes[i], diagnostics);
     bool takes_one_rename = count == 1 && changes[0].has_draft;
-    for (size_t i = count; is_sound && !takes_one_rename && i-- > 0;)
-        is_sound = take_step(set_aside, &changes[i], diagnostics);
-    for (size_t i = 0; is_sound && i < count; i++)
-        is_sound = take_step(place, &changes[i], diagnostics);
-    return is_sound;
+    for (size_t i = count; is_valid && !takes_one_rename && i-- > 0;)
+        is_valid = take_step(set_aside, &changes[i], diagnostics);
+    for (size_t i = 0; is_valid && i < count; i++)
+        is_valid = take_step(place, &changes[i], diagnostics);
+    return is_valid;
 }
 
-/* Stops at the first old file that cannot be put back, so that the index stays away. */
+/*
+ * Stops at the first old file that cannot be put back, so that an incomplete group has no index
+ * file.
+ */
 static void undo(struct change *changes, size_t count, struct diagnostics *diagnostics)
 {
     for (size_t i = 0; i < count; i++)
@@ -162,18 +165,18 @@ bool file_group_replace(const struct file_group *group, struct diagnostics *diag
     struct storage storage = {0};
     struct change changes[MOST_GROUP_FILES] = {0};
     size_t count = list_changes(group, changes, &storage);
-    bool is_sound =
+    bool is_valid =
         check_written(group->folder, storage.out_of_memory ? "out of memory" : NULL, diagnostics) &&
         apply(changes, count, diagnostics);
-    if (!is_sound)
+    if (!is_valid)
         undo(changes, count, diagnostics);
-    for (size_t i = 0; is_sound && i < count; i++)
+    for (size_t i = 0; is_valid && i < count; i++)
         if (changes[i].is_aside)
             file_remove(changes[i].aside);
-    if (!is_sound && group->folder_is_new)
+    if (!is_valid && group->folder_is_new)
         file_remove_folder(group->folder);
     storage_free(&storage);
-    return is_sound;
+    return is_valid;
 }
 
 static bool is_temporary(const char *name)

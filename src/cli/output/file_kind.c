@@ -14,17 +14,17 @@ static bool starts_with(const char *text, const char *prefix)
 /* Takes the members of an object, up to the bracket that opens its list of "pipelines". */
 static bool find_pipelines(struct document *document)
 {
-    bool is_sound = document_take_sign(document, '{');
-    while (is_sound) {
+    bool is_valid = document_take_sign(document, '{');
+    while (is_valid) {
         json_t *key = document_take_value(document).value;
-        is_sound = json_is_string(key) && document_take_sign(document, ':');
-        bool is_found = is_sound && strcmp(json_string_value(key), "pipelines") == 0;
-        is_sound = is_sound && strcmp(json_string_value(key), "defaults") != 0;
+        is_valid = json_is_string(key) && document_take_sign(document, ':');
+        bool is_found = is_valid && strcmp(json_string_value(key), "pipelines") == 0;
+        is_valid = is_valid && strcmp(json_string_value(key), "defaults") != 0;
         json_decref(key);
         if (is_found)
             return document_take_sign(document, '[');
-        json_t *value = is_sound ? document_take_value(document).value : NULL;
-        is_sound = value && document_take_sign(document, ',');
+        json_t *value = is_valid ? document_take_value(document).value : NULL;
+        is_valid = value && document_take_sign(document, ',');
         json_decref(value);
     }
     return false;
@@ -58,7 +58,10 @@ bool file_is_page(const struct file_contents *contents)
            strstr(contents->bytes, "<title>spvlto report</title>");
 }
 
-/* One rule with a prerequisite on each line, and then only targets. A makefile has more. */
+/*
+ * A depfile has one rule with a prerequisite on each line, and then only empty rules. A makefile
+ * has more than that.
+ */
 bool file_is_depfile(const struct file_contents *contents)
 {
     const char *text = contents->bytes;

@@ -12,8 +12,10 @@ typedef bool file_kind(const struct file_contents *contents);
 
 file_kind file_is_json_report, file_is_page, file_is_depfile, file_is_stamp, file_is_c_header;
 
-/* Whether nothing of another kind would be lost: `path` is no regular file, is empty, or is of
- * that kind. */
+/*
+ * Whether `path` can be replaced without losing a file of another kind: it is no regular file, is
+ * empty, or is of the given kind.
+ */
 bool file_kind_may_replace(file_kind *is_of_kind, const char *path);
 
 #endif

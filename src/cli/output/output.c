@@ -61,11 +61,11 @@ static const char *name_by_stage(struct output *output, spvlto_stage_kind kind)
 /* Returns its path as seen from pipeline.json. */
 static const char *add_module(struct output *output, const spvlto_result *result, bool is_shared)
 {
-    const struct slot *slot = &output->job->slots[result->source];
-    const char *name = is_shared ? shared_module_name(&output->storage, slot->output)
+    const struct job_stage *job_stage = &output->job->job_stages[result->source];
+    const char *name = is_shared ? shared_module_name(&output->storage, job_stage->output)
                                  : name_by_stage(output, result->kind);
     add_file(output, is_shared ? &output->shared : &output->own, name, result->words,
-             slot->after.bytes);
+             job_stage->after.bytes);
     return name && is_shared ? path_join(&output->storage, "../" SHARED_FOLDER, name) : name;
 }
 
@@ -151,7 +151,7 @@ static bool has_stage(const struct pipeline *pipeline, spvlto_stage_kind kind)
     return false;
 }
 
-bool output_foresee(struct job *job, const struct options *options)
+bool output_list_known(struct job *job, const struct options *options)
 {
     struct output output;
     open_output(&output, job, options);

@@ -21,7 +21,7 @@ struct destination {
 bool output_write(struct destination *destination, struct job *job,
                   const spvlto_pipeline *optimized);
 
-/* Lists the files of a foreseeable job in its `paths`. Returns false if memory runs out. */
-bool output_foresee(struct job *job, const struct options *options);
+/* Fills in `paths` for a job whose outputs are known. Returns false if memory runs out. */
+bool output_list_known(struct job *job, const struct options *options);
 
 #endif

@@ -26,7 +26,9 @@ void publish_summary(const struct batch *batch, const struct options *options,
     text_free(&summary);
 }
 
-/* Only paths that end alike are looked up, since a batch may have a great many. */
+/*
+ * A batch may have very many outputs, so only those with the same base name are looked up on disk.
+ */
 static bool belongs_to_a_pipeline(const struct batch *batch, const char *path)
 {
     const char *name = path_base_name(path);
@@ -47,7 +49,10 @@ static bool is_up_to_date(const char *path, const struct text *text)
            file_holds(path, text->bytes, text->length);
 }
 
-/* `what` is such as "report". Only the stamp is written even if it holds the text already. */
+/*
+ * `what` names the file in messages, such as "report". A file that already holds the text is left
+ * alone, except for the stamp.
+ */
 static void save(const struct batch *batch, const char *what, file_kind *kind, const char *path,
                  const struct text *text, struct diagnostics *diagnostics)
 {

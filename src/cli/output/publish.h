@@ -1,4 +1,7 @@
-/* Joins what the jobs of a finished batch have to say, in their order, and sends it out. */
+/*
+ * Joins the summaries and report entries of a finished batch in the jobs' order, and prints or
+ * writes them.
+ */
 #ifndef SPVLTO_CLI_OUTPUT_PUBLISH_H
 #define SPVLTO_CLI_OUTPUT_PUBLISH_H
 

@@ -24,7 +24,7 @@ struct spelling {
 /* Such as "7 -> 5". */
 struct spelling facts_spell_change(size_t before, size_t after);
 
-/* A number with the fewest digits that give it back, or "inf", "-inf" or "nan". */
+/* The shortest decimal that reads back as the same number, or "inf", "-inf" or "nan". */
 struct spelling facts_spell_constant(const spvlto_constant *constant);
 
 void facts_add_figures(spvlto_figures *sum, const spvlto_figures *figures);

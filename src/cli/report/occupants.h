@@ -1,4 +1,4 @@
-/* Words for the outputs that take room in an interface. Names are added as they are, unescaped. */
+/* Describes the outputs that take up room in an interface. Names are not escaped. */
 #ifndef SPVLTO_CLI_REPORT_OCCUPANTS_H
 #define SPVLTO_CLI_REPORT_OCCUPANTS_H
 
@@ -8,7 +8,10 @@
 /* `name` may be NULL. `location` is that of the original module. */
 void occupants_add_name(struct text *text, const char *name, uint32_t location);
 
-/* `lead` and a list such as "uv in 0.xy, fog in 0.z", or nothing. `stage` has its details. */
+/*
+ * Adds `lead` and a list such as "uv in 0.xy, fog in 0.z", or nothing if the list is empty. `stage`
+ * must have its details.
+ */
 void occupants_add_all(struct text *text, const char *lead, const spvlto_result *stage);
 
 #endif

@@ -1,7 +1,7 @@
 #include "cli/report/overview.h"
 
-#include "cli/report/census.h"
 #include "cli/report/facts.h"
+#include "cli/report/module_counts.h"
 #include "support/escape.h"
 
 enum {
@@ -11,7 +11,7 @@ enum {
 struct entry {
     size_t score, tie_break;
     const struct job *job;
-    const struct slot *slot; /* NULL for a whole pipeline */
+    const struct job_stage *job_stage; /* NULL for a whole pipeline */
     spvlto_figures before, after;
 };
 
@@ -53,13 +53,13 @@ static void count_job(struct tally *tally, const struct job *job)
 {
     struct entry win = {.job = job};
     bool is_depth_only = true;
-    for (const struct slot *slot = job->slots; slot != job->slots + job->pipeline->stage_count;
-         slot++) {
-        facts_add_figures(&win.before, &slot->before);
-        facts_add_figures(&win.after, &slot->after);
-        is_depth_only &= slot->kind != SPVLTO_STAGE_FRAGMENT;
-        rank(&tally->widths, (struct entry){slot->after.locations, slot->after.components, job,
-                                            slot, slot->before, slot->after});
+    for (const struct job_stage *job_stage = job->job_stages;
+         job_stage != job->job_stages + job->pipeline->stage_count; job_stage++) {
+        facts_add_figures(&win.before, &job_stage->before);
+        facts_add_figures(&win.after, &job_stage->after);
+        is_depth_only &= job_stage->kind != SPVLTO_STAGE_FRAGMENT;
+        rank(&tally->widths, (struct entry){job_stage->after.locations, job_stage->after.components,
+                                            job, job_stage, job_stage->before, job_stage->after});
     }
     win.score = saved(win.before.locations, win.after.locations);
     win.tie_break = saved(win.before.instructions, win.after.instructions);
@@ -86,9 +86,9 @@ static void add_total(struct pen pen, const char *label, size_t before, size_t a
 
 static void add_totals(struct pen pen, const struct batch *batch, const struct tally *tally)
 {
-    struct census read = {0};
-    struct census written = {0};
-    pen.text->out_of_memory |= !census_take(batch, &read, &written);
+    struct module_counts read = {0};
+    struct module_counts written = {0};
+    pen.text->out_of_memory |= !module_counts_take(batch, &read, &written);
     colour_set(pen, COLOUR_BOLD);
     text_printf(pen.text, "Total of %zu pipeline%s", tally->pipeline_count,
                 tally->pipeline_count == 1 ? "" : "s");
@@ -113,7 +113,7 @@ static void add_ranking(struct pen pen, const char *title, const struct ranking 
 {
     if (ranking->count == 0)
         return;
-    bool of_interfaces = ranking->entries[0].slot != NULL;
+    bool of_interfaces = ranking->entries[0].job_stage != NULL;
     text_append_string(pen.text, "\n");
     colour_set(pen, COLOUR_BOLD);
     text_printf(pen.text, "  %9s  %14s  %s", "locations",
@@ -131,7 +131,7 @@ static void add_ranking(struct pen pen, const char *title, const struct ranking 
                     second.text);
         escape_for_terminal(pen.text, entry->job->pipeline->name);
         if (of_interfaces)
-            text_printf(pen.text, " (%s)", stage_word(entry->slot->kind));
+            text_printf(pen.text, " (%s)", stage_word(entry->job_stage->kind));
         text_append_string(pen.text, "\n");
     }
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-/* cli/page/index.html with its style and script inside, and a NUL. page.mk there generates it. */
+/* web/index.html with its style and script inside, ended by a NUL. web/page.mk generates it. */
 extern const unsigned char page_template[];
 
 bool page_is_named_by(const char *path)

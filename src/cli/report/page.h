@@ -1,4 +1,4 @@
-/* The report for people: one HTML file, made of the sources in cli/page and the JSON report. */
+/* The report for people: one HTML file, made of the sources in web/ and the JSON report. */
 #ifndef SPVLTO_CLI_REPORT_PAGE_H
 #define SPVLTO_CLI_REPORT_PAGE_H
 

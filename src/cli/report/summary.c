@@ -5,8 +5,8 @@
 
 #include "cli/report/summary_fates.h"
 #include "manifest/pipeline.h"
+#include "support/digest_sort.h"
 #include "support/escape.h"
-#include "support/keyed.h"
 
 #define ROW_FORMAT "  %-15s %10s  %12s  %14s  %18s\n"
 
@@ -63,10 +63,13 @@ static void add_left_alone(struct text *text, const spvlto_left_alone *thing)
     text_printf(text, "left alone: %s\n", thing->explanation);
 }
 
-/* By their old places. Each sort key holds the place, and then the index of the first fate. */
+/*
+ * Adds the outputs in order of their original location and component. Each sort key holds that
+ * place, and then the index of the output's first fate.
+ */
 static void add_user_outputs(struct pen pen, const spvlto_result *stage)
 {
-    struct keyed *starts = calloc(stage->fate_count + 1, sizeof *starts);
+    struct digest_entry *starts = calloc(stage->fate_count + 1, sizeof *starts);
     size_t count = 0;
     pen.text->out_of_memory |= !starts;
     for (size_t i = 0; starts && i < stage->fate_count; i += vector_at(stage, i).count) {
@@ -76,7 +79,7 @@ static void add_user_outputs(struct pen pen, const spvlto_result *stage)
         starts[count++].key = (struct digest){place, i};
     }
     if (starts)
-        keyed_sort(starts, count);
+        digest_sort(starts, count);
     for (size_t i = 0; i < count; i++) {
         struct vector vector = vector_at(stage, (size_t)starts[i].key.low);
         const spvlto_fate *first = vector.scalars[0];
@@ -105,7 +108,9 @@ static void add_outputs(struct pen pen, const spvlto_result *stage)
         add_left_alone(pen.text, spvlto_result_left_alone(stage, i));
 }
 
-/* That a fragment stage still writes its colours is no news. */
+/*
+ * Whether the stage's outputs are worth listing. A fragment stage's are not, if it keeps them all.
+ */
 static bool has_news(const spvlto_result *stage)
 {
     return stage->elimination_count > 0 || stage->left_alone_count > 0 ||

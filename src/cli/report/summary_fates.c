@@ -30,7 +30,10 @@ static void add_letter(struct text *text, uint32_t component)
     text_append(text, &"xyzw"[component % COMPONENTS_PER_LOCATION], 1);
 }
 
-/* The variable's own letter. Without a name, there is only the location to go by. */
+/*
+ * Adds the component's letter within its variable, or within its location if the variable has no
+ * name.
+ */
 static void add_lane(struct text *text, const spvlto_fate *fate)
 {
     add_letter(text, fate->name ? fate->lane : fate->component / fate->width);
@@ -99,11 +102,11 @@ static void add_values(struct text *text, const struct vector *part)
     text_append_string(text, part->count > 1 ? ")" : "");
 }
 
-static bool is_same_vector(const spvlto_fate *other, const spvlto_fate *twin)
+static bool is_same_vector(const spvlto_fate *other, const spvlto_fate *original)
 {
-    return other && other->name == twin->name && other->location == twin->location &&
+    return other && other->name == original->name && other->location == original->location &&
            other->component - other->lane * other->width ==
-               twin->component - twin->lane * twin->width;
+               original->component - original->lane * original->width;
 }
 
 static void begin_part(struct pen pen, const struct vector *vector, const struct vector *part,
@@ -117,26 +120,26 @@ static void begin_part(struct pen pen, const struct vector *vector, const struct
     }
 }
 
-/* Names each twin as --why does, by its old place: "of uv.xy (location 0)". */
-static void add_twins(struct text *text, const struct vector *part)
+/* Names the output that each scalar duplicates, as --why does: "of uv.xy (location 0)". */
+static void add_originals(struct text *text, const struct vector *part)
 {
     for (size_t i = 0; i < part->count; i++) {
-        const spvlto_fate *twin = part->scalars[i]->twin;
+        const spvlto_fate *original = part->scalars[i]->twin;
         const spvlto_fate *previous = i > 0 ? part->scalars[i - 1]->twin : NULL;
         const spvlto_fate *next = i + 1 < part->count ? part->scalars[i + 1]->twin : NULL;
-        bool has_letter = twin->lane_count > 1 || (!twin->name && twin->component > 0);
-        if (!is_same_vector(previous, twin)) {
+        bool has_letter = original->lane_count > 1 || (!original->name && original->component > 0);
+        if (!is_same_vector(previous, original)) {
             text_append_string(text, previous ? " and " : " of ");
-            if (twin->name)
-                escape_for_terminal(text, twin->name);
+            if (original->name)
+                escape_for_terminal(text, original->name);
             else
-                text_printf(text, "location %" PRIu32, twin->location);
+                text_printf(text, "location %" PRIu32, original->location);
             text_append_string(text, has_letter ? "." : "");
         }
         if (has_letter)
-            add_lane(text, twin);
-        if (twin->name && !is_same_vector(next, twin))
-            text_printf(text, " (location %" PRIu32 ")", twin->location);
+            add_lane(text, original);
+        if (original->name && !is_same_vector(next, original))
+            text_printf(text, " (location %" PRIu32 ")", original->location);
     }
 }
 
@@ -169,7 +172,7 @@ void summary_add_fates(struct pen pen, const struct vector *vector)
         if (reason == SPVLTO_REASON_CONSTANT)
             add_values(pen.text, &part);
         if (reason == SPVLTO_REASON_DUPLICATE)
-            add_twins(pen.text, &part);
+            add_originals(pen.text, &part);
         colour_set(pen, COLOUR_NONE);
     }
     if (live.count == 0 && follows && vector->scalars[0]->has_place)

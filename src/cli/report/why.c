@@ -49,7 +49,7 @@ static void write_answer(const struct inquiry *inquiry, const struct job *job,
 
 static void receive(void *context, struct job *job, const spvlto_pipeline *result)
 {
-    for (; job; job = job->twin)
+    for (; job; job = job->next_duplicate)
         if (job->succeeded)
             write_answer(context, job, result);
 }

@@ -105,7 +105,10 @@ static void add_phrase(struct text *text, const spvlto_step *step)
     text_append_string(text, phrases[step->kind].after);
 }
 
-/* Otherwise it happens to the output that was last named. Relies on the order of the kinds. */
+/*
+ * Whether a step of this kind describes what a stage does. The other kinds describe the output that
+ * was named last. Relies on the order of the kinds.
+ */
 static bool is_done_by_stage(spvlto_step_kind kind)
 {
     return kind <= SPVLTO_STEP_WRITE || (kind >= SPVLTO_STEP_DISCARD && kind <= SPVLTO_STEP_FOLDED);

@@ -14,7 +14,7 @@
 
 void why_add_chain(struct pen pen, const spvlto_chain *chain);
 
-/* Such as "uv.xy (location 0)". Adds nothing for a step that is about nothing. */
+/* Adds the step's subject, such as "uv.xy (location 0)", if it has one. */
 void why_add_subject(struct text *text, const spvlto_step *step);
 
 #endif

@@ -19,7 +19,7 @@ struct named_pipeline {
     struct draft_shaders stages;
 };
 
-/* Makes it the name of one folder on any system. Entry points may bring any bytes. */
+/* Makes the name a valid folder name on any system. An entry point's name may hold any bytes. */
 static const char *make_safe(char *name)
 {
     size_t length = strlen(name);
@@ -49,7 +49,10 @@ static const char *natural_name(const struct draft_pipeline *pipeline, struct st
     return name ? make_safe(name) : NULL;
 }
 
-/* Numbers a name that is among the keys of `*taken`, whatever its case, and adds the result. */
+/*
+ * Appends a number if the name is already a key of `*taken`, ignoring case. Adds the resulting name
+ * to `*taken`.
+ */
 static const char *unique_name(const char *name, json_t **taken, struct storage *storage)
 {
     const char *candidate = name;

@@ -48,7 +48,7 @@ static int compare_by_entry_stem(const void *left, const void *right)
     return order ? order : order_within_set(left, right);
 }
 
-/* Removes the shaders that rank with the first one, and returns them. */
+/* Removes the leading shaders that compare equal to the first one, and returns them. */
 static struct draft_shaders take_set(struct draft_shaders *shaders, shader_order *order)
 {
     struct draft_shaders set = {shaders->at, 1};
@@ -142,7 +142,7 @@ static void consider(struct pairing *pairing, struct draft_shaders set, const ch
             (struct draft_pipeline){set, entry_stem};
 }
 
-/* The names of entry points choose within a module, but never between two modules. */
+/* Entry point names may choose among the shaders of one module, but never between two modules. */
 static bool entry_names_decide(struct draft_shaders set)
 {
     bool has_rivals = false;

@@ -1,4 +1,4 @@
-/* Which shaders form a pipeline beyond doubt. */
+/* Groups shaders into pipelines, where only one grouping is possible. */
 #ifndef SPVLTO_MANIFEST_DRAFT_PAIR_H
 #define SPVLTO_MANIFEST_DRAFT_PAIR_H
 

@@ -1,6 +1,7 @@
 /*
- * The route is worked out from the two spellings and then tried, since a link can mislead "..".
- * Only if that fails is the system asked for full paths, which lose the links that the user chose.
+ * The relative path is computed from the two paths as typed, and then checked on disk, since ".."
+ * after a link may lead elsewhere. Only if the check fails are full paths used, as those resolve
+ * the links that the user chose.
  */
 #include "manifest/draft/route.h"
 
@@ -19,7 +20,9 @@ static size_t span(const char *path, bool of_separators)
     return length;
 }
 
-/* Each step ends in one slash: "./a//b" gives "a/b/", and "." gives "". */
+/*
+ * Normalizes a path so that each name ends in one slash: "./a//b" gives "a/b/", and "." gives "".
+ */
 static const char *tidy(struct storage *storage, const char *folder)
 {
     const char *steps = storage_printf(storage, "%.*s", (int)span(folder, true), "//");
@@ -32,7 +35,7 @@ static const char *tidy(struct storage *storage, const char *folder)
     return steps;
 }
 
-/* Up to the last folder that two tidy paths share, and down from there. */
+/* Goes up to the deepest folder that two normalized paths share, and down from there. */
 static const char *spell_route(struct storage *storage, const char *from, const char *to)
 {
     size_t shared = 0;

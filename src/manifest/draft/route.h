@@ -1,4 +1,4 @@
-/* The way from a manifest to the folder of its modules. */
+/* The relative path from a manifest to the folder of its modules. */
 #ifndef SPVLTO_MANIFEST_DRAFT_ROUTE_H
 #define SPVLTO_MANIFEST_DRAFT_ROUTE_H
 

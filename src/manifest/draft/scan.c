@@ -74,7 +74,10 @@ static spvlto_stage_kind only_stage(const struct draft_module *module)
     return found;
 }
 
-/* It still counts for its stem, so that no pipeline is listed without it. */
+/*
+ * The module keeps its stem, so that the other modules of that stem are not drafted as a pipeline
+ * without it.
+ */
 static void add_unusable_module(struct scan *scan, const char *cause)
 {
     diagnose_warning(scan->diagnostics, place_of_file(scan->module->path), "cannot use it: %s",

@@ -1,4 +1,7 @@
-/* A mark is a word of a name. Punctuation or a capital letter sets a word off. */
+/*
+ * A mark is a word in a name that tells the stage, such as "vert" or "VS". Words are separated by
+ * punctuation or a capital letter.
+ */
 #include "manifest/draft/stem.h"
 
 #include <ctype.h>
@@ -16,7 +19,7 @@ enum {
     MOST_MARKS = 8
 };
 
-/* Each list ends in NULL, and has a mark before any that it starts with. */
+/* Each list ends in NULL. If one mark is a prefix of another, the longer one comes first. */
 static const char *const marks[][MOST_MARKS + 1] = {
     [SPVLTO_STAGE_VERTEX] = {"vertex", "vert", "vsh", "vs", "vp"},
     [SPVLTO_STAGE_TESS_CONTROL] = {"tess_control", "tesscontrol", "tesc", "tcs", "tc", "hull",

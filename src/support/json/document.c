@@ -6,7 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* When an allocation fails, jansson's lexer may drop a character and go on. So we watch. */
+/*
+ * When an allocation fails, jansson's lexer may drop a character and go on. So failures are
+ * recorded here.
+ */
 static _Thread_local bool allocation_failed;
 
 static void *watched_malloc(size_t size)
@@ -98,7 +101,10 @@ bool document_open(struct document *document, const struct document_kind *kind, 
     struct place start = document->cursor.place;
     skip_space(document);
     char first = *document->cursor.at;
-    /* jansson overlooks one after a number, where a node's cursor would lose step with the tree. */
+    /*
+     * jansson overlooks a NUL after a number, and a node's cursor would then lose step with the
+     * tree.
+     */
     const char *nul = memchr(text, '\0', (size_t)(end - text));
 
     if (document_is_at_end(document))

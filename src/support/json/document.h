@@ -18,7 +18,9 @@ struct document_kind {
 struct node document_parse(const struct document_kind *kind, const char *path,
                            const struct file_contents *contents, struct diagnostics *diagnostics);
 
-/* A text that is taken piece by piece, since the tree of all of it would be too large. */
+/*
+ * A JSON text that is parsed one value at a time, because a tree of all of it would be too large.
+ */
 struct document {
     const struct document_kind *kind;
     struct cursor cursor; /* at the next piece */

@@ -2,8 +2,8 @@
  * Builds JSON with jansson, which can lay it out for people to read, as in a manifest. The report
  * is too large for a tree, and uses json_text.h.
  *
- * No step needs a check. Each function takes over the values it is given, and NULL, which stands
- * for a failed allocation, carries through to json_tree_dump().
+ * Only the last step needs an error check. Each function takes ownership of the values that it is
+ * given. NULL stands for a failed allocation, and is passed on until json_tree_dump().
  */
 #ifndef SPVLTO_SUPPORT_JSON_JSON_TREE_H
 #define SPVLTO_SUPPORT_JSON_JSON_TREE_H

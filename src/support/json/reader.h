@@ -26,10 +26,13 @@ bool reader_expect(struct reader *reader, const struct node *node, bool holds,
 void reader_refuse_word(struct reader *reader, struct place place, const char *what,
                         const char *word, const char *meant, const char *const *known);
 
-/* The index of a member's key in `known`, which ends in NULL, or -1. */
+/* The index of a member's key in `known`, or -1. `known` ends in NULL. */
 int reader_key(struct reader *reader, const struct node *member, const char *const *known);
 
-/* The position, from 1, of a string in `words`, which ends in NULL, or 0. */
+/*
+ * The position of a string in `words`, counted from 1, or 0 if it is not there. `words` ends in
+ * NULL.
+ */
 unsigned reader_choice(struct reader *reader, const struct node *node, const char *const *words);
 
 /* Accepts the number 1. `noun` is such as "manifest". */

@@ -40,7 +40,8 @@ struct contest {
 static _Noreturn void fail_side(const struct contest *contest, bool optimized, const char *verb,
                                 VkResult status)
 {
-    conclude(contest->scene->device->trial, optimized ? VERDICT_INVALID : VERDICT_UNSUPPORTED,
+    conclude(contest->scene->device->verification,
+             optimized ? VERDICT_INVALID : VERDICT_UNSUPPORTED,
              "the device cannot %s the %s pipeline (error %d)", verb,
              optimized ? "optimized" : "original", status);
 }
@@ -94,7 +95,10 @@ static size_t worst_value(const struct contest *contest)
     return worst;
 }
 
-/* If an undefined value moves a primitive, no few poisons reach every pixel that it could. */
+/*
+ * Whether other poison changes which pixels are covered. If an undefined value moves a primitive, a
+ * few poison values cannot show every pixel that it might reach.
+ */
 static bool coverage_changed(const struct contest *contest)
 {
     const struct observer *observer = &contest->scene->observer;
@@ -118,7 +122,7 @@ static void add_noise(struct contest *contest, bool after_other_poison)
     }
 }
 
-/* The cheap explanations come first: other poison needs another compilation. */
+/* Tries the cheap explanations first, since other poison needs another compilation. */
 static size_t unexplained_value(struct contest *contest, struct round round)
 {
     memset(contest->noise, 0, contest->scene->observer.value_count * sizeof *contest->noise);
@@ -141,7 +145,7 @@ static size_t unexplained_value(struct contest *contest, struct round round)
 static _Noreturn void report_difference(const struct contest *contest, struct round round,
                                         size_t worst)
 {
-    struct trial *trial = contest->scene->device->trial;
+    struct verification *verification = contest->scene->device->verification;
     const struct observation *seen = contest->scene->observer.observations.at;
     while (worst >= seen->first + seen->count)
         seen++;
@@ -149,7 +153,7 @@ static _Noreturn void report_difference(const struct contest *contest, struct ro
     uint32_t width = seen->width ? seen->width : BUFFER_ROW;
     size_t row = (size_t)width * channels;
     size_t height = (seen->count + row - 1) / row;
-    double *values = TRIAL_NEW(trial, double, 2 * height * row);
+    double *values = VERIFICATION_NEW(verification, double, 2 * height * row);
     memcpy(values, contest->before.values + seen->first, seen->count * sizeof *values);
     memcpy(values + height * row, contest->after.values + seen->first,
            seen->count * sizeof *values);
@@ -158,13 +162,14 @@ static _Noreturn void report_difference(const struct contest *contest, struct ro
 
     size_t at = worst - seen->first;
     const char *place =
-        seen->width ? storage_printf(&trial->storage, "(%zu, %zu), channel %zu",
-                                     at % row / channels, at / row, at % channels)
-                    : storage_printf(&trial->storage, "byte %zu", at * seen->format.channel_bytes);
-    conclude(trial, VERDICT_DIFFERS, "%s at %s was %.9g and is %.9g, with seed %" PRIu64 "%s%s%s",
-             seen->name, place ? place : "?", contest->before.values[worst],
-             contest->after.values[worst], round.seed,
-             round.force_position ? ", position forced into view" : "",
+        seen->width
+            ? storage_printf(&verification->storage, "(%zu, %zu), channel %zu", at % row / channels,
+                             at / row, at % channels)
+            : storage_printf(&verification->storage, "byte %zu", at * seen->format.channel_bytes);
+    conclude(verification, VERDICT_DIFFERS,
+             "%s at %s was %.9g and is %.9g, with seed %" PRIu64 "%s%s%s", seen->name,
+             place ? place : "?", contest->before.values[worst], contest->after.values[worst],
+             round.seed, round.force_position ? ", position forced into view" : "",
              contest->variant ? ", specialization constants varied" : "",
              contest->as_points ? ", drawn as points" : "");
 }
@@ -219,11 +224,11 @@ static void play_rounds(struct contest *contest, uint32_t count)
     }
 }
 
-_Noreturn void compare_by_drawing(struct trial *trial, struct device *device,
+_Noreturn void compare_by_drawing(struct verification *verification, struct device *device,
                                   struct comparison *comparison)
 {
-    device->trial = trial;
-    struct specialized *defaults = TRIAL_NEW(trial, struct specialized, 1);
+    device->verification = verification;
+    struct specialized *defaults = VERIFICATION_NEW(verification, struct specialized, 1);
     *defaults = specialize(comparison, 0);
     struct contest contest = {
         comparison, create_scene(device, &defaults->original, &comparison->pipeline->state),
@@ -232,7 +237,7 @@ _Noreturn void compare_by_drawing(struct trial *trial, struct device *device,
     contest.before = new_snapshot(observer);
     contest.after = new_snapshot(observer);
     contest.again = new_snapshot(observer);
-    contest.noise = TRIAL_NEW(trial, double, observer->value_count);
+    contest.noise = VERIFICATION_NEW(verification, double, observer->value_count);
 
     uint32_t fewer_rounds = (comparison->rounds + 1) / 2;
     play_rounds(&contest, comparison->rounds);
@@ -246,8 +251,8 @@ _Noreturn void compare_by_drawing(struct trial *trial, struct device *device,
             play_rounds(&contest, fewer_rounds);
     }
     if (!has_evidence(&contest))
-        conclude(trial, VERDICT_BLANK, "the original %s",
+        conclude(verification, VERDICT_BLANK, "the original %s",
                  contest.saw_anything ? "drew no colour that is defined and finite"
                                       : "drew nothing");
-    conclude(trial, VERDICT_SAME, "%s", "");
+    conclude(verification, VERDICT_SAME, "%s", "");
 }

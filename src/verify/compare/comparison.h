@@ -22,12 +22,14 @@ struct comparison {
     const struct stage *descriptions[MAX_STAGES]; /* of each of the original's stages */
     uint64_t seed;
     uint32_t rounds;
-    /* Set whenever the driver is about to work on one side, so that a crash can be blamed. */
+    /*
+     * Says which side the driver is about to work on, so that a crash is blamed on the right one.
+     */
     volatile bool *running_optimized;
-    struct difference difference; /* in the trial's storage */
+    struct difference difference; /* in the verification's storage */
 };
 
-_Noreturn void compare_by_drawing(struct trial *trial, struct device *device,
+_Noreturn void compare_by_drawing(struct verification *verification, struct device *device,
                                   struct comparison *comparison);
 
 #endif

@@ -7,18 +7,19 @@
 #include "verify/compare/matching.h"
 #include "verify/read/interface.h"
 
-static void check_stages(struct trial *trial, const struct side *original,
+static void check_stages(struct verification *verification, const struct side *original,
                          const struct side *optimized)
 {
     for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++) {
         const struct module *before = stage_of(original, kind);
         const struct module *after = stage_of(optimized, kind);
         if (!before != !after)
-            conclude(trial, VERDICT_INVALID, "the %s stage is %s", stage_word(kind),
+            conclude(verification, VERDICT_INVALID, "the %s stage is %s", stage_word(kind),
                      before ? "missing" : "new");
         if (before && strcmp(before->entry_name, after->entry_name) != 0)
-            conclude(trial, VERDICT_INVALID, "the %s entry point is named \"%s\", not \"%s\"",
-                     stage_word(kind), after->entry_name, before->entry_name);
+            conclude(verification, VERDICT_INVALID,
+                     "the %s entry point is named \"%s\", not \"%s\"", stage_word(kind),
+                     after->entry_name, before->entry_name);
     }
 }
 
@@ -47,18 +48,18 @@ static void check_features(const struct side *original, const struct module *aft
     const char *stage = stage_word(after->kind);
     uint32_t version = after->words[1];
     if (version > newest_version(original))
-        conclude(after->trial, VERDICT_INVALID,
+        conclude(after->verification, VERDICT_INVALID,
                  "the %s stage needs SPIR-V %u.%u, which the originals do not", stage,
                  version >> 16, version >> 8 & 0xFF);
     EACH_INSTRUCTION (inst, after) {
         uint32_t capability = word_of(inst, 1);
         if (opcode_of(inst) == SpvOpCapability && capability != SpvCapabilityShader &&
             capability != SpvCapabilityMatrix && !declares(original, inst))
-            conclude(after->trial, VERDICT_INVALID,
+            conclude(after->verification, VERDICT_INVALID,
                      "the %s stage needs capability %u, which the originals do not", stage,
                      capability);
         if (opcode_of(inst) == SpvOpExtension && !declares(original, inst))
-            conclude(after->trial, VERDICT_INVALID,
+            conclude(after->verification, VERDICT_INVALID,
                      "the %s stage needs %s, which the originals do not", stage,
                      string_of(after, inst, 1));
     }
@@ -144,7 +145,7 @@ static bool has_open_length(const struct module *module, const uint32_t *variabl
            opcode_of(operand_of(module, type, 3)) != SpvOpConstant;
 }
 
-/* Whether the module has a variable that serves. If one comes close, `fault` says what it lacks. */
+/* Whether the module has a matching variable. If one nearly matches, `fault` says what it lacks. */
 static bool provides(const struct module *module, const struct descriptor *needed, bool if_unused,
                      const char **fault)
 {
@@ -165,7 +166,10 @@ static bool provides(const struct module *module, const struct descriptor *neede
     return false;
 }
 
-/* A binding's stage flags are fixed, so the same stage must have used it, or been promised it. */
+/*
+ * A binding's stage flags are fixed. So the same stage of the original must use the binding, or
+ * list it in "may_read".
+ */
 static void check_descriptor(const struct side *original, const struct module *before,
                              const struct descriptor *needed)
 {
@@ -177,7 +181,7 @@ static void check_descriptor(const struct side *original, const struct module *b
         for (size_t i = 0; i < original->stage_count; i++)
             if (provides(&original->stages[i], needed, true, &fault))
                 return;
-    conclude(before->trial, VERDICT_INVALID, "the %s stage needs set %u binding %u, %s",
+    conclude(before->verification, VERDICT_INVALID, "the %s stage needs set %u binding %u, %s",
              stage_word(before->kind), needed->set, needed->binding, fault);
 }
 
@@ -224,7 +228,7 @@ static void check_push_constants(const struct side *original, const struct modul
         for (size_t i = 0; i < original->stage_count; i++)
             cover_push_constants(&given, &original->stages[i], true);
     if (needed.first < given.first || needed.last > given.last)
-        conclude(after->trial, VERDICT_INVALID,
+        conclude(after->verification, VERDICT_INVALID,
                  "the %s stage needs push constants that the original does not",
                  stage_word(after->kind));
 }
@@ -241,7 +245,10 @@ static const struct varying *find_in_same_place(const varying_list *list,
     return NULL;
 }
 
-/* Vertex inputs and fragment outputs face the application. They may go, and change no further. */
+/*
+ * The application sees vertex inputs and fragment outputs. They may be removed, but must not change
+ * otherwise.
+ */
 static void check_outer_interface(const struct module *before, const struct module *after,
                                   uint32_t storage, const char *what)
 {
@@ -254,8 +261,9 @@ static void check_outer_interface(const struct module *before, const struct modu
         const struct varying *original = find_in_same_place(&originals, varying);
         if (!original || original->kind != varying->kind || original->width != varying->width ||
             original->count != varying->count)
-            conclude(after->trial, VERDICT_INVALID, "the %s at location %u component %u is %s",
-                     what, varying->location, varying->component, original ? "retyped" : "new");
+            conclude(after->verification, VERDICT_INVALID,
+                     "the %s at location %u component %u is %s", what, varying->location,
+                     varying->component, original ? "retyped" : "new");
     }
 }
 
@@ -269,9 +277,10 @@ static bool shades_each_sample(const struct module *fragment)
            find_builtin(&inputs, SpvBuiltInSamplePosition);
 }
 
-void check_contract(struct trial *trial, const struct side *original, const struct side *optimized)
+void check_contract(struct verification *verification, const struct side *original,
+                    const struct side *optimized)
 {
-    check_stages(trial, original, optimized);
+    check_stages(verification, original, optimized);
     for (size_t i = 0; i < original->stage_count; i++) {
         const struct module *before = &original->stages[i];
         const struct module *after = &optimized->stages[i];
@@ -285,7 +294,7 @@ void check_contract(struct trial *trial, const struct side *original, const stru
         /* Drawing cannot be relied on here: lavapipe ignores a SampleId that is never read. */
         if (after->kind == SPVLTO_STAGE_FRAGMENT &&
             shades_each_sample(before) != shades_each_sample(after))
-            conclude(trial, VERDICT_INVALID, "only one version asks for sample shading");
+            conclude(verification, VERDICT_INVALID, "only one version asks for sample shading");
     }
-    check_matching(trial, original, optimized);
+    check_matching(verification, original, optimized);
 }

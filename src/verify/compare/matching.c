@@ -49,7 +49,7 @@ static void add_fault(fault_list *faults, enum fault_kind kind, const struct mod
         .location = varying->location,
         .component = varying->component,
     };
-    APPEND(module->trial, *faults, fault);
+    APPEND(module->verification, *faults, fault);
 }
 
 static varying_list list_located(const struct module *module, uint32_t storage)
@@ -58,7 +58,7 @@ static varying_list list_located(const struct module *module, uint32_t storage)
     varying_list located = {0};
     for (size_t i = 0; i < all.count; i++)
         if (all.at[i].builtin == NONE)
-            APPEND(module->trial, located, all.at[i]);
+            APPEND(module->verification, located, all.at[i]);
     return located;
 }
 
@@ -169,7 +169,7 @@ static fault_list list_faults(const struct side *side)
     return faults;
 }
 
-/* One longer output anywhere shows that the device has maintenance4. */
+/* If any output of the original is longer than its input, the device must have maintenance4. */
 static bool is_inherited(const struct fault *fault, const fault_list *originals)
 {
     for (size_t i = 0; i < originals->count; i++) {
@@ -183,14 +183,15 @@ static bool is_inherited(const struct fault *fault, const fault_list *originals)
     return false;
 }
 
-void check_matching(struct trial *trial, const struct side *original, const struct side *optimized)
+void check_matching(struct verification *verification, const struct side *original,
+                    const struct side *optimized)
 {
     fault_list originals = list_faults(original);
     fault_list faults = list_faults(optimized);
     for (size_t i = 0; i < faults.count; i++) {
         const struct fault *fault = &faults.at[i];
         if (!is_inherited(fault, &originals))
-            conclude(trial, VERDICT_INVALID, "the %s %s at location %u component %u %s",
+            conclude(verification, VERDICT_INVALID, "the %s %s at location %u component %u %s",
                      stage_word(fault->stage), fault->is_input ? "input" : "output",
                      fault->location, fault->component, fault_texts[fault->kind]);
     }

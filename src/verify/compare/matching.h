@@ -5,6 +5,7 @@
 #include "verify/read/module.h"
 
 /* Concludes with VERDICT_INVALID if `optimized` breaks a rule where `original` does not. */
-void check_matching(struct trial *trial, const struct side *original, const struct side *optimized);
+void check_matching(struct verification *verification, const struct side *original,
+                    const struct side *optimized);
 
 #endif

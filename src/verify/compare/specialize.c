@@ -34,7 +34,7 @@ static void mark_sizing(const struct module *module, bool *sizes, uint32_t id)
 
 static const bool *find_sizing_constants(const struct module *module)
 {
-    bool *sizes = TRIAL_NEW(module->trial, bool, module->bound);
+    bool *sizes = VERIFICATION_NEW(module->verification, bool, module->bound);
     EACH_INSTRUCTION (inst, module) {
         if (opcode_of(inst) == SpvOpTypeArray)
             mark_sizing(module, sizes, word_of(inst, 3));
@@ -102,7 +102,7 @@ static setting_list choose_settings(const struct module *module, const struct st
         else
             continue;
         *varied_count += !given;
-        APPEND(module->trial, settings, setting);
+        APPEND(module->verification, settings, setting);
     }
     return settings;
 }
@@ -111,7 +111,7 @@ static struct module apply(const struct module *module, const setting_list *sett
 {
     if (!settings->count)
         return *module;
-    uint32_t *words = TRIAL_NEW(module->trial, uint32_t, module->word_count);
+    uint32_t *words = VERIFICATION_NEW(module->verification, uint32_t, module->word_count);
     memcpy(words, module->words, module->word_count * sizeof *words);
     EACH_INSTRUCTION (inst, module) {
         uint32_t *copy = words + (inst - module->words);
@@ -126,8 +126,9 @@ static struct module apply(const struct module *module, const setting_list *sett
                 copy[j] = setting->words[j - 3];
         }
     }
-    struct module applied = module_open(module->trial, module->path, words, module->word_count,
-                                        module->kind, module->entry_name, module->if_malformed);
+    struct module applied =
+        module_open(module->verification, module->path, words, module->word_count, module->kind,
+                    module->entry_name, module->if_malformed);
     applied.may_read = module->may_read;
     applied.may_read_count = module->may_read_count;
     return applied;

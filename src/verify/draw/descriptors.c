@@ -41,7 +41,7 @@ static struct descriptor make_block(struct resources *resources, uint32_t index)
     block.buffer =
         create_buffer(device, block_size(resources->plan, index),
                       VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
-    APPEND(device->trial, resources->blocks, block);
+    APPEND(device->verification, resources->blocks, block);
     size_t range = block.buffer.size;
     if (binding->kind == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER &&
         range > device->properties.limits.maxUniformBufferRange)
@@ -60,7 +60,7 @@ static struct descriptor make_texel_buffer(struct resources *resources,
         binding->kind == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER
             ? VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT
             : VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT);
-    APPEND(device->trial, resources->texel_buffers, texels);
+    APPEND(device->verification, resources->texel_buffers, texels);
     VkBufferViewCreateInfo info = {VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
                                    .buffer = texels.buffer.handle, .format = texels.format.vulkan,
                                    .range = VK_WHOLE_SIZE};
@@ -123,14 +123,15 @@ static struct image describe_image(const struct plan *plan, const struct binding
 static struct descriptor make_image(struct resources *resources, const struct binding *binding,
                                     uint32_t element)
 {
-    struct trial *trial = resources->device->trial;
+    struct verification *verification = resources->device->verification;
     struct image image = describe_image(resources->plan, binding);
     struct image *attachment = NULL;
     if (binding->kind == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT) {
         uint32_t index = element + decoration_of(binding->module, binding->variable[2], NONE,
                                                  SpvDecorationInputAttachmentIndex);
         if (index >= MAX_ATTACHMENTS)
-            conclude(trial, VERDICT_UNSUPPORTED, "the tool lacks input attachment %u", index);
+            conclude(verification, VERDICT_UNSUPPORTED, "the tool lacks input attachment %u",
+                     index);
         attachment = &resources->input_attachments[index];
         if (index >= resources->input_attachment_count)
             resources->input_attachment_count = index + 1;
@@ -139,7 +140,7 @@ static struct descriptor make_image(struct resources *resources, const struct bi
         image = *attachment;
     } else {
         create_image(resources->device, &image);
-        APPEND(trial, resources->images, image);
+        APPEND(verification, resources->images, image);
     }
     if (attachment)
         *attachment = image;

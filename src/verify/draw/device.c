@@ -132,7 +132,7 @@ void device_close(struct device *device)
 
 struct owned *own(struct device *device, VkObjectType type)
 {
-    struct owned *owned = TRIAL_NEW(device->trial, struct owned, 1);
+    struct owned *owned = VERIFICATION_NEW(device->verification, struct owned, 1);
     owned->type = type;
     owned->older = device->owned;
     return device->owned = owned;
@@ -192,7 +192,7 @@ void device_clean_up(struct device *device)
 void must(const struct device *device, VkResult result, const char *what)
 {
     if (result != VK_SUCCESS)
-        conclude(device->trial, VERDICT_UNSUPPORTED, "the device cannot %s (error %d)", what,
+        conclude(device->verification, VERDICT_UNSUPPORTED, "the device cannot %s (error %d)", what,
                  result);
 }
 

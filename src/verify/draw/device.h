@@ -1,10 +1,10 @@
-/* An open Vulkan device. It serves any number of trials, one at a time. */
+/* An open Vulkan device. It serves any number of verifications, one at a time. */
 #ifndef SPVLTO_VERIFY_DRAW_DEVICE_H
 #define SPVLTO_VERIFY_DRAW_DEVICE_H
 
 #include "verify/draw/features.h"
 
-/* An object that the current trial has made. */
+/* An object that the current verification has made. */
 struct owned {
     VkObjectType type;
     union {
@@ -40,7 +40,7 @@ struct device {
     PFN_vkCmdBeginTransformFeedbackEXT begin_feedback;
     PFN_vkCmdEndTransformFeedbackEXT end_feedback;
 
-    struct trial *trial; /* the current one */
+    struct verification *verification; /* the current one */
     struct owned *owned;
 };
 
@@ -52,13 +52,13 @@ struct device *device_open(const char *wanted, struct text *why);
 const char *device_name(const struct device *device);
 void device_close(struct device *device);
 
-/* Destroys what a trial made. Call it after each one, before its storage is freed. */
+/* Destroys what a verification made. Call it after each one, before its storage is freed. */
 void device_clean_up(struct device *device);
 
 /* A place for the handle of a new object, which device_clean_up() will destroy. */
 struct owned *own(struct device *device, VkObjectType type);
 
-/* Concludes the trial as unsupported unless the call succeeded. */
+/* Concludes the verification as unsupported unless the call succeeded. */
 void must(const struct device *device, VkResult result, const char *what);
 
 void begin_commands(const struct device *device);

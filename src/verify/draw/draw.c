@@ -5,10 +5,10 @@
 struct scene *create_scene(struct device *device, const struct side *original,
                            const spvlto_state *state)
 {
-    struct scene *scene = TRIAL_NEW(device->trial, struct scene, 1);
+    struct scene *scene = VERIFICATION_NEW(device->verification, struct scene, 1);
     scene->device = device;
     scene->plan = make_plan(device, original, state);
-    scene->observer.trial = device->trial;
+    scene->observer.verification = device->verification;
     scene->resources = (struct resources){device, .plan = &scene->plan};
     scene->target = (struct target){device, .plan = &scene->plan};
     scene->inputs = create_inputs(device, &scene->plan);

@@ -147,13 +147,13 @@ void require_features(const struct features *features, const struct module *modu
 {
     for (size_t i = 0; i < sizeof beyond_the_tool / sizeof *beyond_the_tool; i++)
         if (has_capability(module, beyond_the_tool[i].capability))
-            conclude(module->trial, VERDICT_UNSUPPORTED, "the tool lacks %s",
+            conclude(module->verification, VERDICT_UNSUPPORTED, "the tool lacks %s",
                      beyond_the_tool[i].what);
     for (size_t i = 0; i < sizeof optional / sizeof *optional; i++) {
         VkBool32 offered = VK_FALSE;
         memcpy(&offered, (const char *)features + optional[i].at, sizeof offered);
         if (!offered && has_capability(module, optional[i].capability))
-            conclude(module->trial, VERDICT_UNSUPPORTED, "the device lacks capability %s",
+            conclude(module->verification, VERDICT_UNSUPPORTED, "the device lacks capability %s",
                      optional[i].name);
     }
 }

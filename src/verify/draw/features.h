@@ -39,7 +39,8 @@ struct features {
 /* `features` must not move afterwards. Returns false if memory runs out. */
 bool query_features(VkPhysicalDevice device, struct features *features);
 
-/* Concludes the trial as unsupported if the module needs what the device or the tool lacks. */
+/* Concludes the verification as unsupported if the module needs what the device or the tool lacks.
+ */
 void require_features(const struct features *features, const struct module *module);
 
 #endif

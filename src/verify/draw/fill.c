@@ -75,8 +75,8 @@ static size_t end_of(const struct module *module, const uint32_t *type, struct p
 {
     uint32_t count = element_count(module, type);
     if (at.offset > MAX_BLOCK_BYTES)
-        conclude(module->trial, VERDICT_UNSUPPORTED, "the tool lacks buffers of more than %d MiB",
-                 MAX_BLOCK_BYTES >> 20);
+        conclude(module->verification, VERDICT_UNSUPPORTED,
+                 "the tool lacks buffers of more than %d MiB", MAX_BLOCK_BYTES >> 20);
     if (opcode_of(type) == SpvOpTypeMatrix) {
         const uint32_t *column = member_type(module, type, 0);
         uint32_t size = scalar_size(member_type(module, column, 0));
@@ -113,8 +113,8 @@ static uint64_t address_for(const struct filler *filler, const uint32_t *pointer
             decoration_of(module, pointer_type[1], NONE, SpvDecorationArrayStride), (uint32_t)size);
         block.buffer = create_buffer(heap->device, (size_t)block.stride * block.repeats + size,
                                      VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
-        APPEND(module->trial, heap->blocks, block);
-        APPEND(module->trial, heap->pointer_types, pointer_type);
+        APPEND(module->verification, heap->blocks, block);
+        APPEND(module->verification, heap->pointer_types, pointer_type);
     }
     VkBufferDeviceAddressInfo info = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                       .buffer = heap->blocks.at[index].buffer.handle};
@@ -172,7 +172,10 @@ static const uint32_t *find_cast_pointer(const struct module *module)
 
 void fill_block(struct random *random, struct heap *heap, struct block block)
 {
-    /* The last draw may have written between the members. Push constants it cannot have. */
+    /*
+     * The last draw may have written to the padding between members. Shaders cannot write push
+     * constants.
+     */
     memset(block.buffer.bytes, 0, block.buffer.handle ? block.buffer.size : 0);
     struct filler filler = {random, heap, block.module, block.buffer.bytes,
                             find_cast_pointer(block.module)};

@@ -14,7 +14,8 @@ static VkFormat format_for(const struct device *device, const struct varying *at
     VkFormatProperties properties;
     vkGetPhysicalDeviceFormatProperties(device->physical, format, &properties);
     if (!(properties.bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT))
-        conclude(device->trial, VERDICT_UNSUPPORTED, "the device lacks 64-bit vertex attributes");
+        conclude(device->verification, VERDICT_UNSUPPORTED,
+                 "the device lacks 64-bit vertex attributes");
     return format;
 }
 
@@ -32,13 +33,13 @@ struct inputs create_inputs(struct device *device, const struct plan *plan)
     for (size_t i = 0; i < plan->attributes.count; i++) {
         const struct varying *attribute = &plan->attributes.at[i];
         if (attribute->location >= device->properties.limits.maxVertexInputAttributes)
-            conclude(device->trial, VERDICT_UNSUPPORTED, "the device lacks vertex attribute %u",
-                     attribute->location);
+            conclude(device->verification, VERDICT_UNSUPPORTED,
+                     "the device lacks vertex attribute %u", attribute->location);
         VkVertexInputAttributeDescription description = {attribute->location, 0,
                                                          format_for(device, attribute),
                                                          attribute->location * LOCATION_BYTES};
         if (!has_location(&inputs, attribute->location))
-            APPEND(device->trial, inputs.attributes, description);
+            APPEND(device->verification, inputs.attributes, description);
         if (description.offset + 2 * LOCATION_BYTES > inputs.binding.stride)
             inputs.binding.stride = description.offset + 2 * LOCATION_BYTES;
     }

@@ -92,7 +92,7 @@ void create_image(struct device *device, struct image *image)
     if (vkGetPhysicalDeviceImageFormatProperties(device->physical, info.format, info.imageType,
                                                  info.tiling, info.usage, info.flags, &limits) ||
         !(limits.sampleCounts & info.samples))
-        conclude(device->trial, VERDICT_UNSUPPORTED,
+        conclude(device->verification, VERDICT_UNSUPPORTED,
                  "the device lacks images of format %d with %d samples", info.format, info.samples);
     VkImage *handle = &own(device, VK_OBJECT_TYPE_IMAGE)->image;
     must(device, vkCreateImage(device->handle, &info, NULL, handle), "make an image");

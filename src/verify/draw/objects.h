@@ -13,7 +13,10 @@ struct buffer {
 
 struct buffer create_buffer(struct device *device, size_t size, VkBufferUsageFlags usage);
 
-/* An image stays in the general layout. Set the fields up to `aspects`; zero is no default. */
+/*
+ * An image stays in the general layout. The caller sets every field up to `aspects`: none has a
+ * default.
+ */
 struct image {
     struct format format;
     VkImageViewType view_type;

@@ -12,7 +12,7 @@ const struct format word_format = {VK_FORMAT_UNDEFINED, ENCODING_WORD, 1, 4};
 void observe(struct observer *observer, struct observation observation, const char *name_format,
              ...)
 {
-    char *name = TRIAL_NEW(observer->trial, char, MAX_NAME);
+    char *name = VERIFICATION_NEW(observer->verification, char, MAX_NAME);
     va_list values;
     va_start(values, name_format);
     vsnprintf(name, MAX_NAME, name_format, values);
@@ -22,13 +22,14 @@ void observe(struct observer *observer, struct observation observation, const ch
     observation.first = observer->value_count;
     observation.count = observation.buffer.size / observation.format.channel_bytes;
     observer->value_count += observation.count;
-    APPEND(observer->trial, observer->observations, observation);
+    APPEND(observer->verification, observer->observations, observation);
 }
 
 struct snapshot new_snapshot(const struct observer *observer)
 {
-    return (struct snapshot){TRIAL_NEW(observer->trial, double, observer->value_count),
-                             TRIAL_NEW(observer->trial, double, observer->value_count)};
+    return (struct snapshot){
+        VERIFICATION_NEW(observer->verification, double, observer->value_count),
+        VERIFICATION_NEW(observer->verification, double, observer->value_count)};
 }
 
 void take_snapshot(const struct observer *observer, const struct snapshot *snapshot)

@@ -14,7 +14,7 @@ struct observation {
 };
 
 struct observer {
-    struct trial *trial;
+    struct verification *verification;
     LIST(struct observation) observations;
     size_t value_count;
 };

@@ -1,6 +1,6 @@
 #include "verify/draw/plan.h"
 
-/* Two primitives, so that the second shows what the first one's vertices would hide. */
+/* Draws two primitives: some faults do not show in the first one's vertices. */
 static void plan_primitives(struct plan *plan, VkPrimitiveTopology topology, uint32_t vertices_each)
 {
     plan->topology = topology;
@@ -113,8 +113,8 @@ static void plan_attachments(struct plan *plan, const struct module *fragment,
         if (outputs.at[i].builtin != NONE)
             continue;
         if (at >= MAX_ATTACHMENTS)
-            conclude(fragment->trial, VERDICT_UNSUPPORTED, "the tool lacks colour attachment %u",
-                     at);
+            conclude(fragment->verification, VERDICT_UNSUPPORTED,
+                     "the tool lacks colour attachment %u", at);
         struct attachment_plan *attachment = &plan->attachments[at];
         attachment->present = true;
         attachment->kind = outputs.at[i].kind;
@@ -140,7 +140,7 @@ static void plan_stage(const struct device *device, struct plan *plan, const str
     }
     for (size_t i = 0; i < inputs.count && module->kind == SPVLTO_STAGE_VERTEX; i++)
         if (inputs.at[i].builtin == NONE)
-            APPEND(module->trial, plan->attributes, inputs.at[i]);
+            APPEND(module->verification, plan->attributes, inputs.at[i]);
 }
 
 struct plan make_plan(const struct device *device, const struct side *original,

@@ -30,7 +30,7 @@ static double unit(uint64_t *state)
     return (double)(next(state) >> 40) * 0x1p-24;
 }
 
-/* The styles count with the seed, so that consecutive rounds go through all of their pairs. */
+/* The styles follow from the seed, so that consecutive rounds try every pair of styles. */
 struct random random_start(uint64_t seed, double nudge)
 {
     return (struct random){seed, (uint32_t)(seed % INTEGER_STYLES),

@@ -8,8 +8,9 @@ static void create_layout(struct resources *resources)
     const struct plan *plan = resources->plan;
     uint32_t count = (uint32_t)plan->bindings.count + 1;
     VkDescriptorSetLayoutBinding *slots =
-        TRIAL_NEW(device->trial, VkDescriptorSetLayoutBinding, count);
-    VkDescriptorPoolSize *sizes = TRIAL_NEW(device->trial, VkDescriptorPoolSize, count);
+        VERIFICATION_NEW(device->verification, VkDescriptorSetLayoutBinding, count);
+    VkDescriptorPoolSize *sizes =
+        VERIFICATION_NEW(device->verification, VkDescriptorPoolSize, count);
     struct binding controls = {.kind = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
                                .count = 1,
                                .stages = stage_flag(last_geometry_stage(plan->original)->kind)};
@@ -50,10 +51,10 @@ static void create_layout(struct resources *resources)
 /* The stages' blocks overlap in one range. The first stage is filled last, and wins. */
 static void add_push_constants(struct resources *resources)
 {
-    struct trial *trial = resources->device->trial;
+    struct verification *verification = resources->device->verification;
     const struct side *side = resources->plan->original;
     uint32_t limit = resources->device->properties.limits.maxPushConstantsSize;
-    struct buffer range = {.size = limit, .bytes = TRIAL_NEW(trial, uint8_t, limit)};
+    struct buffer range = {.size = limit, .bytes = VERIFICATION_NEW(verification, uint8_t, limit)};
     for (size_t i = side->stage_count; i-- > 0;) {
         const struct module *module = &side->stages[i];
         for (size_t j = 0; j < module->variables.count; j++) {
@@ -61,9 +62,9 @@ static void add_push_constants(struct resources *resources)
                 continue;
             struct block block = {module, pointee_of(module, module->variables.at[j]), 1, 0, range};
             if (size_of_type(module, block.type) > limit)
-                conclude(trial, VERDICT_UNSUPPORTED,
+                conclude(verification, VERDICT_UNSUPPORTED,
                          "the device lacks push constants beyond %u bytes", limit);
-            APPEND(trial, resources->blocks, block);
+            APPEND(verification, resources->blocks, block);
             resources->push_constants = range;
         }
     }
@@ -76,7 +77,7 @@ void create_resources(struct resources *resources, struct observer *observer)
     create_descriptors(resources, observer);
     add_push_constants(resources);
 
-    /* The first filling finds out what the buffer references lead to. */
+    /* Fills everything once, to find which blocks the buffer references point to. */
     struct random random = random_start(0, 0);
     fill_resources(resources, &random);
     for (size_t i = 0; i < resources->heap.blocks.count; i++) {

@@ -21,7 +21,7 @@ struct pass_builder {
 static VkAttachmentReference2 attach(struct pass_builder *builder, const struct image *image,
                                      VkClearValue background)
 {
-    struct trial *trial = builder->target->device->trial;
+    struct verification *verification = builder->target->device->verification;
     VkAttachmentReference2 reference = {VK_STRUCTURE_TYPE_ATTACHMENT_REFERENCE_2,
                                         .attachment = VK_ATTACHMENT_UNUSED};
     if (!image->handle)
@@ -39,23 +39,26 @@ static VkAttachmentReference2 attach(struct pass_builder *builder, const struct 
     reference.attachment = (uint32_t)builder->views.count;
     reference.layout = VK_IMAGE_LAYOUT_GENERAL;
     reference.aspectMask = image->aspects;
-    APPEND(trial, builder->descriptions, description);
-    APPEND(trial, builder->views, image->view);
-    APPEND(trial, builder->target->clear_values, background);
+    APPEND(verification, builder->descriptions, description);
+    APPEND(verification, builder->views, image->view);
+    APPEND(verification, builder->target->clear_values, background);
     return reference;
 }
 
-/* Attaches `image`, or where there are several samples a twin that is resolved into it. */
+/*
+ * Attaches `image`. With several samples, attaches a multisampled copy that is resolved into
+ * `image`.
+ */
 static VkAttachmentReference2 attach_drawn(struct pass_builder *builder, const struct image *image,
                                            VkClearValue background, VkAttachmentReference2 *resolve)
 {
     *resolve = attach(builder, image, background);
     if (!image->handle || builder->target->plan->samples == VK_SAMPLE_COUNT_1_BIT)
         return *resolve;
-    struct image twin = *image;
-    twin.samples = builder->target->plan->samples;
-    create_image(builder->target->device, &twin);
-    return attach(builder, &twin, background);
+    struct image multisampled = *image;
+    multisampled.samples = builder->target->plan->samples;
+    create_image(builder->target->device, &multisampled);
+    return attach(builder, &multisampled, background);
 }
 
 static void create_pass(struct pass_builder *builder, const VkSubpassDescription2 *subpass)

@@ -8,7 +8,7 @@ static void append(const struct editor *editor, word_list *section, const uint32
                    size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        APPEND(editor->module->trial, *section, words[i]);
+        APPEND(editor->module->verification, *section, words[i]);
 }
 
 static uint32_t first_word(uint32_t op, size_t length)
@@ -65,7 +65,7 @@ uint32_t add_variable(struct editor *editor, uint32_t storage, uint32_t type, ui
     uint32_t variable =
         emit_value(editor, &editor->globals, SpvOpVariable, pointer, operands, initializer ? 2 : 1);
     if (storage == SpvStorageClassInput || editor->module->words[1] >= VERSION_1_4)
-        APPEND(editor->module->trial, editor->listed, variable);
+        APPEND(editor->module->verification, editor->listed, variable);
     return variable;
 }
 

@@ -18,7 +18,7 @@ struct forcer {
     bool misses_a_store; /* the switch then has to stay off */
 };
 
-/* Once the module's globals are copied. Returns false if the stage has no position. */
+/* Call this after the module's globals are copied. Returns false if the stage has no position. */
 bool start_forcing(struct forcer *forcer, struct editor *editor, uint32_t controls_binding);
 
 /* Emits `inst` with the code that belongs around it. Returns false if there is none. */

@@ -149,7 +149,7 @@ static void edit_preamble(const struct instrumenter *instrumenter, word_list *wo
     copy_instruction(editor, words, inst);
     if (inst == entry_point) {
         for (size_t i = 0; i < editor->listed.count; i++)
-            APPEND(editor->module->trial, *words, editor->listed.at[i]);
+            APPEND(editor->module->verification, *words, editor->listed.at[i]);
         words->at[at] += (uint32_t)editor->listed.count << SpvWordCountShift;
     }
     if (op == SpvOpDecorate && length_of(inst) == 4 &&
@@ -164,14 +164,14 @@ static word_list assemble(const struct instrumenter *instrumenter)
     const struct module *module = editor->module;
     word_list words = {0};
     for (int i = 0; i < HEADER_WORDS; i++)
-        APPEND(module->trial, words, i == 3 ? editor->bound : module->words[i]);
+        APPEND(module->verification, words, i == 3 ? editor->bound : module->words[i]);
     EACH_INSTRUCTION (inst, module)
         if (comes_before_globals(opcode_of(inst)))
             edit_preamble(instrumenter, &words, inst);
     const word_list *sections[] = {&editor->decorations, &editor->globals, &editor->code};
     for (size_t i = 0; i < sizeof sections / sizeof *sections; i++)
         for (size_t j = 0; j < sections[i]->count; j++)
-            APPEND(module->trial, words, sections[i]->at[j]);
+            APPEND(module->verification, words, sections[i]->at[j]);
     return words;
 }
 
@@ -180,8 +180,8 @@ struct instrumented instrument(const struct module *module, const binding_list *
 {
     struct instrumenter instrumenter = {{module, .bound = module->bound}, .bindings = bindings};
     struct editor *editor = &instrumenter.editor;
-    instrumenter.poisoner =
-        (struct poisoner){editor, poison, TRIAL_NEW(module->trial, uint32_t, module->bound)};
+    instrumenter.poisoner = (struct poisoner){
+        editor, poison, VERIFICATION_NEW(module->verification, uint32_t, module->bound)};
     bool in_code = false;
     EACH_INSTRUCTION (inst, module) {
         if (!in_code && opcode_of(inst) == SpvOpFunction) {

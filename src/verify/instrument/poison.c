@@ -45,7 +45,7 @@ static uint32_t poison_of(const struct poisoner *poisoner, const uint32_t *type)
     uint32_t count = member_count(module, type);
     if (count == 0 || count > MAX_POISONED_MEMBERS)
         return 0;
-    uint32_t *parts = TRIAL_NEW(module->trial, uint32_t, count);
+    uint32_t *parts = VERIFICATION_NEW(module->verification, uint32_t, count);
     for (uint32_t i = 0; i < count; i++) {
         parts[i] = poison_of(poisoner, member_type(module, type, i));
         if (!parts[i])
@@ -141,8 +141,8 @@ static void poison_control_outputs(const struct poisoner *poisoner, const varyin
 }
 
 /*
- * For the builtins other than Position, being written at all has a meaning. A mesh stage may write
- * only the vertices that it has announced, so it gets no poison.
+ * Builtins other than Position get no poison, since merely writing them changes the draw. Nor does
+ * a mesh stage, which may write only the vertices that it has announced.
  */
 void poison_outputs(const struct poisoner *poisoner, bool at_start)
 {

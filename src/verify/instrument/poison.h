@@ -22,7 +22,10 @@ struct poisoner {
 /* Emits a poisoned form of an OpUndef or a local variable. Returns false for anything else. */
 bool poison_instruction(const struct poisoner *poisoner, const uint32_t *inst, bool in_function);
 
-/* These emit stores: both at the start of the entry point, and the second after each emit. */
+/*
+ * These emit stores of poison. Call both at the start of the entry point, and poison_outputs()
+ * again after each emitted vertex.
+ */
 void poison_privates(const struct poisoner *poisoner);
 void poison_outputs(const struct poisoner *poisoner, bool at_start);
 

@@ -77,8 +77,8 @@ static struct binding describe(const struct module *module, const uint32_t *vari
     } else if (opcode_of(binding.type) == SpvOpTypeSampler) {
         binding.kind = VK_DESCRIPTOR_TYPE_SAMPLER;
     } else if (opcode_of(binding.type) != SpvOpTypeStruct) {
-        conclude(module->trial, VERDICT_UNSUPPORTED, "the tool lacks descriptors of SPIR-V type %u",
-                 opcode_of(binding.type));
+        conclude(module->verification, VERDICT_UNSUPPORTED,
+                 "the tool lacks descriptors of SPIR-V type %u", opcode_of(binding.type));
     } else if (variable[3] == SpvStorageClassStorageBuffer ||
                has_decoration(module, binding.type[1], SpvDecorationBufferBlock)) {
         binding.kind = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
@@ -98,7 +98,10 @@ static bool same_slot(const struct binding *a, const struct binding *b)
     return a->set == b->set && a->number == b->number && a->kind == b->kind;
 }
 
-/* The one with the same shape, or else any in the same slot: an optimizer may trim a struct. */
+/*
+ * Prefers the binding with the same shape, and else takes any with the same set and number: an
+ * optimizer may trim a struct.
+ */
 static uint32_t closest(const binding_list *bindings, const struct binding *wanted)
 {
     uint32_t found = NONE;
@@ -140,7 +143,7 @@ static void add_binding(binding_list *bindings, const struct side *original, str
     bool must_alias = known && binding.kind == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER &&
                       (known->writable || binding.writable) && binding.count == 1;
     if (!known || (known->shape != binding.shape && !must_alias && !promised)) {
-        APPEND(binding.module->trial, *bindings, binding);
+        APPEND(binding.module->verification, *bindings, binding);
         return;
     }
     known->stages |= binding.stages;

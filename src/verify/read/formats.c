@@ -56,7 +56,7 @@ struct format format_of_image(const struct module *module, const uint32_t *image
 {
     uint32_t declared = word_of(image_type, IMAGE_FORMAT);
     if (declared >= sizeof declared_formats / sizeof *declared_formats)
-        conclude(module->trial, VERDICT_UNSUPPORTED, "the tool lacks 64-bit images");
+        conclude(module->verification, VERDICT_UNSUPPORTED, "the tool lacks 64-bit images");
     if (declared == SpvImageFormatUnknown)
         return wide_format(number_kind_of(operand_of(module, image_type, IMAGE_SAMPLED_TYPE)));
     return declared_formats[declared];

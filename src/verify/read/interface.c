@@ -52,7 +52,7 @@ static void flatten(struct flattener *flattener, struct varying varying, const u
     if (flattener->found.count > MAX_VARYINGS)
         module_reject(module, "the interface is larger than any device's");
     if (varying.builtin != NONE) {
-        APPEND(module->trial, flattener->found, varying);
+        APPEND(module->verification, flattener->found, varying);
     } else if (is_vector || !member_count(module, type)) {
         const uint32_t *scalar = is_vector ? member_type(module, type, 0) : type;
         varying.kind = number_kind_of(scalar);
@@ -60,7 +60,7 @@ static void flatten(struct flattener *flattener, struct varying varying, const u
         varying.count = is_vector ? member_count(module, type) : 1;
         varying.location = flattener->location;
         flattener->location += varying.width == 64 && varying.count > 2 ? 2 : 1;
-        APPEND(module->trial, flattener->found, varying);
+        APPEND(module->verification, flattener->found, varying);
     } else {
         for (uint32_t i = 0; i < member_count(module, type); i++) {
             struct varying part = varying;

@@ -1,4 +1,7 @@
-/* A trial can end at any call, so whatever is read moves into its storage at once. */
+/*
+ * Any call may jump out with a verdict, so whatever is read moves into the verification's storage
+ * at once.
+ */
 #include "verify/read/load.h"
 
 #include <stdlib.h>
@@ -8,37 +11,37 @@
 #include "manifest/manifest.h"
 #include "support/path.h"
 
-static const char *checked(struct trial *trial, const char *allocated)
+static const char *checked(struct verification *verification, const char *allocated)
 {
     if (!allocated)
-        conclude(trial, VERDICT_UNSUPPORTED, "out of memory");
+        conclude(verification, VERDICT_UNSUPPORTED, "out of memory");
     return allocated;
 }
 
-static struct file_contents read_file(struct trial *trial, const char *path,
+static struct file_contents read_file(struct verification *verification, const char *path,
                                       enum verdict_kind if_unreadable)
 {
     struct file_contents read;
     const char *failure = file_read(path, &read);
     if (failure)
-        conclude(trial, if_unreadable, "cannot read %s: %s", path, failure);
-    void *kept = storage_array(&trial->storage, read.size + 1, 1);
+        conclude(verification, if_unreadable, "cannot read %s: %s", path, failure);
+    void *kept = storage_array(&verification->storage, read.size + 1, 1);
     if (kept)
         memcpy(kept, read.bytes, read.size);
     free(read.bytes);
-    checked(trial, kept);
+    checked(verification, kept);
     return (struct file_contents){.bytes = kept, .size = read.size};
 }
 
-static struct module read_module(struct trial *trial, const struct stage *stage,
+static struct module read_module(struct verification *verification, const struct stage *stage,
                                  enum verdict_kind if_malformed)
 {
-    struct file_contents contents = read_file(trial, stage->module, if_malformed);
+    struct file_contents contents = read_file(verification, stage->module, if_malformed);
     if (contents.size % sizeof(uint32_t) != 0)
-        conclude(trial, if_malformed, "%s: not a SPIR-V module: its size is not a multiple of 4",
-                 stage->module);
+        conclude(verification, if_malformed,
+                 "%s: not a SPIR-V module: its size is not a multiple of 4", stage->module);
     struct module module =
-        module_open(trial, stage->module, contents.bytes, contents.size / sizeof(uint32_t),
+        module_open(verification, stage->module, contents.bytes, contents.size / sizeof(uint32_t),
                     stage->kind, stage->entry, if_malformed);
     module.may_read = stage->may_read;
     module.may_read_count = stage->may_read_count;
@@ -55,17 +58,17 @@ static bool can_form_pipeline(const struct side *side)
     return has_vertex && has_control == has_evaluation && !stage_of(side, SPVLTO_STAGE_TASK);
 }
 
-static const struct side *read_side(struct trial *trial, const struct stage *stages, size_t count,
-                                    const struct stage *descriptions[MAX_STAGES],
+static const struct side *read_side(struct verification *verification, const struct stage *stages,
+                                    size_t count, const struct stage *descriptions[MAX_STAGES],
                                     enum verdict_kind if_malformed)
 {
     if (count > MAX_STAGES)
-        conclude(trial, if_malformed, "a pipeline has at most %d stages", MAX_STAGES);
-    struct side *side = TRIAL_NEW(trial, struct side, 1);
+        conclude(verification, if_malformed, "a pipeline has at most %d stages", MAX_STAGES);
+    struct side *side = VERIFICATION_NEW(verification, struct side, 1);
     for (size_t i = 0; i < count; i++) {
-        struct module module = read_module(trial, &stages[i], if_malformed);
+        struct module module = read_module(verification, &stages[i], if_malformed);
         if (stage_of(side, module.kind))
-            conclude(trial, if_malformed, "%s is a second %s stage", module.path,
+            conclude(verification, if_malformed, "%s is a second %s stage", module.path,
                      stage_word(module.kind));
         size_t at = side->stage_count++;
         for (; at > 0 && side->stages[at - 1].kind > module.kind; at--) {
@@ -78,13 +81,13 @@ static const struct side *read_side(struct trial *trial, const struct stage *sta
     return side;
 }
 
-const struct side *load_original(struct trial *trial, const struct pipeline *pipeline,
+const struct side *load_original(struct verification *verification, const struct pipeline *pipeline,
                                  const struct stage *descriptions[MAX_STAGES])
 {
-    const struct side *side = read_side(trial, pipeline->stages, pipeline->stage_count,
+    const struct side *side = read_side(verification, pipeline->stages, pipeline->stage_count,
                                         descriptions, VERDICT_UNSUPPORTED);
     if (!can_form_pipeline(side))
-        conclude(trial, VERDICT_UNSUPPORTED,
+        conclude(verification, VERDICT_UNSUPPORTED,
                  "these stages form no pipeline; it needs a vertex or a mesh stage, and both "
                  "tessellation stages or neither");
     return side;
@@ -107,56 +110,59 @@ static stage_list copy_stages(struct storage *storage, const struct pipeline *pi
     return copies;
 }
 
-static stage_list stages_in_manifest(struct trial *trial, const char *path)
+static stage_list stages_in_manifest(struct verification *verification, const char *path)
 {
-    struct file_contents contents = read_file(trial, path, VERDICT_INVALID);
+    struct file_contents contents = read_file(verification, path, VERDICT_INVALID);
     struct diagnostics diagnostics = {0};
     struct manifest manifest = manifest_parse(path, &contents, &diagnostics);
     const char *errors = diagnostics.text.bytes;
     const char *first_error = NULL;
     stage_list stages = {0};
     if (diagnostics.error_count > 0 && errors)
-        first_error = storage_printf(&trial->storage, "%.*s", (int)strcspn(errors, "\n"), errors);
+        first_error =
+            storage_printf(&verification->storage, "%.*s", (int)strcspn(errors, "\n"), errors);
     else if (manifest.pipeline_count == 1)
-        stages = copy_stages(&trial->storage, manifest.pipelines);
+        stages = copy_stages(&verification->storage, manifest.pipelines);
     manifest_free(&manifest);
     text_free(&diagnostics.text);
 
-    if (trial->storage.out_of_memory)
-        conclude(trial, VERDICT_UNSUPPORTED, "out of memory");
+    if (verification->storage.out_of_memory)
+        conclude(verification, VERDICT_UNSUPPORTED, "out of memory");
     if (first_error)
-        conclude(trial, VERDICT_INVALID, "%s", first_error);
+        conclude(verification, VERDICT_INVALID, "%s", first_error);
     if (stages.count == 0)
-        conclude(trial, VERDICT_INVALID, "%s must describe one pipeline", path);
+        conclude(verification, VERDICT_INVALID, "%s must describe one pipeline", path);
     return stages;
 }
 
 /* A file for a stage that the original lacks is listed too, for the contract to refuse. */
-static stage_list stages_by_file_name(struct trial *trial, const char *folder,
+static stage_list stages_by_file_name(struct verification *verification, const char *folder,
                                       const struct side *original)
 {
     stage_list stages = {0};
     for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++) {
         const struct module *counterpart = stage_of(original, kind);
         const char *path =
-            storage_printf(&trial->storage, "%s/%s.spv", folder, stage_abbreviation(kind));
+            storage_printf(&verification->storage, "%s/%s.spv", folder, stage_abbreviation(kind));
         struct stage stage = {
-            .module = checked(trial, path),
+            .module = checked(verification, path),
             .kind = kind,
             .entry = counterpart ? counterpart->entry_name : NULL,
         };
         if (counterpart || access(stage.module, F_OK) == 0)
-            APPEND(trial, stages, stage);
+            APPEND(verification, stages, stage);
     }
     return stages;
 }
 
-const struct side *load_optimized(struct trial *trial, const char *folder,
+const struct side *load_optimized(struct verification *verification, const char *folder,
                                   const struct side *original)
 {
-    const char *manifest = checked(trial, path_join(&trial->storage, folder, "pipeline.json"));
-    stage_list stages = access(manifest, F_OK) == 0 ? stages_in_manifest(trial, manifest)
-                                                    : stages_by_file_name(trial, folder, original);
+    const char *manifest =
+        checked(verification, path_join(&verification->storage, folder, "pipeline.json"));
+    stage_list stages = access(manifest, F_OK) == 0
+                            ? stages_in_manifest(verification, manifest)
+                            : stages_by_file_name(verification, folder, original);
     const struct stage *descriptions[MAX_STAGES];
-    return read_side(trial, stages.at, stages.count, descriptions, VERDICT_INVALID);
+    return read_side(verification, stages.at, stages.count, descriptions, VERDICT_INVALID);
 }

@@ -11,13 +11,13 @@ enum {
 
 _Noreturn void module_reject(const struct module *module, const char *what)
 {
-    conclude(module->trial, module->if_malformed, "%s: %s", module->path, what);
+    conclude(module->verification, module->if_malformed, "%s: %s", module->path, what);
 }
 
 static void read_header(struct module *module)
 {
     if (module->word_count >= HEADER_WORDS && module->words[0] != SpvMagicNumber) {
-        uint32_t *swapped = TRIAL_NEW(module->trial, uint32_t, module->word_count);
+        uint32_t *swapped = VERIFICATION_NEW(module->verification, uint32_t, module->word_count);
         for (size_t i = 0; i < module->word_count; i++) {
             uint32_t word = module->words[i];
             swapped[i] = word >> 24 | (word >> 8 & 0xFF00) | (word << 8 & 0xFF0000) | word << 24;
@@ -40,8 +40,8 @@ static uint32_t checked_id(const struct module *module, uint32_t id)
 
 static void index_instructions(struct module *module)
 {
-    module->definitions = TRIAL_NEW(module->trial, const uint32_t *, module->bound);
-    module->notes = TRIAL_NEW(module->trial, instruction_list, module->bound);
+    module->definitions = VERIFICATION_NEW(module->verification, const uint32_t *, module->bound);
+    module->notes = VERIFICATION_NEW(module->verification, instruction_list, module->bound);
     EACH_INSTRUCTION (inst, module) {
         if (!length_of(inst) ||
             length_of(inst) > module->word_count - (size_t)(inst - module->words))
@@ -55,7 +55,7 @@ static void index_instructions(struct module *module)
             module->definitions[id] = inst;
         } else if (op == SpvOpName || op == SpvOpDecorate || op == SpvOpMemberDecorate) {
             instruction_list *notes = &module->notes[checked_id(module, word_of(inst, 1))];
-            APPEND(module->trial, *notes, inst);
+            APPEND(module->verification, *notes, inst);
         }
     }
 }
@@ -109,11 +109,11 @@ static bool may_use(const struct module *module, const uint32_t *variable)
            storage != SpvStorageClassOutput && storage != SpvStorageClassFunction;
 }
 
-struct module module_open(struct trial *trial, const char *path, const uint32_t *words,
-                          size_t word_count, spvlto_stage_kind kind, const char *entry,
-                          enum verdict_kind if_malformed)
+struct module module_open(struct verification *verification, const char *path,
+                          const uint32_t *words, size_t word_count, spvlto_stage_kind kind,
+                          const char *entry, enum verdict_kind if_malformed)
 {
-    struct module module = {trial, path, if_malformed, words, .word_count = word_count};
+    struct module module = {verification, path, if_malformed, words, .word_count = word_count};
     read_header(&module);
     index_instructions(&module);
     choose_entry_point(&module, kind, entry);
@@ -122,10 +122,10 @@ struct module module_open(struct trial *trial, const char *path, const uint32_t 
         if (op == SpvOpFunction)
             break;
         if (op == SpvOpVariable && may_use(&module, inst))
-            APPEND(trial, module.variables, inst);
+            APPEND(verification, module.variables, inst);
         if ((op == SpvOpExecutionMode || op == SpvOpExecutionModeId) &&
             word_of(inst, 1) == word_of(module.entry_point, 2))
-            APPEND(trial, module.modes, inst);
+            APPEND(verification, module.modes, inst);
     }
     return module;
 }
@@ -175,7 +175,7 @@ static uint32_t default_value(const struct module *module, const uint32_t *const
     case SpvOpIMul:
         return default_value(module, left) * default_value(module, right);
     default:
-        conclude(module->trial, VERDICT_UNSUPPORTED,
+        conclude(module->verification, VERDICT_UNSUPPORTED,
                  "the tool lacks array lengths that specialization opcode %u computes",
                  constant[3]);
     }
@@ -224,7 +224,7 @@ uint32_t decoration_of(const struct module *module, uint32_t id, uint32_t member
 const char *string_of(const struct module *module, const uint32_t *inst, uint32_t index)
 {
     size_t size = 4 * (size_t)length_of(inst);
-    char *text = TRIAL_NEW(module->trial, char, size + 1);
+    char *text = VERIFICATION_NEW(module->verification, char, size + 1);
     for (uint32_t i = 0; i < size; i++)
         text[i] = (char)(word_of(inst, index + i / 4) >> i % 4 * 8);
     return text;

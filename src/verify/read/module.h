@@ -10,7 +10,7 @@
 #include <stdint.h>
 
 #include "spvlto.h"
-#include "verify/trial.h"
+#include "verify/verification.h"
 
 #define NONE UINT32_MAX
 
@@ -35,7 +35,7 @@ enum {
 typedef LIST(const uint32_t *) instruction_list;
 
 struct module {
-    struct trial *trial;
+    struct verification *verification;
     const char *path;
     enum verdict_kind if_malformed;
     const uint32_t *words; /* in this machine's byte order */
@@ -50,7 +50,7 @@ struct module {
     instruction_list variables; /* the global ones that the entry point may use */
     instruction_list modes;     /* the entry point's */
 
-    /* What the manifest promises to this stage. Only the original's is believed. */
+    /* What the manifest lets this stage read. Only the original's list is trusted. */
     const spvlto_resource *may_read;
     size_t may_read_count;
 };
@@ -63,11 +63,11 @@ struct side {
 
 /*
  * `kind` may be SPVLTO_STAGE_ANY and `entry` NULL where the module leaves no doubt. A module that
- * cannot be read, now or by a later question, concludes the trial with `if_malformed`.
+ * cannot be read, now or by a later question, concludes the verification with `if_malformed`.
  */
-struct module module_open(struct trial *trial, const char *path, const uint32_t *words,
-                          size_t word_count, spvlto_stage_kind kind, const char *entry,
-                          enum verdict_kind if_malformed);
+struct module module_open(struct verification *verification, const char *path,
+                          const uint32_t *words, size_t word_count, spvlto_stage_kind kind,
+                          const char *entry, enum verdict_kind if_malformed);
 
 _Noreturn void module_reject(const struct module *module, const char *what);
 

@@ -1,6 +1,9 @@
-/* The work on one pipeline: load both versions, check the contract, draw, picture a difference. */
-#ifndef SPVLTO_VERIFY_JUDGE_H
-#define SPVLTO_VERIFY_JUDGE_H
+/*
+ * Checks one pipeline: loads both versions, checks the contract, draws, and writes pictures of any
+ * difference.
+ */
+#ifndef SPVLTO_VERIFY_CHECK_PIPELINE_H
+#define SPVLTO_VERIFY_CHECK_PIPELINE_H
 
 #include "verify/compare/comparison.h"
 #include "verify/options.h"
@@ -13,7 +16,7 @@ struct outcome {
     char picture_failure[256];       /* why a difference has no pictures, or "" */
 };
 
-void judge(const struct pipeline *pipeline, const struct options *options, struct device *device,
-           struct outcome *outcome);
+void check_pipeline(const struct pipeline *pipeline, const struct options *options,
+                    struct device *device, struct outcome *outcome);
 
 #endif

@@ -1,6 +1,6 @@
-/* The checking of one pipeline: its memory, and the verdict that ends it. */
-#ifndef SPVLTO_VERIFY_TRIAL_H
-#define SPVLTO_VERIFY_TRIAL_H
+/* The verification of one pipeline: its memory, and the verdict that ends it. */
+#ifndef SPVLTO_VERIFY_VERIFICATION_H
+#define SPVLTO_VERIFY_VERIFICATION_H
 
 #include <setjmp.h>
 #include <stddef.h>
@@ -21,20 +21,21 @@ struct verdict {
     char detail[1024]; /* may quote names from modules, which are arbitrary bytes */
 };
 
-struct trial {
+struct verification {
     struct storage storage;
     struct verdict verdict;
     jmp_buf on_verdict;
 };
 
 /* Sets the verdict and jumps to `on_verdict`. */
-_Noreturn void conclude(struct trial *trial, enum verdict_kind kind, const char *format, ...)
-    PRINTF_LIKE(3, 4);
+_Noreturn void conclude(struct verification *verification, enum verdict_kind kind,
+                        const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Zeroed memory that lasts as long as the trial. Never NULL. */
-void *trial_array(struct trial *trial, size_t count, size_t element_size);
+/* Zeroed memory that lasts as long as the verification. Never NULL. */
+void *verification_array(struct verification *verification, size_t count, size_t element_size);
 
-#define TRIAL_NEW(trial, type, count) ((type *)trial_array(trial, count, sizeof(type)))
+#define VERIFICATION_NEW(verification, type, count)                                                \
+    ((type *)verification_array(verification, count, sizeof(type)))
 
 /* A growing array. Zero is empty. */
 #define LIST(type)                                                                                 \
@@ -43,12 +44,14 @@ void *trial_array(struct trial *trial, size_t count, size_t element_size);
         size_t count, capacity;                                                                    \
     }
 
-void *trial_grow(struct trial *trial, const void *items, size_t *capacity, size_t element_size);
+void *verification_grow(struct verification *verification, const void *items, size_t *capacity,
+                        size_t element_size);
 
-#define APPEND(trial, list, item)                                                                  \
+#define APPEND(verification, list, item)                                                           \
     do {                                                                                           \
         if ((list).count == (list).capacity)                                                       \
-            (list).at = trial_grow(trial, (list).at, &(list).capacity, sizeof *(list).at);         \
+            (list).at =                                                                            \
+                verification_grow(verification, (list).at, &(list).capacity, sizeof *(list).at);   \
         (list).at[(list).count] = (item);                                                          \
         (list).count++;                                                                            \
     } while (0)

@@ -1,4 +1,4 @@
-#include "manifest/lookalike.h"
+#include "manifest/wrong_format.h"
 
 #include <string.h>
 
@@ -8,12 +8,12 @@ enum {
     MAX_MARKS = 4
 };
 
-struct lookalike {
+struct wrong_format {
     const char *marks[MAX_MARKS]; /* any one of them tells */
     const char *message;
 };
 
-static const struct lookalike by_first_bytes[] = {
+static const struct wrong_format by_first_bytes[] = {
     {{"DXBC", "DXIL", "BC\xC0\xDE"},
      NOT_A_MODULE "this is DXIL or DXBC; compile it with dxc -spirv"},
     {{"version https://git-lfs"}, NOT_A_MODULE "this is a Git LFS pointer; run git lfs pull"},
@@ -21,7 +21,7 @@ static const struct lookalike by_first_bytes[] = {
 };
 
 /* Assembly and hex come first, since they may quote the source. */
-static const struct lookalike by_words[] = {
+static const struct wrong_format by_words[] = {
     {{"OpCapability", "OpMemoryModel"},
      NOT_A_MODULE "this is SPIR-V assembly text; assemble it with spirv-as"},
     {{"0x07230203"},
@@ -43,7 +43,7 @@ static bool contains(const char *text, const char *word)
     return strstr(text, word) != NULL;
 }
 
-static const char *find(const struct lookalike *table, const char *text,
+static const char *find(const struct wrong_format *table, const char *text,
                         bool (*matches)(const char *text, const char *mark))
 {
     for (; table->message; table++)
@@ -68,7 +68,7 @@ static bool opens_an_object(const char *text)
     }
 }
 
-const char *lookalike_describe(const struct file_contents *contents)
+const char *wrong_format_describe(const struct file_contents *contents)
 {
     const char *text = contents->bytes;
     if (contents->size > 0 && contents->size < 4 &&
