@@ -18,12 +18,13 @@ static void read_as_gates(const struct file_contents *contents, struct diagnosti
     struct gate gate = {0};
     struct job job = {.pipeline = &(struct pipeline){.name = "sky"}, .gate = &gate};
     struct storage storage = {0};
-    struct name_list missing = {0};
+    struct baseline_rest missing = {.keeps_entries = true};
     struct job_index jobs = job_index_of(&(struct batch){.jobs = &job, .job_count = 1}, &storage);
     struct reader reader = {"input.json", &storage, diagnostics};
     budget_read(&reader, contents, &jobs, true);
     baseline_read(&reader, contents, &jobs, &missing);
-    name_list_free(&missing);
+    name_list_free(&missing.names);
+    text_free(&missing.entries);
     storage_free(&storage);
 }
 
