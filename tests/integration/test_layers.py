@@ -69,6 +69,5 @@ class Layers(unittest.TestCase):
 
     def test_folders_stay_small(self):
         counts = collections.Counter(path.parent for path in SOURCE.rglob("*.c"))
-        del counts[SOURCE / "link"]
         self.assertIn(SOURCE / "cli", counts)
         self.assertEqual({path: n for path, n in counts.items() if n > MAX_SOURCES}, {})
