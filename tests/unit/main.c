@@ -10,7 +10,12 @@ int main(void)
     suite_add_tcase(suite, argument_tests());
     suite_add_tcase(suite, evaluate_tests());
     suite_add_tcase(suite, ir_tests());
+    suite_add_tcase(suite, loop_tests());
+    suite_add_tcase(suite, memory_tests());
+    suite_add_tcase(suite, opcode_tests());
+    suite_add_tcase(suite, scalar_tests());
     suite_add_tcase(suite, sharing_tests());
+    suite_add_tcase(suite, skip_tests());
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_ENV);
     int failures = srunner_ntests_failed(runner);

@@ -8,6 +8,11 @@ TCase *api_tests(void);
 TCase *argument_tests(void);
 TCase *evaluate_tests(void);
 TCase *ir_tests(void);
+TCase *loop_tests(void);
+TCase *memory_tests(void);
+TCase *opcode_tests(void);
+TCase *scalar_tests(void);
 TCase *sharing_tests(void);
+TCase *skip_tests(void);
 
 #endif

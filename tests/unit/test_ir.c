@@ -1,53 +1,10 @@
-#include <stdlib.h>
-
-#include "ir/binary/read.h"
 #include "ir/binary/write.h"
 #include "ir/cfg.h"
 #include "ir/check.h"
 #include "ir/structure.h"
 #include "sample.h"
+#include "sample_ir.h"
 #include "suites.h"
-
-static spvlto_error error;
-static struct ir_context context;
-static struct ir_module *module;
-static struct ir_block *entry, *then, *merge;
-
-static void *allocate(void *user, size_t size)
-{
-    (void)user;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory, size_t size)
-{
-    (void)user;
-    (void)size;
-    free(memory);
-}
-
-static struct ir_module *read_words(const uint32_t *words, size_t count)
-{
-    struct ir_binary binary = ir_open_binary(&context, words, count);
-    return ir_read(&context, &binary, ir_list_entry_points(&context, &binary).at,
-                   (struct ir_constant_list){0});
-}
-
-static void set_up(void)
-{
-    context = (struct ir_context){
-        {allocate, release, NULL}, {.context = &context}, {.context = &context}, .error = &error};
-    module = read_words(sample_words, sample_word_count);
-    entry = module->entry->blocks.at[0];
-    then = module->entry->blocks.at[1];
-    merge = module->entry->blocks.at[2];
-}
-
-static void tear_down(void)
-{
-    ir_arena_release(&context.lasting, &context.allocator);
-    ir_arena_release(&context.scratch, &context.allocator);
-}
 
 START_TEST(derives_dominators_and_nesting)
 {
@@ -61,9 +18,9 @@ END_TEST
 
 START_TEST(writing_and_reading_again_changes_nothing)
 {
-    struct ir_binary first = ir_write(module, false, &context.lasting);
+    struct ir_binary first = ir_write(module, false, module->arena);
     struct ir_binary second =
-        ir_write(read_words(first.words, first.word_count), false, &context.lasting);
+        ir_write(read_words(first.words, first.word_count), false, module->arena);
     ck_assert_uint_eq(first.word_count, sample_word_count);
     ck_assert_uint_eq(second.word_count, sample_word_count);
     ck_assert_mem_eq(first.words, second.words, sample_word_count * sizeof(uint32_t));
@@ -108,7 +65,7 @@ END_TEST
 TCase *ir_tests(void)
 {
     TCase *tests = tcase_create("ir");
-    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_checked_fixture(tests, read_sample, free_sample);
     tcase_add_test(tests, derives_dominators_and_nesting);
     tcase_add_test(tests, writing_and_reading_again_changes_nothing);
     tcase_add_test(tests, an_unreachable_arm_leaves_the_phi);
