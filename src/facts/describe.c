@@ -115,6 +115,10 @@ void describe_stages(struct linker *linker)
         result->source = stage->source;
         result->entry = ir_format(&linker->output.arena, "%s", stage->original.entry.name);
         result->before = stage->original.figures;
+        const struct boundary *boundary = boundary_after(stage);
+        for (uint32_t j = 0; j < boundary->lost_members.count; j++)
+            IR_PUSH(&linker->output.arena, output->eliminations,
+                    ((spvlto_elimination){.name = boundary->lost_members.at[j], .payload = true}));
         result->elimination_count = output->eliminations.count;
         result->placement_count = output->placements.count;
         result->live_output_count = output->live_outputs.count;

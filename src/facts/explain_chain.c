@@ -6,14 +6,13 @@
 #include "liveness/liveness.h"
 #include "passes/optimize.h"
 
-/* Of the next stage, or NULL. */
-static const struct io_slot *input_fed_by(const struct linker *linker, const struct stage *stage,
-                                          const struct io_slot *output)
+/* The next stage's input that the output feeds, or NULL. */
+static const struct io_slot *input_fed_by(const struct stage *stage, const struct io_slot *output)
 {
-    for (uint32_t i = 0; !is_last_stage(linker, stage) && i < stage[1].shader.inputs.slots.count;
-         i++)
-        if (stage[1].shader.inputs.slots.at[i]->source == output)
-            return stage[1].shader.inputs.slots.at[i];
+    const struct stage *consumer = next_stage(stage);
+    for (uint32_t i = 0; consumer && i < consumer->shader.inputs.slots.count; i++)
+        if (source_of(&consumer->input_side, consumer->shader.inputs.slots.at[i]) == output)
+            return consumer->shader.inputs.slots.at[i];
     return NULL;
 }
 
@@ -40,17 +39,17 @@ static bool is_kept(struct linker *linker, const struct stage *stage, const stru
 static spvlto_step_kind observer_of(struct linker *linker, const struct stage *stage,
                                     const struct io_slot *output)
 {
-    const struct stage *consumer = stage + 1;
-    const struct io_slot *input = input_fed_by(linker, stage, output);
+    const struct stage *consumer = next_stage(stage);
+    const struct io_slot *input = input_fed_by(stage, output);
     if (fixed_function_reads(linker, stage, output))
         return fixed_function_of(stage, output);
     if (io_is_captured(stage->shader.module, output))
         return SPVLTO_STEP_TRANSFORM_FEEDBACK;
     if (is_kept(linker, stage, output))
         return SPVLTO_STEP_KEEP;
-    if (input && input->needed[IO_OBSERVED] && !never_runs(linker, consumer))
+    if (input && io_is_needed(input, IO_OBSERVED) && !never_runs(linker, consumer))
         return SPVLTO_STEP_READ;
-    return stage->given.shared && (is_last_stage(linker, stage) || consumer->matched)
+    return stage->given.shared && (!next_stage(stage) || has_matched_inputs(consumer))
                ? SPVLTO_STEP_SHARED
                : SPVLTO_STEP_LEFT_ALONE;
 }
@@ -63,8 +62,8 @@ static const struct trail_step *onward_step(struct tracer *tracer, const struct 
 {
     if (observer_of(tracer->linker, stage, output) != SPVLTO_STEP_READ)
         return NULL;
-    return trail_of_input(trace_optimized(tracer, stage + 1)->trail,
-                          input_fed_by(tracer->linker, stage, output));
+    return trail_of_input(trace_optimized(tracer, next_stage(stage))->trail,
+                          input_fed_by(stage, output));
 }
 
 static const struct traced_stage *trace_optimized(struct tracer *tracer, const struct stage *stage)
@@ -75,7 +74,7 @@ static const struct traced_stage *trace_optimized(struct tracer *tracer, const s
     *traced = (struct traced_stage){&stage->shader, trail_new(stage->shader.module)};
     for (uint32_t i = 0; i < stage->shader.outputs.slots.count; i++) {
         const struct io_slot *output = stage->shader.outputs.slots.at[i];
-        if (!output->needed[IO_OBSERVED])
+        if (!io_is_needed(output, IO_OBSERVED))
             continue;
         const struct trail_step *onward = onward_step(tracer, stage, output);
         trail_add_output(traced->trail, output, onward ? onward->distance : 0);
@@ -95,11 +94,11 @@ static const struct traced_stage *trace_whole(struct tracer *tracer, const struc
     shader->module = module;
     shader->inputs = io_lay_out(module, SpvStorageClassInput);
     shader->outputs = io_lay_out(module, SpvStorageClassOutput);
-    struct io_slot *const *actual = stage->shader.outputs.slots.at;
+    const struct io_slot *const *actual = stage->shader.outputs.slots.at;
     for (uint32_t i = 0; i < shader->outputs.slots.count; i++) {
-        struct io_slot *output = shader->outputs.slots.at[i];
-        output->needed[IO_OBSERVED] = true;
-        output->needed[IO_EXACT] = actual[i]->needed[IO_EXACT];
+        const struct io_slot *output = shader->outputs.slots.at[i];
+        io_set_needed(output, IO_OBSERVED, true);
+        io_set_needed(output, IO_EXACT, io_is_needed(actual[i], IO_EXACT));
         output->variable->inst->flags |= IR_PINNED;
     }
     optimize_shader(shader, &tracer->linker->passes);
@@ -107,7 +106,7 @@ static const struct traced_stage *trace_whole(struct tracer *tracer, const struc
     *traced = (struct traced_stage){shader, trail_new(module)};
     for (uint32_t i = 0; i < shader->outputs.slots.count; i++)
         trail_add_output(traced->trail, shader->outputs.slots.at[i],
-                         actual[i]->needed[IO_OBSERVED] ? 0 : TRAIL_FAR);
+                         io_is_needed(actual[i], IO_OBSERVED) ? 0 : TRAIL_FAR);
     trace_liveness(shader, traced->trail);
     return traced;
 }
@@ -120,6 +119,11 @@ struct walker {
     const struct io_slot *output;
     step_array steps;
 };
+
+static const struct outcome *current_outcome(const struct walker *walker)
+{
+    return outcome_of(boundary_after(walker->stage), walker->output);
+}
 
 static void end_with(struct walker *walker, spvlto_step step)
 {
@@ -137,7 +141,7 @@ static void cross_consumer(struct walker *walker, const struct traced_stage *tra
 {
     const struct trail_step *root = add_steps(walker->arena, &walker->steps, traced->trail,
                                               traced->shader->inputs.slots.at[input->index]);
-    walker->stage++;
+    walker->stage = next_stage(walker->stage);
     walker->output =
         root->output ? walker->stage->shader.outputs.slots.at[root->output->index] : NULL;
 }
@@ -147,8 +151,8 @@ static void follow_live(struct walker *walker)
     const struct stage *stage = walker->stage;
     spvlto_step_kind observer = observer_of(walker->tracer->linker, stage, walker->output);
     if (onward_step(walker->tracer, stage, walker->output))
-        cross_consumer(walker, trace_optimized(walker->tracer, stage + 1),
-                       input_fed_by(walker->tracer->linker, stage, walker->output));
+        cross_consumer(walker, trace_optimized(walker->tracer, next_stage(stage)),
+                       input_fed_by(stage, walker->output));
     else if (observer == SPVLTO_STEP_ATTACHMENT)
         end_with(walker, (spvlto_step){observer, stage->kind, .has_index = true,
                                        .index = walker->output->location});
@@ -158,7 +162,7 @@ static void follow_live(struct walker *walker)
 
 static void end_as_replaced(struct walker *walker)
 {
-    const struct io_outcome *outcome = &walker->output->outcome;
+    const struct outcome *outcome = current_outcome(walker);
     spvlto_step step = {SPVLTO_STEP_MOVED, .stage = walker->stage->kind};
     if (outcome->reason == SPVLTO_REASON_DUPLICATE) {
         step = step_at_slot(walker->arena, SPVLTO_STEP_DUPLICATE, step.stage, outcome->twin);
@@ -172,7 +176,7 @@ static void end_as_replaced(struct walker *walker)
 
 static void follow_dead_input(struct walker *walker, const struct io_slot *input)
 {
-    const struct stage *consumer = walker->stage + 1;
+    const struct stage *consumer = next_stage(walker->stage);
     const struct traced_stage *traced = trace_whole(walker->tracer, consumer);
     const struct trail_step *root =
         trail_of_input(traced->trail, traced->shader->inputs.slots.at[input->index]);
@@ -189,10 +193,10 @@ static void follow_dead(struct walker *walker)
 {
     const struct linker *linker = walker->tracer->linker;
     const struct stage *stage = walker->stage;
-    const struct stage *consumer = stage + 1;
-    const struct io_slot *input = input_fed_by(linker, stage, walker->output);
+    const struct stage *consumer = next_stage(stage);
+    const struct io_slot *input = input_fed_by(stage, walker->output);
 
-    if (walker->output->outcome.reason != SPVLTO_REASON_UNREAD)
+    if (current_outcome(walker)->reason != SPVLTO_REASON_UNREAD)
         end_as_replaced(walker);
     else if (never_runs(linker, stage) || (input && never_runs(linker, consumer)))
         end_in(walker, SPVLTO_STEP_NOT_RASTERIZED, stage);
@@ -200,9 +204,9 @@ static void follow_dead(struct walker *walker)
         end_in(walker, SPVLTO_STEP_MASKED, stage);
     else if (input)
         follow_dead_input(walker, input);
-    else if (feeds_rasterizer(linker, stage) && walker->output->builtin == SpvBuiltInPointSize)
+    else if (feeds_rasterizer(stage) && walker->output->builtin == SpvBuiltInPointSize)
         end_in(walker, SPVLTO_STEP_NO_POINTS, stage);
-    else if (!is_last_stage(linker, stage))
+    else if (next_stage(stage))
         end_in(walker, SPVLTO_STEP_NO_INPUT, consumer);
     else
         end_in(walker, SPVLTO_STEP_LAST_STAGE, stage);
@@ -218,7 +222,7 @@ static bool is_unwritten_builtin(const struct stage *stage, const struct io_slot
 
 bool is_live_output(const struct stage *stage, const struct io_slot *output)
 {
-    return output->needed[IO_OBSERVED] && !is_unwritten_builtin(stage, output);
+    return io_is_needed(output, IO_OBSERVED) && !is_unwritten_builtin(stage, output);
 }
 
 step_array follow_output(struct tracer *tracer, const struct stage *stage,
@@ -230,11 +234,11 @@ step_array follow_output(struct tracer *tracer, const struct stage *stage,
     if (is_unwritten_builtin(stage, output))
         end_in(&walker, SPVLTO_STEP_UNWRITTEN, stage);
     while (walker.output) {
-        bool is_unwritten = walker.output->outcome.is_unwritten;
+        bool is_unwritten = current_outcome(&walker)->is_unwritten;
         if (is_unwritten)
             IR_PUSH(walker.arena, walker.steps,
                     ((spvlto_step){SPVLTO_STEP_READ_UNWRITTEN, .stage = walker.stage->kind}));
-        if (walker.output->needed[IO_OBSERVED])
+        if (io_is_needed(walker.output, IO_OBSERVED))
             follow_live(&walker);
         else if (is_unwritten)
             break;

@@ -62,7 +62,7 @@ static const struct cause *cause_for_interface(const struct stage *stage,
         return NULL;
     if (!consumer->shader.module)
         return &unknown_partner;
-    if (!consumer->matched)
+    if (!has_matched_inputs(consumer))
         return &open_length;
     if (stage->given.shared || consumer->given.shared)
         return &shared;
@@ -75,23 +75,23 @@ static void list_variable(struct linker *linker, const struct stage *stage,
     bool is_held = false;
     for (const struct io_slot *slot = variable->slots;
          slot != variable->slots + variable->slot_count; slot++) {
-        is_held |= slot->outcome.is_held_exact;
+        is_held |= outcome_of(boundary_after(stage), slot)->is_held_exact;
         if (slot->builtin == SpvBuiltInPointSize && written[slot->index] &&
             point_size_is_in_doubt(linker, stage))
             add(linker, stage, slot, points);
     }
     if (!variable->slot_count || variable->slots->builtin != IR_NONE)
         return;
-    if (variable->obstacle && io_is_declared(variable))
-        add(linker, stage, variable->slots, causes[variable->obstacle]);
+    enum io_obstacle obstacle = outcome_of(boundary_after(stage), variable->slots)->obstacle;
+    if (obstacle && io_is_declared(variable))
+        add(linker, stage, variable->slots, causes[obstacle]);
     if (is_held)
         add(linker, stage, variable->slots, exact);
 }
 
 void list_left_alone(struct linker *linker, const struct stage *stage, const bool *written)
 {
-    bool is_last = is_last_stage(linker, stage);
-    const struct cause *whole = cause_for_interface(stage, is_last ? NULL : stage + 1);
+    const struct cause *whole = cause_for_interface(stage, next_stage(stage));
     if (whole)
         add(linker, stage, NULL, *whole);
     for (uint32_t i = 0; i < stage->shader.outputs.variable_count; i++)

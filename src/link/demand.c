@@ -1,6 +1,7 @@
 #include "link/demand.h"
 
 #include "link/fixed_function.h"
+#include "link/needs.h"
 #include "link/reflected.h"
 
 static void pin(struct io_variable *variable)
@@ -9,7 +10,7 @@ static void pin(struct io_variable *variable)
 }
 
 /* Declaring one of these changes how often the fragment stage runs. */
-static bool acts_by_presence(const struct io_slot *input)
+static bool matters_if_only_declared(const struct io_slot *input)
 {
     return (input->qualifiers & IO_SAMPLE) || input->builtin == SpvBuiltInSampleId ||
            input->builtin == SpvBuiltInSamplePosition || input->builtin == SpvBuiltInSampleMask;
@@ -34,22 +35,23 @@ void pin_declarations(const struct linker *linker, struct stage *stage)
         pin_reflected_resources(&linker->options, module);
         pin_payload(module);
     }
-    bool is_frozen =
-        stage != linker->stages && (stage->given.shared ? inputs->open : !stage->matched);
-    for (uint32_t i = 0; i < inputs->variable_count && is_frozen; i++)
+    enum boundary_kind kind = boundary_before(stage)->kind;
+    bool keeps_all_inputs = kind != BOUNDARY_FIXED_FUNCTION &&
+                            (stage->given.shared ? inputs->open : kind == BOUNDARY_OPEN);
+    for (uint32_t i = 0; i < inputs->variable_count && keeps_all_inputs; i++)
         pin(&inputs->variables[i]);
     for (uint32_t i = 0; i < inputs->slots.count && module->stage == SPVLTO_STAGE_FRAGMENT; i++)
-        if (acts_by_presence(inputs->slots.at[i]))
+        if (matters_if_only_declared(inputs->slots.at[i]))
             pin(inputs->slots.at[i]->variable);
 }
 
-static void demand(struct io_slot *output)
+static void demand(const struct io_slot *output)
 {
-    output->needed[IO_OBSERVED] = true;
+    io_set_needed(output, IO_OBSERVED, true);
     pin(output->variable);
 }
 
-static void demand_unchanged(struct io_slot *output)
+static void demand_unchanged(const struct io_slot *output)
 {
     demand(output);
     output->variable->fixed = true;
@@ -62,27 +64,46 @@ static bool must_be_exact(const struct io_slot *output)
            output->builtin == SpvBuiltInTessLevelInner;
 }
 
-static void demand_for_consumer(const struct linker *linker, const struct stage *consumer)
+void merge_needs(const struct linker *linker, struct boundary *boundary)
 {
-    bool runs = !never_runs(linker, consumer);
-    const struct io_interface *inputs = &consumer->shader.inputs;
-    for (uint32_t i = 0; i < inputs->slots.count; i++) {
-        const struct io_slot *input = inputs->slots.at[i];
-        if (!input->source || !io_is_declared(input->variable))
-            continue;
-        pin(input->source->variable);
-        for (int goal = 0; goal < IO_GOAL_COUNT && runs; goal++)
-            input->source->needed[goal] |= input->needed[goal];
+    if (boundary->kind != BOUNDARY_MATCHED)
+        return;
+    memset(boundary->needs, 0, lead_outputs(boundary)->slots.count);
+    for (uint32_t i = boundary->producer_count; i < boundary->sides.count; i++) {
+        const struct side *consumer = boundary->sides.at[i];
+        const struct io_interface *inputs = interface_of(consumer);
+        uint8_t mask = never_runs(linker, consumer->stage)
+                           ? NEED_DECLARED
+                           : NEED_DECLARED | NEED_OBSERVED | NEED_EXACT;
+        for (uint32_t j = 0; j < inputs->slots.count; j++) {
+            const struct io_slot *input = inputs->slots.at[j];
+            const struct io_slot *source = source_of(consumer, input);
+            if (source && io_is_declared(input->variable))
+                boundary->needs[source->index] |= (needs_of(input) | NEED_DECLARED) & mask;
+        }
     }
 }
 
-/* For a consumer that cannot be looked into. Unless it is the fragment stage, it makes a position.
- */
-static void demand_all(struct io_interface *outputs, const struct stage *consumer)
+static void demand_merged_needs(const struct side *producer)
 {
+    const struct io_interface *outputs = interface_of(producer);
+    for (uint32_t i = 0; i < outputs->slots.count; i++) {
+        const struct io_slot *source = source_of(producer, outputs->slots.at[i]);
+        if (source)
+            add_needs(outputs->slots.at[i], producer->boundary->needs[source->index]);
+    }
+}
+
+/* An unknown consumer may read any output and, unless it is a fragment stage, feed a position. */
+static void demand_all(struct stage *stage)
+{
+    const struct io_interface *outputs = &stage->shader.outputs;
+    const struct stage *consumer = next_stage(stage);
+    bool may_feed_position = !consumer || consumer->kind != SPVLTO_STAGE_FRAGMENT;
     for (uint32_t i = 0; i < outputs->slots.count; i++) {
         demand_unchanged(outputs->slots.at[i]);
-        outputs->slots.at[i]->needed[IO_EXACT] |= consumer->kind != SPVLTO_STAGE_FRAGMENT;
+        if (may_feed_position)
+            io_set_needed(outputs->slots.at[i], IO_EXACT, true);
     }
 }
 
@@ -107,16 +128,16 @@ static void keep_output(struct ir_context *context, struct io_interface *outputs
                 selector->location);
 }
 
-void demand_outputs(struct linker *linker, struct stage *stage, const struct stage *consumer)
+void demand_outputs(struct linker *linker, struct stage *stage)
 {
     const struct ir_module *module = stage->shader.module;
     struct io_interface *outputs = &stage->shader.outputs;
     for (uint32_t i = 0; i < outputs->variable_count; i++)
         outputs->variables[i].inst->flags &= (uint32_t)~IR_PINNED;
     for (uint32_t i = 0; i < outputs->slots.count; i++) {
-        struct io_slot *output = outputs->slots.at[i];
-        output->needed[IO_EXACT] = must_be_exact(output);
-        output->needed[IO_OBSERVED] = false;
+        const struct io_slot *output = outputs->slots.at[i];
+        io_set_needed(output, IO_EXACT, must_be_exact(output));
+        io_set_needed(output, IO_OBSERVED, false);
         if (fixed_function_reads(linker, stage, output))
             demand(output);
         if (io_is_captured(module, output))
@@ -129,10 +150,10 @@ void demand_outputs(struct linker *linker, struct stage *stage, const struct sta
         }
     }
     pin_reflected_locations(linker, stage);
-    if (consumer && consumer->matched)
-        demand_for_consumer(linker, consumer);
-    else if (consumer)
-        demand_all(outputs, consumer);
+    if (boundary_after(stage)->kind == BOUNDARY_MATCHED)
+        demand_merged_needs(&stage->output_side);
+    else if (boundary_after(stage)->kind == BOUNDARY_OPEN)
+        demand_all(stage);
     for (size_t i = 0; i < stage->given.keep_count; i++)
         keep_output(blame(linker, stage), outputs, &stage->given.keep[i]);
 }

@@ -7,7 +7,10 @@
 /* Pins the inputs, resources and constants that must stay declared even if no code uses them. */
 void pin_declarations(const struct linker *linker, struct stage *stage);
 
-/* Sets what is needed of each output. `consumer` has been optimized, and is NULL for the last. */
-void demand_outputs(struct linker *linker, struct stage *stage, const struct stage *consumer);
+/* Sets the boundary's `needs` from the inputs of its consumers, which have been optimized. */
+void merge_needs(const struct linker *linker, struct boundary *boundary);
+
+/* Sets what is needed of each of the stage's outputs. Comes after merge_needs(). */
+void demand_outputs(struct linker *linker, struct stage *stage);
 
 #endif

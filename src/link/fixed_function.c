@@ -29,7 +29,7 @@ static bool may_make_points(const spvlto_state *state, const struct stage *stage
                state->topology != SPVLTO_TOPOLOGY_TRIANGLES;
     if (module->stage != SPVLTO_STAGE_TESS_EVALUATION)
         return ir_find_mode(module, SpvExecutionModeOutputPoints);
-    const struct ir_module *control = stage[-1].shader.module;
+    const struct ir_module *control = previous_stage(stage)->shader.module;
     return !control || ir_find_mode(control, SpvExecutionModePointMode) ||
            ir_find_mode(module, SpvExecutionModePointMode);
 }
@@ -40,7 +40,7 @@ bool fixed_function_reads(const struct linker *linker, const struct stage *stage
     const spvlto_state *state = &linker->options.state;
     if (stage->kind == SPVLTO_STAGE_FRAGMENT)
         return output->builtin != IR_NONE || attachment_reads(state, output);
-    bool is_rasterized = feeds_rasterizer(linker, stage);
+    bool is_rasterized = feeds_rasterizer(stage);
     switch (output->builtin) {
     case IR_NONE:
     case SpvBuiltInPrimitiveId:
@@ -64,6 +64,6 @@ bool point_size_is_in_doubt(const struct linker *linker, const struct stage *sta
     spvlto_state hopeful = linker->options.state;
     hopeful.topology = hopeful.topology ? hopeful.topology : SPVLTO_TOPOLOGY_TRIANGLES;
     hopeful.polygon_mode = hopeful.polygon_mode ? hopeful.polygon_mode : SPVLTO_POLYGON_MODE_FILL;
-    return feeds_rasterizer(linker, stage) && may_make_points(&linker->options.state, stage) &&
+    return feeds_rasterizer(stage) && may_make_points(&linker->options.state, stage) &&
            !may_make_points(&hopeful, stage);
 }

@@ -2,6 +2,7 @@
 #ifndef SPVLTO_LINK_LINKER_H
 #define SPVLTO_LINK_LINKER_H
 
+#include "link/boundary.h"
 #include "link/original.h"
 #include "liveness/shader.h"
 #include "passes/options.h"
@@ -17,12 +18,11 @@ struct stage {
     struct original original;
     const struct original *parsed; /* what `given.parsed` holds, or NULL */
     struct shader shader;          /* with no module where the stage is copied unchanged */
-    bool matched;                  /* its inputs know their sources */
-    bool is_packed;                /* its inputs have been replaced */
-    bool settled;                  /* it has been optimized since it last changed */
+    struct side input_side, output_side;
+    bool settled; /* it has been optimized since it last changed */
     /* Not NULL if the module is a copy of this one, which has had its first optimization. */
     const struct shader *preoptimized;
-    uint8_t *needs; /* that it was last optimized for: see needs.h */
+    uint8_t *needs; /* what it was last optimized for: see needs.h */
     uint32_t need_count;
     const bool *written_builtins; /* before the first optimization: see written_builtins.h */
 };
@@ -53,6 +53,7 @@ struct linker {
     struct pass_options passes;
     struct stage stages[MAX_STAGES]; /* in pipeline order */
     size_t stage_count;
+    struct boundary boundaries[MAX_STAGES + 1]; /* before, between and after the stages */
     struct spvlto_pipeline output;
 };
 
@@ -63,9 +64,46 @@ static inline struct ir_context *blame(struct linker *linker, const struct stage
     return &linker->context;
 }
 
-static inline bool is_last_stage(const struct linker *linker, const struct stage *stage)
+static inline struct boundary *boundary_before(const struct stage *stage)
 {
-    return stage + 1 == linker->stages + linker->stage_count;
+    return stage->input_side.boundary;
+}
+
+static inline struct boundary *boundary_after(const struct stage *stage)
+{
+    return stage->output_side.boundary;
+}
+
+/* The lead producer of the stage's inputs, or NULL. */
+static inline struct stage *previous_stage(const struct stage *stage)
+{
+    const struct boundary *boundary = boundary_before(stage);
+    return boundary->producer_count ? boundary->sides.at[0]->stage : NULL;
+}
+
+/* The first consumer of the stage's outputs, or NULL. */
+static inline struct stage *next_stage(const struct stage *stage)
+{
+    const struct boundary *boundary = boundary_after(stage);
+    bool has_consumer = boundary->sides.count > boundary->producer_count;
+    return has_consumer ? boundary->sides.at[boundary->producer_count]->stage : NULL;
+}
+
+static inline bool has_matched_inputs(const struct stage *stage)
+{
+    return boundary_before(stage)->kind == BOUNDARY_MATCHED;
+}
+
+/* A producer's outputs, or a consumer's inputs. */
+static inline struct io_interface *interface_of(const struct side *side)
+{
+    return is_producer(side) ? &side->stage->shader.outputs : &side->stage->shader.inputs;
+}
+
+/* The boundary must have a producer. */
+static inline const struct io_interface *lead_outputs(const struct boundary *boundary)
+{
+    return &boundary->sides.at[0]->stage->shader.outputs;
 }
 
 static inline bool never_runs(const struct linker *linker, const struct stage *stage)
@@ -74,9 +112,9 @@ static inline bool never_runs(const struct linker *linker, const struct stage *s
            linker->options.state.rasterizer_discard == SPVLTO_TOGGLE_ON;
 }
 
-static inline bool feeds_rasterizer(const struct linker *linker, const struct stage *stage)
+static inline bool feeds_rasterizer(const struct stage *stage)
 {
-    return is_last_stage(linker, stage) || stage[1].kind == SPVLTO_STAGE_FRAGMENT;
+    return !next_stage(stage) || next_stage(stage)->kind == SPVLTO_STAGE_FRAGMENT;
 }
 
 /* Whether the walk backwards has yet to reach the stage for the first time. */

@@ -15,8 +15,8 @@ static uint64_t key_of(const struct io_slot *slot)
 
 static int compare_slots(const void *a, const void *b)
 {
-    uint64_t x = key_of(*(struct io_slot *const *)a);
-    uint64_t y = key_of(*(struct io_slot *const *)b);
+    uint64_t x = key_of(*(const struct io_slot *const *)a);
+    uint64_t y = key_of(*(const struct io_slot *const *)b);
     return (x > y) - (x < y);
 }
 
@@ -38,14 +38,16 @@ size_t word_of_slot(const struct stage *stage, const struct io_slot *slot)
 }
 
 /* Refuses slots that overlap. */
-static struct io_slot **sort_slots(struct ir_context *context, const struct io_interface *interface,
-                                   const char *what, bool is_baked)
+static const struct io_slot **sort_slots(struct ir_context *context,
+                                         const struct io_interface *interface, const char *what,
+                                         bool is_baked)
 {
     spvlto_error_code code = is_baked ? SPVLTO_ERROR_SPECIALIZATION : SPVLTO_ERROR_INVALID_MODULE;
     const char *advice = is_baked
                              ? " with these baked constants; leave more locations after the array"
                              : "; move one of them";
-    struct io_slot **sorted = IR_NEW(&context->scratch, struct io_slot *, interface->slots.count);
+    const struct io_slot **sorted =
+        IR_NEW(&context->scratch, const struct io_slot *, interface->slots.count);
     for (uint32_t i = 0; i < interface->slots.count; i++)
         sorted[i] = interface->slots.at[i];
     qsort(sorted, interface->slots.count, sizeof *sorted, compare_slots);
@@ -85,53 +87,74 @@ static bool fits(const struct io_slot *input, const struct io_slot *output)
 }
 
 static void check_source(struct linker *linker, const struct stage *producer,
-                         const struct stage *consumer, const struct io_slot *input)
+                         const struct stage *consumer, const struct io_slot *input,
+                         const struct io_slot *source)
 {
     struct ir_context *context = blame(linker, consumer);
     struct ir_arena *scratch = &context->scratch;
-    if (!fits(input, input->source))
+    if (!fits(input, source))
         ir_fail(context, SPVLTO_ERROR_MISMATCH, word_of_slot(consumer, input),
                 "%s is %s, but %s writes %s there; declare the same type in both stages",
                 describe_slot(scratch, input), ir_type_name(scratch, input->type),
-                producer->given.name, ir_type_name(scratch, input->source->type));
+                producer->given.name, ir_type_name(scratch, source->type));
     if (input == input->variable->slots &&
-        ((input->qualifiers ^ input->source->qualifiers) & IO_PER_PRIMITIVE))
+        ((input->qualifiers ^ source->qualifiers) & IO_PER_PRIMITIVE))
         add_warning(
             linker, consumer, word_of_slot(consumer, input),
             "%s is per-primitive in only one of this stage and %s; Vulkan requires it in both",
             describe_slot(scratch, input), producer->given.name);
 }
 
-void match_stages(struct linker *linker, struct stage *producer, struct stage *consumer)
+/* `sorted` has the lead's outputs. */
+static void match_side(struct linker *linker, struct side *side,
+                       const struct io_slot *const *sorted)
 {
-    const struct io_interface *inputs = &consumer->shader.inputs;
-    const struct io_interface *outputs = &producer->shader.outputs;
-    if (!producer->shader.module || !consumer->shader.module || inputs->open || outputs->open)
-        return;
-    struct io_slot **sorted = sort_slots(blame(linker, producer), outputs, "outputs", false);
-    for (uint32_t i = 0; i < inputs->slots.count; i++) {
-        struct io_slot *input = inputs->slots.at[i];
-        struct io_slot **found =
-            bsearch(&input, sorted, outputs->slots.count, sizeof *sorted, compare_slots);
-        input->source = found ? *found : NULL;
-        if (input->source && input->builtin == IR_NONE && !consumer->matched)
-            check_source(linker, producer, consumer, input);
+    const struct boundary *boundary = side->boundary;
+    const struct io_interface *interface = interface_of(side);
+    bool checks_types = boundary->kind != BOUNDARY_MATCHED && !is_producer(side);
+    side->sources =
+        IR_NEW(&linker->context.lasting, const struct io_slot *, interface->slots.count);
+    for (uint32_t i = 0; i < interface->slots.count; i++) {
+        const struct io_slot *slot = interface->slots.at[i];
+        const struct io_slot *const *found = bsearch(
+            &slot, sorted, lead_outputs(boundary)->slots.count, sizeof *sorted, compare_slots);
+        side->sources[i] = found ? *found : NULL;
+        if (found && checks_types && slot->builtin == IR_NONE)
+            check_source(linker, previous_stage(side->stage), side->stage, slot, *found);
     }
-    consumer->matched = true;
 }
 
-void check_unmatched_inputs(struct linker *linker, const struct stage *producer,
-                            const struct stage *consumer)
+void match_boundary(struct linker *linker, struct boundary *boundary)
 {
+    if (!boundary->producer_count || boundary->producer_count == boundary->sides.count)
+        return;
+    for (uint32_t i = 0; i < boundary->sides.count; i++)
+        if (!boundary->sides.at[i]->stage->shader.module ||
+            interface_of(boundary->sides.at[i])->open)
+            return;
+    struct side *lead = boundary->sides.at[0];
+    const struct io_interface *outputs = interface_of(lead);
+    const struct io_slot **sorted =
+        sort_slots(blame(linker, lead->stage), outputs, "outputs", false);
+    lead->sources = outputs->slots.at;
+    for (uint32_t i = 1; i < boundary->sides.count; i++)
+        match_side(linker, boundary->sides.at[i], sorted);
+    boundary->needs = IR_NEW(&linker->context.lasting, uint8_t, outputs->slots.count);
+    boundary->kind = BOUNDARY_MATCHED;
+}
+
+void check_unmatched_inputs(struct linker *linker, const struct stage *consumer)
+{
+    const struct stage *producer = previous_stage(consumer);
     struct ir_context *context = blame(linker, consumer);
     const struct io_interface *inputs = &consumer->shader.inputs;
     const struct io_variable *warned = NULL;
     for (uint32_t i = 0; i < inputs->slots.count; i++) {
         const struct io_slot *input = inputs->slots.at[i];
-        if (input->source || input->builtin != IR_NONE)
+        if (source_of(&consumer->input_side, input) || input->builtin != IR_NONE)
             continue;
         const char *place = describe_slot(&context->scratch, input);
-        if (input->needed[IO_OBSERVED])
+        if (io_is_needed(input, IO_OBSERVED))
             ir_fail(context, SPVLTO_ERROR_MISMATCH, word_of_slot(consumer, input),
                     "%s is read as %s, but %s has no output there; add one, or remove the input",
                     place, ir_type_name(&context->scratch, input->type), producer->given.name);

@@ -7,12 +7,14 @@
 /* Refuses a module in which a baked array length makes two inputs or two outputs overlap. */
 void check_baked_locations(struct ir_module *module);
 
-/* The first time, refuses types that do not fit. Does nothing if either layout is unknown. */
-void match_stages(struct linker *linker, struct stage *producer, struct stage *consumer);
+/*
+ * Sets each side's `sources`, unless the layout of a side is unknown. The first time, also refuses
+ * an input whose type does not fit its source.
+ */
+void match_boundary(struct linker *linker, struct boundary *boundary);
 
 /* Once the consumer is optimized: an input with no source is an error if it is read. */
-void check_unmatched_inputs(struct linker *linker, const struct stage *producer,
-                            const struct stage *consumer);
+void check_unmatched_inputs(struct linker *linker, const struct stage *consumer);
 
 /* For messages, such as `location 3 ("fog")`. */
 const char *describe_slot(struct ir_arena *arena, const struct io_slot *slot);

@@ -1,18 +1,21 @@
 #include "link/needs.h"
 
-enum need {
-    NEED_OBSERVED = 1 << 0,
-    NEED_EXACT = 1 << 1,
-    NEED_DECLARED = 1 << 2,
-    NEED_FIXED = 1 << 3
-};
-
-static uint8_t needs_of(const struct io_slot *output)
+uint8_t needs_of(const struct io_slot *slot)
 {
-    return (uint8_t)((output->needed[IO_OBSERVED] ? NEED_OBSERVED : 0) |
-                     (output->needed[IO_EXACT] ? NEED_EXACT : 0) |
-                     (output->variable->inst->flags & IR_PINNED ? NEED_DECLARED : 0) |
-                     (output->variable->fixed ? NEED_FIXED : 0));
+    return (uint8_t)((io_is_needed(slot, IO_OBSERVED) ? NEED_OBSERVED : 0) |
+                     (io_is_needed(slot, IO_EXACT) ? NEED_EXACT : 0) |
+                     (slot->variable->inst->flags & IR_PINNED ? NEED_DECLARED : 0) |
+                     (slot->variable->fixed ? NEED_FIXED : 0));
+}
+
+void add_needs(const struct io_slot *output, uint8_t needs)
+{
+    if (needs & NEED_OBSERVED)
+        io_set_needed(output, IO_OBSERVED, true);
+    if (needs & NEED_EXACT)
+        io_set_needed(output, IO_EXACT, true);
+    output->variable->inst->flags |= needs & NEED_DECLARED ? IR_PINNED : 0;
+    output->variable->fixed |= (needs & NEED_FIXED) != 0;
 }
 
 bool remember_needs(struct stage *stage)
@@ -53,11 +56,6 @@ void import_needs(struct linker *linker, struct stage *stage)
                 "the shared needs lack something that this pipeline needs; merge in those that "
                 "spvlto_find_liveness() gives for it");
 
-    for (uint32_t i = 0; i < outputs->slots.count; i++) {
-        struct io_slot *output = outputs->slots.at[i];
-        output->needed[IO_OBSERVED] = needs[i] & NEED_OBSERVED;
-        output->needed[IO_EXACT] = needs[i] & NEED_EXACT;
-        output->variable->inst->flags |= needs[i] & NEED_DECLARED ? IR_PINNED : 0;
-        output->variable->fixed |= (needs[i] & NEED_FIXED) != 0;
-    }
+    for (uint32_t i = 0; i < outputs->slots.count; i++)
+        add_needs(outputs->slots.at[i], needs[i]);
 }

@@ -10,7 +10,18 @@
 
 #include "link/linker.h"
 
-/* Keeps what demand_outputs() asked in the stage's `needs`. Returns true if that is news. */
+enum need {
+    NEED_OBSERVED = 1 << 0, /* see IO_OBSERVED */
+    NEED_EXACT = 1 << 1,    /* see IO_EXACT */
+    NEED_DECLARED = 1 << 2, /* the variable must stay declared */
+    NEED_FIXED = 1 << 3     /* its declaration and its stores must not change */
+};
+
+uint8_t needs_of(const struct io_slot *slot);
+
+void add_needs(const struct io_slot *output, uint8_t needs);
+
+/* Keeps what demand_outputs() asked in the stage's `needs`. Returns true if they changed. */
 bool remember_needs(struct stage *stage);
 
 /* Puts what demand_outputs() asked of the stage in its result. */

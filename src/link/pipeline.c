@@ -23,11 +23,14 @@ static void lay_out(struct stage *stage)
     struct ir_module *module = stage->shader.module;
     stage->shader.inputs = io_lay_out(module, SpvStorageClassInput);
     stage->shader.outputs = io_lay_out(module, SpvStorageClassOutput);
+    boundary_after(stage)->outcomes =
+        IR_NEW(module->arena, struct outcome, stage->shader.outputs.slots.count);
 }
 
 static void match_interfaces(struct linker *linker)
 {
     check_stage_sequence(linker);
+    connect_stages(linker);
     for (size_t i = 0; i < linker->stage_count; i++) {
         struct stage *stage = &linker->stages[i];
         blame(linker, stage);
@@ -39,8 +42,7 @@ static void match_interfaces(struct linker *linker)
                 "unknown to spvlto: %s. The module is copied unchanged, and the interfaces on both "
                 "sides of it are kept whole",
                 stage->original.unknown.what);
-        if (i > 0)
-            match_stages(linker, stage - 1, stage);
+        match_boundary(linker, boundary_before(stage));
     }
     match_payload(linker);
 }
@@ -48,10 +50,13 @@ static void match_interfaces(struct linker *linker)
 static void copy_needs(const struct io_interface *to, const struct io_interface *from)
 {
     assert(to->slots.count == from->slots.count && to->variable_count == from->variable_count);
-    for (uint32_t i = 0; i < to->variable_count; i++)
-        to->variables[i].used = from->variables[i].used;
-    for (uint32_t i = 0; i < to->slots.count; i++)
-        memcpy(to->slots.at[i]->needed, from->slots.at[i]->needed, sizeof to->slots.at[i]->needed);
+    for (uint32_t i = 0; i < to->variable_count; i++) {
+        struct io_variable *variable = &to->variables[i];
+        variable->used = from->variables[i].used;
+        for (int goal = 0; goal < IO_GOAL_COUNT; goal++)
+            memcpy(variable->needed[goal], from->variables[i].needed[goal],
+                   variable->slot_count * sizeof(bool));
+    }
 }
 
 /* Takes the place of the first optimization of a preoptimized stage. */
@@ -71,8 +76,8 @@ static void optimize_stage(struct linker *linker, struct stage *stage)
     stage->preoptimized = NULL;
     stage->settled = true;
     /* The needs that optimize_backwards() watches do not cover the payload. */
-    if (stage->matched && stage->kind == SPVLTO_STAGE_MESH)
-        stage[-1].settled = false;
+    if (has_matched_inputs(stage) && stage->kind == SPVLTO_STAGE_MESH)
+        previous_stage(stage)->settled = false;
 }
 
 static void optimize_backwards(struct linker *linker)
@@ -82,7 +87,8 @@ static void optimize_backwards(struct linker *linker)
         bool is_first_time = is_unvisited(stage);
         if (!stage->shader.module || (stage->given.shared && !is_first_time))
             continue;
-        demand_outputs(linker, stage, is_last_stage(linker, stage) ? NULL : stage + 1);
+        merge_needs(linker, boundary_after(stage));
+        demand_outputs(linker, stage);
         if (stage->given.shared)
             import_needs(linker, stage);
         if (!remember_needs(stage) && stage->settled)
@@ -91,8 +97,8 @@ static void optimize_backwards(struct linker *linker)
         if (is_first_time)
             stage->written_builtins = find_written_builtins(&stage->shader, false);
         optimize_stage(linker, stage);
-        if (is_first_time && stage->matched)
-            check_unmatched_inputs(linker, stage - 1, stage);
+        if (is_first_time && has_matched_inputs(stage))
+            check_unmatched_inputs(linker, stage);
     }
 }
 
@@ -102,9 +108,9 @@ static bool propagate_forwards(struct linker *linker, enum propagation level)
     for (size_t i = 1; i < linker->stage_count; i++) {
         struct stage *stage = &linker->stages[i];
         blame(linker, stage);
-        if (stage->matched && !stage->given.shared && propagate_varyings(stage - 1, stage, level)) {
+        if (has_matched_inputs(stage) && !stage->given.shared && propagate_varyings(stage, level)) {
             optimize_stage(linker, stage);
-            stage[-1].settled &= level != PROPAGATE_AND_MOVE_CODE;
+            previous_stage(stage)->settled &= level != PROPAGATE_AND_MOVE_CODE;
             changed = true;
         }
     }
@@ -126,26 +132,23 @@ static void sweep_until_settled(struct linker *linker, enum propagation level)
         optimize_backwards(linker);
 }
 
-/* After the variables of an interface have been replaced. */
-static void match_again(struct linker *linker, struct stage *producer, struct stage *consumer)
+/* After the variables of a boundary have been replaced. */
+static void match_again(struct linker *linker, struct boundary *boundary)
 {
-    producer->shader.outputs = io_lay_out(producer->shader.module, SpvStorageClassOutput);
-    consumer->shader.inputs = io_lay_out(consumer->shader.module, SpvStorageClassInput);
-    match_stages(linker, producer, consumer);
-    producer->settled = consumer->settled = false;
+    for (uint32_t i = 0; i < boundary->sides.count; i++) {
+        const struct side *side = boundary->sides.at[i];
+        *interface_of(side) = io_lay_out(side->stage->shader.module, storage_of_side(side));
+        side->stage->settled = false;
+    }
+    match_boundary(linker, boundary);
 }
 
 void pack_pipeline(struct linker *linker)
 {
     print_stages(linker, T_PROPAGATE);
-    for (size_t i = 1; i < linker->stage_count && !is_skipped(&linker->passes, T_PACK); i++) {
-        struct stage *producer = &linker->stages[i - 1];
-        struct stage *consumer = &linker->stages[i];
-        blame(linker, producer);
-        consumer->is_packed = consumer->matched && !producer->given.shared &&
-                              !consumer->given.shared &&
-                              pack_varyings(producer, consumer, linker->options.no_pack);
-    }
+    for (size_t i = 1; i < linker->stage_count; i++)
+        if (!is_skipped(&linker->passes, T_PACK) && can_change_layout(&linker->boundaries[i]))
+            pack_varyings(linker, &linker->boundaries[i]);
     print_stages(linker, T_PACK);
 }
 
@@ -155,9 +158,10 @@ static void make_invariant(struct linker *linker)
     for (size_t i = linker->stage_count; i-- > 0;) {
         struct stage *stage = &linker->stages[i];
         blame(linker, stage);
-        make_position_invariant(linker, stage);
-        if (!is_last_stage(linker, stage) && make_varyings_invariant(stage, stage + 1)) {
-            match_again(linker, stage, stage + 1);
+        make_position_invariant(stage);
+        if (can_change_layout(boundary_after(stage)) &&
+            make_varyings_invariant(stage, next_stage(stage))) {
+            match_again(linker, boundary_after(stage));
             optimize_backwards(linker);
         }
     }
@@ -185,6 +189,7 @@ static void write_stage(struct linker *linker, struct stage *stage)
 
 void preoptimize_stage(struct linker *linker)
 {
+    connect_stages(linker);
     lay_out(linker->stages);
     optimize_backwards(linker);
 }
@@ -207,8 +212,8 @@ void settle_pipeline(struct linker *linker)
 void finish_pipeline(struct linker *linker)
 {
     for (size_t i = 1; i < linker->stage_count; i++)
-        if (linker->stages[i].is_packed)
-            match_again(linker, &linker->stages[i - 1], &linker->stages[i]);
+        if (linker->boundaries[i].is_packed)
+            match_again(linker, &linker->boundaries[i]);
     do
         optimize_backwards(linker);
     while (!is_skipped(&linker->passes, T_TRIM_PAYLOAD) && trim_payload(linker));

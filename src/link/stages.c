@@ -4,7 +4,12 @@
 
 static bool is_mesh_stage(spvlto_stage_kind kind)
 {
-    return kind == SPVLTO_STAGE_TASK || kind == SPVLTO_STAGE_MESH;
+    return ir_stage_traits(kind)->is_mesh_stage;
+}
+
+static uint32_t rank_of(const struct stage *stage)
+{
+    return ir_stage_traits(stage->kind)->rank;
 }
 
 static void check_compatible(struct ir_context *context, spvlto_stage_kind kind,
@@ -30,7 +35,7 @@ void add_stage(struct linker *linker, const struct stage *stage)
         check_compatible(context, stage->kind, &linker->stages[i]);
 
     size_t at = linker->stage_count++;
-    for (; at > 0 && linker->stages[at - 1].kind > stage->kind; at--)
+    for (; at > 0 && rank_of(&linker->stages[at - 1]) > rank_of(stage); at--)
         linker->stages[at] = linker->stages[at - 1];
     linker->stages[at] = *stage;
 }
@@ -69,5 +74,14 @@ void check_stage_sequence(struct linker *linker)
             ir_fail(blame(linker, stage), SPVLTO_ERROR_MISMATCH, SPVLTO_NO_WORD,
                     "a %s stage needs a %s stage; list every stage of the pipeline",
                     spvlto_stage_name(stage->kind), spvlto_stage_name(missing));
+    }
+}
+
+void connect_stages(struct linker *linker)
+{
+    struct ir_arena *arena = &linker->context.lasting;
+    for (size_t i = 0; i < linker->stage_count; i++) {
+        add_consumer(arena, &linker->boundaries[i], &linker->stages[i]);
+        add_producer(arena, &linker->boundaries[i + 1], &linker->stages[i]);
     }
 }

@@ -9,4 +9,7 @@ void add_stage(struct linker *linker, const struct stage *stage);
 
 void check_stage_sequence(struct linker *linker);
 
+/* Makes each stage a side of the boundary before it and of the one after it. */
+void connect_stages(struct linker *linker);
+
 #endif

@@ -28,7 +28,8 @@ static const bool *find_written(const struct shader *shader, bool of_builtins, b
     const struct io_variable *current = NULL;
     for (uint32_t i = 0; i < shader->outputs.slots.count; i++) {
         const struct io_slot *slot = shader->outputs.slots.at[i];
-        if ((slot->builtin != IR_NONE) != of_builtins || (slot->needed[IO_OBSERVED] && !needed_too))
+        if ((slot->builtin != IR_NONE) != of_builtins ||
+            (io_is_needed(slot, IO_OBSERVED) && !needed_too))
             continue;
         if (!current)
             uses = ir_find_uses(module);

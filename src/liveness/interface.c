@@ -5,9 +5,10 @@
 
 /* What the decorations around a part of a variable have said so far. */
 struct placement {
-    struct io_variable *variable;
-    uint32_t location; /* the next free one */
-    uint32_t placed;   /* slots so far */
+    struct io_slot *slots;
+    uint32_t location;    /* the next free one */
+    uint32_t first_index; /* in the interface */
+    uint32_t placed;      /* slots so far */
 };
 
 static const struct {
@@ -70,7 +71,8 @@ static void place_vector(struct placement *at, struct io_slot slot, struct ir_in
             at->location++;
         }
         slot.location = slot.builtin == IR_NONE ? at->location : at->location++;
-        at->variable->slots[at->placed++] = slot;
+        slot.index = at->first_index + at->placed;
+        at->slots[at->placed++] = slot;
         slot.component += slot.builtin == IR_NONE ? io_slot_width(&slot) : 0;
     }
     at->location += slot.builtin == IR_NONE;
@@ -118,8 +120,8 @@ static bool is_per_vertex(const struct ir_module *module, const struct ir_inst *
                          module->stage == SPVLTO_STAGE_GEOMETRY));
 }
 
-void io_lay_out_variable(struct ir_module *module, struct io_variable *variable,
-                         struct ir_inst *inst)
+static void lay_out_variable(struct ir_module *module, struct io_variable *variable,
+                             struct ir_inst *inst, uint32_t first_index)
 {
     variable->inst = inst;
     variable->per_vertex = is_per_vertex(module, variable->inst);
@@ -127,13 +129,23 @@ void io_lay_out_variable(struct ir_module *module, struct io_variable *variable,
     if (variable->per_vertex)
         variable->type = variable->type->args[0];
     variable->slot_count = variable->type->scalars;
-    variable->slots = IR_NEW(module->arena, struct io_slot, variable->slot_count);
+    struct io_slot *slots = IR_NEW(module->arena, struct io_slot, variable->slot_count);
+    variable->slots = slots;
+    for (int goal = 0; goal < IO_GOAL_COUNT; goal++)
+        variable->needed[goal] = IR_NEW(module->arena, bool, variable->slot_count);
 
-    struct placement at = {.variable = variable};
+    struct placement at = {slots, .first_index = first_index};
     struct io_slot pattern = {.variable = variable, .member = IR_NONE, .builtin = IR_NONE};
     apply_decorations(&at, &pattern, variable->inst, IR_NONE);
     if (variable->slot_count)
         place(&at, pattern, variable->type);
+}
+
+const struct io_variable *io_lay_out_variable(struct ir_module *module, struct ir_inst *inst)
+{
+    struct io_variable *variable = IR_NEW(module->arena, struct io_variable, 1);
+    lay_out_variable(module, variable, inst, 0);
+    return variable;
 }
 
 static bool belongs(const struct ir_inst *variable, uint32_t storage)
@@ -153,12 +165,10 @@ struct io_interface io_lay_out(struct ir_module *module, uint32_t storage)
         if (!belongs(module->variables.at[i], storage))
             continue;
         struct io_variable *variable = &interface.variables[interface.variable_count++];
-        io_lay_out_variable(module, variable, module->variables.at[i]);
+        lay_out_variable(module, variable, module->variables.at[i], interface.slots.count);
         interface.open |= variable->slot_count == 0;
-        for (uint32_t j = 0; j < variable->slot_count; j++) {
-            variable->slots[j].index = interface.slots.count;
+        for (uint32_t j = 0; j < variable->slot_count; j++)
             IR_PUSH(module->arena, interface.slots, &variable->slots[j]);
-        }
     }
     return interface;
 }

@@ -47,52 +47,36 @@ enum io_obstacle {
     IO_UNUSUAL
 };
 
-/* What the report says of an output. */
-struct io_outcome {
-    spvlto_reason reason;       /* why it is not needed */
-    uint64_t bits;              /* of a constant */
-    const struct io_slot *twin; /* of a duplicate */
-    bool is_recomputed;         /* it carries the result of code that was moved */
-    bool is_held_exact;         /* it is a constant that the consumer may not be given */
-    bool is_unwritten;          /* see link/varyings/unwritten.h */
-};
-
+/* Where one scalar of an input or output lies. It never changes once it is laid out. */
 struct io_slot {
     struct io_variable *variable;
-    struct io_slot *source; /* of an input: the output that feeds it, or NULL */
-    struct ir_inst *type;   /* the scalar or vector that it is part of */
-    uint32_t lane;          /* its index in that vector */
-    uint32_t member;        /* of the variable's block or struct, or IR_NONE */
-    uint32_t builtin;       /* or IR_NONE */
-    uint32_t location;      /* for a builtin: the index among the builtin's scalars */
+    struct ir_inst *type; /* the scalar or vector that it is part of */
+    uint32_t lane;        /* its index in that vector */
+    uint32_t member;      /* of the variable's block or struct, or IR_NONE */
+    uint32_t builtin;     /* or IR_NONE */
+    uint32_t location;    /* for a builtin: the index among the builtin's scalars */
     uint32_t component;
     uint32_t qualifiers; /* enum io_qualifier */
     uint32_t index;      /* in the interface's `slots` */
-    bool needed[IO_GOAL_COUNT];
-
-    /* For passes/interface/rewire.h: where it lives from now on, or the value that replaces it. */
-    struct io_slot *stand_in;
-    struct ir_inst *constant;
-
-    struct io_outcome outcome;
 };
 
 struct io_variable {
     struct ir_inst *inst;
     struct ir_inst *type; /* without the per-vertex array */
-    struct io_slot *slots;
+    const struct io_slot *slots;
     uint32_t slot_count; /* 0 where an array's length is open */
     bool per_vertex;
-    bool fixed;                /* its declaration and all its stores stay as they are */
-    bool used;                 /* live code refers to it */
-    bool moves;                /* packing replaces it */
-    enum io_obstacle obstacle; /* to packing, on either side of the interface */
+
+    /* What the linker asks of an output, and what liveness finds. */
+    bool *needed[IO_GOAL_COUNT]; /* by slot */
+    bool fixed;                  /* its declaration and all its stores must stay as they are */
+    bool used;                   /* live code refers to it */
 };
 
 struct io_interface {
     struct io_variable *variables;
     uint32_t variable_count;
-    IR_ARRAY(struct io_slot *) slots;
+    IR_ARRAY(const struct io_slot *) slots;
     bool open; /* some variable has no known layout */
 };
 
@@ -100,8 +84,7 @@ struct io_interface {
 struct io_interface io_lay_out(struct ir_module *module, uint32_t storage);
 
 /* The same for one variable, which is in no interface. */
-void io_lay_out_variable(struct ir_module *module, struct io_variable *variable,
-                         struct ir_inst *inst);
+const struct io_variable *io_lay_out_variable(struct ir_module *module, struct ir_inst *inst);
 
 /* NULL if `inst` is not one of its variables. */
 const struct io_variable *io_find_variable(const struct io_interface *interface,
@@ -109,6 +92,16 @@ const struct io_variable *io_find_variable(const struct io_interface *interface,
 
 /* Gives a new variable the decorations for those qualifiers. */
 void io_decorate(struct ir_module *module, struct ir_inst *variable, uint32_t qualifiers);
+
+static inline bool io_is_needed(const struct io_slot *slot, enum io_goal goal)
+{
+    return slot->variable->needed[goal][slot - slot->variable->slots];
+}
+
+static inline void io_set_needed(const struct io_slot *slot, enum io_goal goal, bool is_needed)
+{
+    slot->variable->needed[goal][slot - slot->variable->slots] = is_needed;
+}
 
 /* Whether the variable will be in the module that is written. */
 static inline bool io_is_declared(const struct io_variable *variable)

@@ -246,8 +246,7 @@ static void seed_interfaces(struct solver *solver, const struct shader *shader, 
         const struct io_variable *output = &shader->outputs.variables[i];
         struct tracked *tracked = track(solver, output->inst, output->type, output->per_vertex);
         tracked->needed.marked[0] = output->slot_count == 0;
-        for (uint32_t j = 0; j < output->slot_count; j++)
-            tracked->needed.marked[j] = output->slots[j].needed[goal];
+        memcpy(tracked->needed.marked, output->needed[goal], output->slot_count * sizeof(bool));
         note_growth(solver, tracked);
     }
 }
@@ -298,8 +297,8 @@ struct liveness find_liveness(struct shader *shader, enum io_goal goal)
 
     for (uint32_t i = 0; i < shader->inputs.variable_count; i++) {
         struct io_variable *input = &shader->inputs.variables[i];
-        for (uint32_t j = 0; j < input->slot_count; j++)
-            input->slots[j].needed[goal] = solver.tracked[input->inst->id]->needed.marked[j];
+        memcpy(input->needed[goal], solver.tracked[input->inst->id]->needed.marked,
+               input->slot_count * sizeof(bool));
     }
     if (goal == IO_OBSERVED) {
         record_use(&solver, &shader->inputs);

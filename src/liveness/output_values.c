@@ -11,7 +11,7 @@ static bool same_scalar(const struct written_scalar *a, const struct written_sca
 }
 
 static void record_store(struct ir_module *module, const struct io_variable *variable,
-                         struct output_value *values, struct ir_inst *store, uint32_t stretch)
+                         struct output_value *values, struct ir_inst *store, uint32_t sequence)
 {
     struct io_access access;
     bool is_plain =
@@ -26,35 +26,35 @@ static void record_store(struct ir_module *module, const struct io_variable *var
                                           store,
                                           i,
                                           access.vertex,
-                                          stretch,
+                                          sequence,
                                           values[access.first + i].last};
         values[access.first + i].last = scalar;
     }
 }
 
 /* By id, for stores. */
-static uint32_t *number_stretches(struct ir_module *module)
+static uint32_t *number_store_sequences(struct ir_module *module)
 {
-    uint32_t *stretches = IR_TABLE(module, uint32_t);
-    uint32_t stretch = 0;
+    uint32_t *sequences = IR_TABLE(module, uint32_t);
+    uint32_t sequence = 0;
     for (uint32_t i = 0; i < module->functions.count; i++) {
         IR_EACH_BLOCK (block, module->functions.at[i]) {
             IR_EACH_INST (inst, block) {
                 if (inst->op == SpvOpStore)
-                    stretches[inst->id] = stretch;
+                    sequences[inst->id] = sequence;
                 else
-                    stretch += ir_has_side_effect(inst);
+                    sequence += ir_has_side_effect(inst);
             }
         }
     }
-    return stretches;
+    return sequences;
 }
 
 struct output_value *find_output_values(const struct shader *shader)
 {
     struct ir_module *module = shader->module;
     struct ir_uses uses = ir_find_uses(module);
-    const uint32_t *stretches = number_stretches(module);
+    const uint32_t *sequences = number_store_sequences(module);
     struct output_value *all =
         IR_NEW(module->scratch, struct output_value, shader->outputs.slots.count);
     struct output_value *values = all;
@@ -66,7 +66,7 @@ struct output_value *find_output_values(const struct shader *shader)
         for (uint32_t j = 0; own && j < own->accesses.count; j++)
             if (own->accesses.at[j]->op == SpvOpStore)
                 record_store(module, variable, values, own->accesses.at[j],
-                             stretches[own->accesses.at[j]->id]);
+                             sequences[own->accesses.at[j]->id]);
         values += variable->slot_count;
     }
     return all;
@@ -103,7 +103,7 @@ static bool stores_match(const struct output_value *a, const struct output_value
 {
     const struct written_scalar *x = a->last;
     const struct written_scalar *y = b->last;
-    while (x && y && x->vertex == y->vertex && x->stretch == y->stretch &&
+    while (x && y && x->vertex == y->vertex && x->sequence == y->sequence &&
            (!by_value || same_scalar(x, y))) {
         x = x->earlier;
         y = y->earlier;

@@ -1,6 +1,9 @@
 /*
  * What a stage stores to each of its output slots, as far as that shows whether a slot is always
  * one constant, or always equal to another slot.
+ *
+ * A store sequence is a run of instructions in one block with no side effect except stores. Its
+ * stores always run together, with no emit or barrier between them.
  */
 #ifndef SPVLTO_LIVENESS_OUTPUT_VALUES_H
 #define SPVLTO_LIVENESS_OUTPUT_VALUES_H
@@ -15,7 +18,7 @@ struct written_scalar {
     struct ir_inst *store;
     uint32_t position; /* among the scalars that it stores */
     struct ir_inst *vertex;
-    uint32_t stretch; /* equal for stores that always run together, with no emit between them */
+    uint32_t sequence; /* the number of its store sequence */
     const struct written_scalar *earlier;
 };
 

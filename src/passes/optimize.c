@@ -121,7 +121,7 @@ static void settle(struct optimizer *optimizer)
 static bool has_exact_output(const struct shader *shader)
 {
     for (uint32_t i = 0; i < shader->outputs.slots.count; i++)
-        if (shader->outputs.slots.at[i]->needed[IO_EXACT])
+        if (io_is_needed(shader->outputs.slots.at[i], IO_EXACT))
             return true;
     return shader->outputs.open || shader->module->stage == SPVLTO_STAGE_TASK;
 }
@@ -133,7 +133,7 @@ static void settle_without_partners(struct optimizer *optimizer)
     struct shader alone = {actual->module, actual->inputs,
                            .outputs = io_lay_out(actual->module, SpvStorageClassOutput)};
     for (uint32_t i = 0; i < alone.outputs.slots.count; i++)
-        alone.outputs.slots.at[i]->needed[IO_OBSERVED] = true;
+        io_set_needed(alone.outputs.slots.at[i], IO_OBSERVED, true);
     optimizer->shader = &alone;
     settle(optimizer);
     optimizer->shader = actual;

@@ -15,7 +15,7 @@ enum {
 };
 
 struct finder {
-    struct shader *producer, *consumer;
+    const struct stage *producer, *consumer;
     struct uniforms *uniforms;
     struct movables found;
 };
@@ -25,11 +25,12 @@ static struct movable *facts_of(const struct finder *finder, const struct ir_ins
     return &finder->found.by_id[inst->id];
 }
 
-static bool can_take_part(const struct io_slot *input, const uint32_t *reader_counts)
+static bool can_take_part(struct varying varying, const uint32_t *reader_counts)
 {
-    const struct io_slot *output = input->source;
+    const struct io_slot *input = varying.input;
+    const struct io_slot *output = varying.output;
     return output && input->builtin == IR_NONE && reader_counts[output->index] == 1 &&
-           !input->needed[IO_EXACT] && !output->needed[IO_EXACT] &&
+           !io_is_needed(input, IO_EXACT) && !io_is_needed(output, IO_EXACT) &&
            !((input->qualifiers | output->qualifiers) & (IO_SAMPLE | IO_SPECIAL));
 }
 
@@ -51,21 +52,24 @@ static bool has_plain_loads(const struct ir_module *module, const struct io_vari
 
 static void mark_input_loads(struct finder *finder)
 {
-    struct ir_module *module = finder->consumer->module;
-    const struct io_interface *inputs = &finder->consumer->inputs;
+    struct ir_module *module = finder->consumer->shader.module;
+    const struct io_interface *inputs = &finder->consumer->shader.inputs;
+    const struct io_slot *const *sources = finder->consumer->input_side.sources;
     struct ir_uses uses = ir_find_uses(module);
     uint32_t *reader_counts =
-        IR_NEW(module->scratch, uint32_t, finder->producer->outputs.slots.count);
+        IR_NEW(module->scratch, uint32_t, finder->producer->shader.outputs.slots.count);
     for (uint32_t i = 0; i < inputs->slots.count; i++)
-        if (inputs->slots.at[i]->source && io_is_declared(inputs->slots.at[i]->variable))
-            reader_counts[inputs->slots.at[i]->source->index]++;
+        if (sources[i] && io_is_declared(inputs->slots.at[i]->variable))
+            reader_counts[sources[i]->index]++;
 
     for (uint32_t i = 0; i < inputs->variable_count; i++) {
         const struct io_variable *variable = &inputs->variables[i];
         const struct ir_variable_uses *own = ir_uses_of(&uses, variable->inst);
         bool takes_part = has_plain_loads(module, variable, own);
         for (uint32_t j = 0; j < variable->slot_count; j++)
-            takes_part = takes_part && can_take_part(&variable->slots[j], reader_counts);
+            takes_part =
+                takes_part &&
+                can_take_part(varying_into(finder->consumer, &variable->slots[j]), reader_counts);
         for (uint32_t j = 0; takes_part && j < own->accesses.count; j++) {
             const struct ir_inst *load = own->accesses.at[j];
             struct io_access access;
@@ -87,7 +91,7 @@ static bool varies(const struct finder *finder, const struct ir_inst *inst, uint
     return operand < inst->arg_count && facts_of(finder, ir_arg(inst, operand))->input;
 }
 
-/* By a constant that is not zero and, for an integer, not negative. */
+/* Whether the divisor is a constant that is not zero and, for an integer, not negative. */
 static bool divides_safely(const struct ir_inst *division)
 {
     bool is_float = division->op == SpvOpFDiv;
@@ -136,11 +140,12 @@ static bool is_affine(const struct finder *finder, const struct ir_inst *inst)
 /* The producer will run it for every vertex, with the capabilities and version that it has. */
 static bool producer_can_run(const struct finder *finder, const struct ir_inst *inst)
 {
-    /* What follows might end up in a float varying, which need not keep an integer's bits. */
+    /* A bitcast to float might be sent in a float varying, which need not keep an integer's bits.
+     */
     if (inst->op == SpvOpBitcast && ir_scalar_type(inst->type)->op == SpvOpTypeFloat)
         return false;
     if (inst->op == SpvOpSelect && ir_arg(inst, 0)->type->scalars != inst->type->scalars)
-        return finder->producer->module->version >= IR_VERSION_1_4;
+        return finder->producer->shader.module->version >= IR_VERSION_1_4;
     return !ir_has_trait(inst, OP_NEEDS_FEATURE) &&
            (ir_is_speculatable(inst) ||
             (ir_has_trait(inst, OP_DIVIDES_INTEGERS) && divides_safely(inst)));
@@ -162,11 +167,12 @@ static struct movable combine_operands(const struct finder *finder, const struct
             operand->depth == MAX_DEPTH)
             return (struct movable){0};
         all.depth = operand->depth > all.depth ? operand->depth : all.depth;
-        all.is_wild |= operand->is_wild;
+        all.is_non_affine |= operand->is_non_affine;
         if (!operand->input)
             continue;
         if (all.input && (all.vertex != operand->vertex ||
-                          !arrive_alike(finder->consumer, all.input, operand->input)))
+                          !same_interpolation(varying_into(finder->consumer, all.input),
+                                              varying_into(finder->consumer, operand->input))))
             return (struct movable){0};
         all.input = operand->input;
         all.vertex = operand->vertex;
@@ -187,8 +193,9 @@ static void classify(struct finder *finder, struct ir_inst *inst)
         facts->depth = 1;
     } else if (producer_can_run(finder, inst)) {
         struct movable all = combine_operands(finder, inst);
-        all.is_wild |= !is_affine(finder, inst);
-        if (!all.input || !is_interpolated(finder->consumer, all.input) || !all.is_wild)
+        all.is_non_affine |= !is_affine(finder, inst);
+        if (!all.input || !is_interpolated(varying_into(finder->consumer, all.input)) ||
+            !all.is_non_affine)
             *facts = all;
     }
 }
@@ -201,7 +208,7 @@ static ir_lanes need_of(const struct finder *finder, const struct ir_inst *inst,
     if (!lanes || !facts_of(finder, operand)->input)
         return 0;
     return ir_lanes_of(operand->type) &
-           (inst->type ? lanes_of_operand(finder->consumer->module, inst, index, lanes)
+           (inst->type ? lanes_of_operand(finder->consumer->shader.module, inst, index, lanes)
                        : IR_ALL_LANES);
 }
 
@@ -212,7 +219,7 @@ static bool is_worth_sending(const struct ir_inst *inst, const struct movable *f
            ir_count_lanes(facts->kept) <= facts->width;
 }
 
-/* Going backwards, the first values that are worth it become results, and the others stay. */
+/* Walks backwards, so that of each expression the last value worth sending becomes the result. */
 static void choose_results(struct finder *finder)
 {
     for (uint32_t i = finder->found.varying.count; i-- > 0;) {
@@ -233,7 +240,7 @@ struct movables find_movables(struct stage *producer, struct stage *consumer,
 {
     struct ir_module *module = consumer->shader.module;
     struct liveness live = find_liveness(&consumer->shader, IO_OBSERVED);
-    struct finder finder = {&producer->shader, &consumer->shader, uniforms,
+    struct finder finder = {producer, consumer, uniforms,
                             .found.by_id = IR_TABLE(module, struct movable)};
     mark_input_loads(&finder);
     IR_EACH_BLOCK (block, module->entry) {

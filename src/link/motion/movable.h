@@ -2,7 +2,7 @@
  * Which of a consumer's values the stage before it could compute.
  *
  * Interpolation commutes with affine expressions alone: sums of inputs that are interpolated alike,
- * scaled or offset by what is equal in the whole draw. That must also be finite, since
+ * scaled or offset by what is equal in the whole draw. Those terms must be finite, since
  * interpolation makes NaN of an infinity. Inputs that are not interpolated allow any expression of
  * one vertex's values.
  */
@@ -11,15 +11,16 @@
 
 #include "link/motion/uniforms.h"
 
+/* What is known of one of the consumer's values. */
 struct movable {
-    struct io_slot *input;  /* one that it depends on; NULL if it is equal in the whole draw */
-    struct ir_inst *vertex; /* at which all its inputs are read */
-    uint8_t depth;          /* of its expression; 0 if it cannot move */
-    uint8_t width;          /* at most how many different scalars it is made from */
-    bool is_wild;           /* not affine, or perhaps infinite although made from finite values */
-    bool is_result;         /* it is worth sending instead of its inputs */
-    ir_lanes kept;          /* what the code that stays needs of it */
-    ir_lanes moved;         /* what the results need of it, or for a result also `kept` */
+    const struct io_slot *input; /* an input that it depends on, or NULL if it is uniform */
+    struct ir_inst *vertex;      /* at which all its inputs are read */
+    uint8_t depth;               /* of its expression; 0 if it cannot move */
+    uint8_t width;               /* at most how many different scalars it is made from */
+    bool is_non_affine;          /* also set if finite operands may give an infinite result */
+    bool is_result;              /* it is worth sending instead of its inputs */
+    ir_lanes kept;               /* what the code that stays needs of it */
+    ir_lanes moved;              /* what the results need of it, or for a result also `kept` */
 };
 
 struct movables {

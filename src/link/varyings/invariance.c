@@ -26,10 +26,10 @@ static const struct io_slot *find_position(const struct stage *stage)
     return NULL;
 }
 
-void make_position_invariant(const struct linker *linker, const struct stage *stage)
+void make_position_invariant(const struct stage *stage)
 {
     /* A shared stage may feed the rasterizer in another pipeline, and must come out the same. */
-    bool may_be_last = feeds_rasterizer(linker, stage) ||
+    bool may_be_last = feeds_rasterizer(stage) ||
                        (stage->given.shared && stage->kind != SPVLTO_STAGE_TESS_CONTROL);
     const struct io_slot *position = may_be_last ? find_position(stage) : NULL;
     if (!position || (position->qualifiers & IO_INVARIANT))
@@ -40,8 +40,8 @@ void make_position_invariant(const struct linker *linker, const struct stage *st
         decorate_member(stage->shader.module, position->variable->inst, position->member);
 }
 
-/* One side of a varying. */
-struct side {
+/* The output or the input of a varying. */
+struct end {
     struct ir_module *module;
     const struct io_variable *variable;
     const struct ir_variable_uses *uses;
@@ -52,14 +52,16 @@ static bool is_block(const struct io_variable *variable)
     return ir_has_decoration(ir_strip_arrays(variable->type), SpvDecorationBlock);
 }
 
-/* The output behind exact code's reads of the input, unless it is Invariant already. Or NULL. */
-static const struct io_variable *exact_source(const struct io_variable *input)
+/* If exact code reads the input, and the varying is not yet Invariant, its output. Or else NULL. */
+static const struct io_variable *exact_source(const struct side *consumer,
+                                              const struct io_variable *input)
 {
     for (uint32_t i = 0; i < input->slot_count; i++) {
         const struct io_slot *slot = &input->slots[i];
-        if (slot->needed[IO_EXACT] && slot->source &&
-            !(slot->qualifiers & slot->source->qualifiers & IO_INVARIANT))
-            return slot->source->variable;
+        const struct io_slot *source = source_of(consumer, slot);
+        if (io_is_needed(slot, IO_EXACT) && source &&
+            !(slot->qualifiers & source->qualifiers & IO_INVARIANT))
+            return source->variable;
     }
     return NULL;
 }
@@ -69,33 +71,33 @@ static const struct io_variable *exact_source(const struct io_variable *input)
  * only at the members. They can spell it on an output, and on a builtin outside tessellation
  * control.
  */
-static void decorate_block(struct side side, struct ir_inst *block)
+static void decorate_block(struct end end, struct ir_inst *block)
 {
-    const struct io_variable *variable = side.variable;
+    const struct io_variable *variable = end.variable;
     bool is_output = ir_storage_of(block) == SpvStorageClassOutput;
-    decorate_variable(side.module, block);
+    decorate_variable(end.module, block);
     for (uint32_t i = 0; i < variable->slot_count; i++) {
         const struct io_slot *slot = &variable->slots[i];
         bool can_spell = slot->builtin == IR_NONE
                              ? is_output
                              : slot->builtin == SpvBuiltInPosition &&
-                                   side.module->stage != SPVLTO_STAGE_TESS_CONTROL;
-        if (can_spell && slot->needed[IO_EXACT])
-            decorate_member(side.module, block, block == variable->inst ? slot->member : 0);
+                                   end.module->stage != SPVLTO_STAGE_TESS_CONTROL;
+        if (can_spell && io_is_needed(slot, IO_EXACT))
+            decorate_member(end.module, block, block == variable->inst ? slot->member : 0);
     }
 }
 
-static bool can_decorate_builtin(struct side side)
+static bool can_decorate_builtin(struct end end)
 {
-    return is_block(side.variable) || side.module->stage != SPVLTO_STAGE_TESS_CONTROL;
+    return is_block(end.variable) || end.module->stage != SPVLTO_STAGE_TESS_CONTROL;
 }
 
-static void decorate_in_place(struct side side)
+static void decorate_in_place(struct end end)
 {
-    if (is_block(side.variable))
-        decorate_block(side, side.variable->inst);
+    if (is_block(end.variable))
+        decorate_block(end, end.variable->inst);
     else
-        decorate_variable(side.module, side.variable->inst);
+        decorate_variable(end.module, end.variable->inst);
 }
 
 /* A block takes whole locations. */
@@ -113,10 +115,10 @@ static bool shares_location(const struct io_interface *outputs, const struct io_
 }
 
 /* SPIRV-Cross cannot translate a tessellation stage to Metal if a block has larger members. */
-static bool can_wrap(struct side input, struct side output)
+static bool can_wrap(const struct side *consumer, struct end input, struct end output)
 {
     const struct ir_inst *type = input.variable->type;
-    return input.variable->slots->source == output.variable->slots &&
+    return source_of(consumer, input.variable->slots) == output.variable->slots &&
            ir_types_match(type, output.variable->type) &&
            (input.module->stage == SPVLTO_STAGE_GEOMETRY || ir_is_vector(type) ||
             !ir_is_composite(type)) &&
@@ -124,23 +126,22 @@ static bool can_wrap(struct side input, struct side output)
            can_wrap_in_block(output.variable, output.uses);
 }
 
-static bool make_varying_invariant(struct side input, struct side output,
-                                   const struct io_interface *outputs)
+static bool make_varying_invariant(const struct side *consumer, struct end input, struct end output)
 {
     const struct io_slot *first = output.variable->slots;
     bool is_plain =
         first->builtin == IR_NONE && !is_block(input.variable) && !is_block(output.variable);
     /* Component already rules out translation to ESSL and HLSL. */
-    bool needs_no_block = is_plain ? shares_location(outputs, output.variable)
-                          : first->builtin == IR_NONE
-                              ? is_block(input.variable) && is_block(output.variable)
-                              : can_decorate_builtin(input) && can_decorate_builtin(output);
+    bool needs_no_block =
+        is_plain ? shares_location(lead_outputs(consumer->boundary), output.variable)
+        : first->builtin == IR_NONE ? is_block(input.variable) && is_block(output.variable)
+                                    : can_decorate_builtin(input) && can_decorate_builtin(output);
     if (needs_no_block) {
         decorate_in_place(input);
         decorate_in_place(output);
         return true;
     }
-    if (!is_plain || !can_wrap(input, output))
+    if (!is_plain || !can_wrap(consumer, input, output))
         return false;
     const char *name = ir_format(output.module->scratch, "%s_%sinvariant_%u",
                                  spvlto_stage_name(output.module->stage),
@@ -154,20 +155,19 @@ bool make_varyings_invariant(const struct stage *producer, const struct stage *c
 {
     const struct shader *from = &producer->shader;
     const struct shader *to = &consumer->shader;
-    if (!consumer->matched || consumer->kind == SPVLTO_STAGE_FRAGMENT || producer->given.shared ||
-        consumer->given.shared)
+    if (consumer->kind == SPVLTO_STAGE_FRAGMENT)
         return false;
     struct ir_uses input_uses = ir_find_uses(to->module);
     struct ir_uses output_uses = ir_find_uses(from->module);
     bool changed = false;
     for (uint32_t i = 0; i < to->inputs.variable_count; i++) {
         const struct io_variable *input = &to->inputs.variables[i];
-        const struct io_variable *output = exact_source(input);
+        const struct io_variable *output = exact_source(&consumer->input_side, input);
         if (output && !output->fixed && (output->inst->flags & IR_LISTED))
             changed |= make_varying_invariant(
-                (struct side){to->module, input, ir_uses_of(&input_uses, input->inst)},
-                (struct side){from->module, output, ir_uses_of(&output_uses, output->inst)},
-                &from->outputs);
+                &consumer->input_side,
+                (struct end){to->module, input, ir_uses_of(&input_uses, input->inst)},
+                (struct end){from->module, output, ir_uses_of(&output_uses, output->inst)});
     }
     ir_arena_reset(to->module->scratch);
     return changed;
@@ -203,7 +203,7 @@ static bool copy_lacks_invariant(const struct ir_binary *binary)
 
 bool position_may_vary(const struct linker *linker, const struct stage *stage)
 {
-    if (stage->kind == SPVLTO_STAGE_FRAGMENT || !feeds_rasterizer(linker, stage))
+    if (stage->kind == SPVLTO_STAGE_FRAGMENT || !feeds_rasterizer(stage))
         return false;
     if (!stage->shader.module)
         return copy_lacks_invariant(&stage->original.binary);

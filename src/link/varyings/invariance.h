@@ -18,9 +18,12 @@
 
 #include "link/linker.h"
 
-void make_position_invariant(const struct linker *linker, const struct stage *stage);
+void make_position_invariant(const struct stage *stage);
 
-/* Once both are optimized. If it returns true, their interface must be laid out again. */
+/*
+ * Both stages must be optimized, and their boundary must pass can_change_layout(). If this returns
+ * true, the boundary must be laid out again.
+ */
 bool make_varyings_invariant(const struct stage *producer, const struct stage *consumer);
 
 /* Whether the written stage hands the rasterizer a Position that is not Invariant. */

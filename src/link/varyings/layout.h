@@ -10,24 +10,37 @@
 #define SPVLTO_LINK_VARYINGS_LAYOUT_H
 
 #include "analysis/uses.h"
-#include "link/linker.h"
+#include "link/varyings/varying_class.h"
 
-/* One new variable on each side, and the inputs that it carries. */
+/* One new vector, which each side declares, and the varyings that it carries. */
 struct bundle {
-    struct io_slot *inputs[IR_MAX_VECTOR]; /* NULL for a dead component that stays */
+    const struct varying
+        *varyings[IR_MAX_VECTOR]; /* NULL for an unused component, never the last */
     uint32_t size;
     uint32_t location, component;
+    const char *name;
 };
 
 typedef IR_ARRAY(struct bundle) bundle_array;
 
-/* The two sides of one interface. */
-struct boundary {
-    struct shader *producer, *consumer;
-    struct ir_uses producer_uses, consumer_uses;
+struct variable_plan {
+    bool is_replaced;          /* by bundles, or by nothing where it is dead */
+    enum io_obstacle obstacle; /* its own, or that of a variable that it is connected to */
 };
 
-/* Also sets `moves` on the variables of both sides that the bundles replace. In scratch memory. */
-bundle_array plan_layout(const struct boundary *boundary, bool no_pack);
+struct layout {
+    bundle_array bundles;
+    struct variable_plan **variables; /* by side, and then by variable */
+};
+
+static inline struct variable_plan *plan_of(const struct layout *layout, const struct side *side,
+                                            const struct io_variable *variable)
+{
+    return &layout->variables[side->index][variable - interface_of(side)->variables];
+}
+
+/* Changes nothing. `uses` has those of each side's module. The result is in scratch memory. */
+struct layout plan_layout(const struct boundary *boundary, const struct ir_uses *uses,
+                          bool no_pack);
 
 #endif

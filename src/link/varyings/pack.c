@@ -2,137 +2,139 @@
 
 #include "ir/build.h"
 #include "link/varyings/layout.h"
-#include "link/varyings/varying_class.h"
 #include "passes/interface/rewire.h"
 
-/* The slot on one side of the boundary. */
-static struct io_slot *on_side(struct io_slot *input, uint32_t storage)
+/* By the lead's output: the slot that the side writes or reads there, or NULL. */
+static const struct io_slot **find_own_slots(const struct side *side)
 {
-    return storage == SpvStorageClassInput ? input : input->source;
-}
-
-/* The last component of a bundle is never a dead one. */
-static struct io_slot *example_of(const struct bundle *bundle)
-{
-    return bundle->inputs[bundle->size - 1];
-}
-
-static struct ir_inst *type_for(struct ir_module *module, const struct bundle *bundle,
-                                uint32_t storage)
-{
-    const struct io_slot *example = on_side(example_of(bundle), storage);
-    struct ir_inst *vector = ir_vector_type(module, ir_scalar_type(example->type), bundle->size);
-    if (!example->variable->per_vertex)
-        return vector;
-    const struct ir_inst *longest = ir_pointee(example->variable->inst);
-    for (uint32_t i = 0; i < bundle->size; i++) {
-        const struct ir_inst *array =
-            bundle->inputs[i] ? ir_pointee(on_side(bundle->inputs[i], storage)->variable->inst)
-                              : longest;
-        if (ir_member_count(array) > ir_member_count(longest))
-            longest = array;
+    const struct io_interface *interface = interface_of(side);
+    const struct io_slot **own = IR_NEW(side->stage->shader.module->scratch, const struct io_slot *,
+                                        lead_outputs(side->boundary)->slots.count);
+    for (uint32_t i = 0; i < interface->slots.count; i++) {
+        const struct io_slot *slot = interface->slots.at[i];
+        if (source_of(side, slot) && io_is_needed(slot, IO_OBSERVED))
+            own[source_of(side, slot)->index] = slot;
     }
-    return ir_array_type(module, vector, ir_arg(longest, 1));
+    return own;
 }
 
-/* A lone varying that both stages call by one name keeps it. */
-static const char *name_for(const struct boundary *boundary, const struct bundle *bundle)
+static uint32_t vertex_count(const struct io_slot *slot)
 {
-    struct ir_arena *scratch = boundary->producer->module->scratch;
-    const struct io_variable *input = example_of(bundle)->variable;
-    const char *name = ir_name(scratch, input->inst, IR_NONE);
-    const char *other = ir_name(scratch, example_of(bundle)->source->variable->inst, IR_NONE);
-    uint32_t carried = 0;
-    uint32_t needed = 0;
-    bool is_alone = input->type == example_of(bundle)->type;
+    return slot->variable->per_vertex ? ir_member_count(ir_pointee(slot->variable->inst)) : 0;
+}
+
+/* Of the side's slots in the bundle, the one with the longest per-vertex array. NULL if it has
+ * none. */
+static const struct io_slot *find_example(const struct bundle *bundle,
+                                          const struct io_slot *const *own)
+{
+    const struct io_slot *example = own[bundle->varyings[bundle->size - 1]->output->index];
     for (uint32_t i = 0; i < bundle->size; i++) {
-        is_alone &= !bundle->inputs[i] || bundle->inputs[i]->variable == input;
-        carried += bundle->inputs[i] != NULL;
+        const struct io_slot *slot =
+            bundle->varyings[i] ? own[bundle->varyings[i]->output->index] : NULL;
+        if (slot && (!example || vertex_count(slot) > vertex_count(example)))
+            example = slot;
     }
-    for (uint32_t i = 0; i < input->slot_count; i++)
-        needed += input->slots[i].needed[IO_OBSERVED];
-    if (is_alone && carried == needed && name && other && strcmp(name, other) == 0)
-        return name;
-    return ir_format(scratch, "%s_%s%u%s", spvlto_stage_name(boundary->producer->module->stage),
-                     example_of(bundle)->qualifiers & IO_PATCH ? "patch_" : "", bundle->location,
-                     bundle->component ? ir_format(scratch, "_%u", bundle->component) : "");
+    return example;
 }
 
-static void declare(const struct boundary *boundary, const struct bundle *bundle, uint32_t storage)
+static const struct io_variable *declare(const struct side *side, const struct bundle *bundle,
+                                         const struct io_slot *example)
 {
-    bool is_input = storage == SpvStorageClassInput;
-    struct ir_module *module = (is_input ? boundary->consumer : boundary->producer)->module;
-    struct ir_inst *inst = ir_new_global(module, storage, type_for(module, bundle, storage));
-    uint32_t qualifiers = class_qualifiers(boundary->consumer, example_of(bundle));
+    struct ir_module *module = side->stage->shader.module;
+    struct ir_inst *type = ir_vector_type(module, ir_scalar_type(example->type), bundle->size);
+    if (example->variable->per_vertex)
+        type = ir_array_type(module, type, ir_arg(ir_pointee(example->variable->inst), 1));
+    uint32_t qualifiers = class_qualifiers(*bundle->varyings[bundle->size - 1]);
     qualifiers &= ~(uint32_t)IO_OWN_TO_EACH_SIDE;
-    qualifiers |= on_side(example_of(bundle), storage)->qualifiers & IO_OWN_TO_EACH_SIDE;
+    qualifiers |= example->qualifiers & IO_OWN_TO_EACH_SIDE;
 
+    struct ir_inst *inst = ir_new_global(module, storage_of_side(side), type);
     inst->flags |= IR_LISTED;
-    ir_set_name(module, inst, name_for(boundary, bundle));
+    ir_set_name(module, inst, bundle->name);
     io_decorate(module, inst, qualifiers);
     if (bundle->component)
         ir_decorate(module, inst, SpvDecorationComponent, bundle->component);
     ir_decorate(module, inst, SpvDecorationLocation, bundle->location);
-
-    struct io_variable *variable = IR_NEW(module->arena, struct io_variable, 1);
-    io_lay_out_variable(module, variable, inst);
-    for (uint32_t i = 0; i < bundle->size; i++)
-        if (bundle->inputs[i])
-            on_side(bundle->inputs[i], storage)->stand_in = &variable->slots[i];
+    return io_lay_out_variable(module, inst);
 }
 
-static void forget_stand_ins(const struct io_interface *interface)
+/* Declares the bundles that the side uses. Returns the replacement of each of its old slots. */
+static const struct io_replacement *declare_bundles(const struct side *side,
+                                                    const bundle_array *bundles)
 {
-    for (uint32_t i = 0; i < interface->slots.count; i++) {
-        interface->slots.at[i]->stand_in = NULL;
-        interface->slots.at[i]->constant = NULL;
+    struct ir_arena *scratch = side->stage->shader.module->scratch;
+    const struct io_slot *const *own = find_own_slots(side);
+    const struct io_slot **new_slots =
+        IR_NEW(scratch, const struct io_slot *, lead_outputs(side->boundary)->slots.count);
+    for (uint32_t i = 0; i < bundles->count; i++) {
+        const struct bundle *bundle = &bundles->at[i];
+        const struct io_slot *example = find_example(bundle, own);
+        const struct io_variable *variable = example ? declare(side, bundle, example) : NULL;
+        for (uint32_t j = 0; variable && j < bundle->size; j++)
+            if (bundle->varyings[j])
+                new_slots[bundle->varyings[j]->output->index] = &variable->slots[j];
     }
+    const struct io_interface *interface = interface_of(side);
+    struct io_replacement *replacements =
+        IR_NEW(scratch, struct io_replacement, interface->slots.count);
+    for (uint32_t i = 0; i < interface->slots.count; i++)
+        if (side->sources[i])
+            replacements[i].stand_in = new_slots[side->sources[i]->index];
+    return replacements;
 }
 
-/* Two inputs may read one output, and a bundle names only one of them. */
-static void share_stand_ins(struct ir_module *module, const struct boundary *boundary)
-{
-    const struct io_interface *inputs = &boundary->consumer->inputs;
-    struct io_slot **by_source =
-        IR_NEW(module->scratch, struct io_slot *, boundary->producer->outputs.slots.count);
-    for (uint32_t i = 0; i < inputs->slots.count; i++)
-        if (inputs->slots.at[i]->stand_in)
-            by_source[inputs->slots.at[i]->source->index] = inputs->slots.at[i]->stand_in;
-    for (uint32_t i = 0; i < inputs->slots.count; i++)
-        if (inputs->slots.at[i]->source)
-            inputs->slots.at[i]->stand_in = by_source[inputs->slots.at[i]->source->index];
-}
-
-static bool retire_moved(struct ir_module *module, const struct io_interface *interface,
+/* Changes only the side's own module. Returns true if a variable was replaced. */
+static bool apply_layout(const struct side *side, const struct layout *layout,
                          const struct ir_uses *uses)
 {
+    const struct io_interface *interface = interface_of(side);
+    const struct io_replacement *replacements = declare_bundles(side, &layout->bundles);
     bool changed = false;
     for (uint32_t i = 0; i < interface->variable_count; i++) {
         const struct io_variable *variable = &interface->variables[i];
-        if (variable->moves)
-            rewire(module, variable, ir_uses_of(uses, variable->inst));
-        if (variable->moves || !io_is_declared(variable))
+        bool is_replaced = plan_of(layout, side, variable)->is_replaced;
+        if (is_replaced)
+            rewire(side->stage->shader.module, variable, ir_uses_of(uses, variable->inst),
+                   &replacements[variable->slots->index]);
+        if (is_replaced || !io_is_declared(variable))
             variable->inst->flags &= (uint32_t) ~(IR_LISTED | IR_PINNED);
-        changed |= variable->moves;
+        changed |= is_replaced;
     }
     return changed;
 }
 
-bool pack_varyings(struct stage *producer, struct stage *consumer, bool no_pack)
+static void record_outcomes(const struct boundary *boundary, const struct layout *layout)
 {
-    struct shader *from = &producer->shader;
-    struct shader *to = &consumer->shader;
-    struct boundary boundary = {from, to, ir_find_uses(from->module), ir_find_uses(to->module)};
-    bundle_array bundles = plan_layout(&boundary, no_pack);
-    forget_stand_ins(&from->outputs);
-    forget_stand_ins(&to->inputs);
-    for (uint32_t i = 0; i < bundles.count; i++) {
-        declare(&boundary, &bundles.at[i], SpvStorageClassOutput);
-        declare(&boundary, &bundles.at[i], SpvStorageClassInput);
+    const struct io_interface *outputs = lead_outputs(boundary);
+    for (uint32_t i = 0; i < outputs->slots.count; i++) {
+        const struct variable_plan *plan =
+            plan_of(layout, boundary->sides.at[0], outputs->slots.at[i]->variable);
+        boundary->outcomes[i].is_replaced = plan->is_replaced;
+        boundary->outcomes[i].obstacle = plan->obstacle;
     }
-    share_stand_ins(to->module, &boundary);
-    bool changed = retire_moved(from->module, &from->outputs, &boundary.producer_uses);
-    changed |= retire_moved(to->module, &to->inputs, &boundary.consumer_uses);
-    ir_arena_reset(from->module->scratch);
-    return changed;
+    for (uint32_t i = 0; i < layout->bundles.count; i++) {
+        const struct bundle *bundle = &layout->bundles.at[i];
+        for (uint32_t j = 0; j < bundle->size; j++) {
+            if (!bundle->varyings[j])
+                continue;
+            struct outcome *outcome = outcome_of(boundary, bundle->varyings[j]->output);
+            outcome->has_new_place = true;
+            outcome->new_location = bundle->location;
+            outcome->new_component = bundle->component + j;
+        }
+    }
+}
+
+void pack_varyings(struct linker *linker, struct boundary *boundary)
+{
+    struct ir_arena *scratch = &blame(linker, boundary->sides.at[0]->stage)->scratch;
+    struct ir_uses *uses = IR_NEW(scratch, struct ir_uses, boundary->sides.count);
+    for (uint32_t i = 0; i < boundary->sides.count; i++)
+        uses[i] = ir_find_uses(boundary->sides.at[i]->stage->shader.module);
+    struct layout layout = plan_layout(boundary, uses, linker->options.no_pack);
+    record_outcomes(boundary, &layout);
+    for (uint32_t i = 0; i < boundary->sides.count; i++)
+        boundary->is_packed |= apply_layout(boundary->sides.at[i], &layout, &uses[i]);
+    ir_arena_reset(scratch);
 }

@@ -11,7 +11,7 @@
 
 #include "link/linker.h"
 
-/* Returns true if both stages changed. The old slots then name their stand-ins. */
-bool pack_varyings(struct stage *producer, struct stage *consumer, bool no_pack);
+/* Needs can_change_layout(). Sets the outcomes, and `is_packed` if any module changed. */
+void pack_varyings(struct linker *linker, struct boundary *boundary);
 
 #endif

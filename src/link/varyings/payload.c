@@ -22,13 +22,15 @@ static bool find_payload(const struct ir_module *module, struct ir_inst **variab
 
 void match_payload(struct linker *linker)
 {
-    struct shader *task = &linker->stages[0].shader;
-    struct shader *mesh = &linker->stages[1].shader;
+    struct stage *first = linker->stages;
+    if (first->kind != SPVLTO_STAGE_TASK)
+        return;
+    struct shader *task = &first->shader;
+    struct shader *mesh = &next_stage(first)->shader;
     struct ir_inst *written = NULL;
     struct ir_inst *received = NULL;
     task->payload = mesh->payload = (struct payload){0};
-    if (!task->module || task->module->stage != SPVLTO_STAGE_TASK || !mesh->module ||
-        linker->stages[0].given.shared || linker->stages[1].given.shared ||
+    if (!task->module || !mesh->module || first->given.shared || next_stage(first)->given.shared ||
         !find_payload(task->module, &written) || !find_payload(mesh->module, &received) ||
         !written || (received && !ir_types_match(ir_pointee(written), ir_pointee(received))))
         return;
@@ -45,20 +47,19 @@ bool keeps_whole_payload(const struct stage *stage)
 }
 
 /* `name` is such as "payload.lights.range", or NULL. */
-static void list_losses(struct linker *linker, const struct member *member, struct ir_inst *type,
-                        const char *name)
+static void record_lost_members(struct linker *linker, const struct member *member,
+                                struct ir_inst *type, const char *name)
 {
     struct ir_arena *arena = &linker->output.arena;
     if (!member->needed) {
-        IR_PUSH(arena, linker->output.stages[0].eliminations,
-                ((spvlto_elimination){.name = name, .payload = true}));
+        IR_PUSH(arena, boundary_after(linker->stages)->lost_members, name);
         return;
     }
     type = ir_strip_arrays(type);
     for (uint32_t i = 0; i < member->count; i++) {
         const char *own = ir_name(arena, type, i);
-        list_losses(linker, &member->members[i], type->args[i],
-                    name && own ? ir_format(arena, "%s.%s", name, own) : own);
+        record_lost_members(linker, &member->members[i], type->args[i],
+                            name && own ? ir_format(arena, "%s.%s", name, own) : own);
     }
 }
 
@@ -68,18 +69,21 @@ bool trim_payload(struct linker *linker)
     struct ir_inst *written = task->shader.payload.variable;
     if (!written)
         return false;
-    struct stage *end = task[1].shader.payload.variable ? task + 2 : task + 1;
+    struct stage *stages[] = {task, next_stage(task)};
+    size_t count = next_stage(task)->shader.payload.variable ? 2 : 1;
     struct member *root = members_of(task->shader.module, ir_pointee(written));
-    for (struct stage *stage = task; stage != end; stage++) {
+    for (size_t i = 0; i < count; i++) {
+        struct stage *stage = stages[i];
         blame(linker, stage);
         need_members(stage->shader.module, stage->shader.payload.variable, root);
     }
     if (!settle_members(root))
         return false;
 
-    list_losses(linker, root, ir_pointee(written),
-                ir_name(&linker->output.arena, written, IR_NONE));
-    for (struct stage *stage = task; stage != end; stage++) {
+    record_lost_members(linker, root, ir_pointee(written),
+                        ir_name(&linker->output.arena, written, IR_NONE));
+    for (size_t i = 0; i < count; i++) {
+        struct stage *stage = stages[i];
         blame(linker, stage);
         trim_members(stage->shader.module, stage->shader.payload.variable, root);
         stage->settled = false;

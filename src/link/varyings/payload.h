@@ -22,8 +22,8 @@ void match_payload(struct linker *linker);
 bool keeps_whole_payload(const struct stage *stage);
 
 /*
- * Removes and reports the members that neither optimized stage reads. Returns whether there were
- * any: then both stages need optimizing again, which can free more.
+ * Removes the members that neither optimized stage reads, and notes them in the boundary. Returns
+ * whether there were any: then both stages need optimizing again, which can free more.
  */
 bool trim_payload(struct linker *linker);
 

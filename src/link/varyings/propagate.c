@@ -9,34 +9,40 @@
 
 /* An input that stays, and may stand in for later ones. */
 struct sent_input {
-    struct io_slot *input;
+    const struct io_slot *input;
     const struct sent_input *next;
 };
 
 struct propagator {
-    struct shader *producer, *consumer;
+    const struct stage *producer, *consumer;
     enum propagation level;
     const struct output_value *values;
     struct uniforms uniforms;       /* none unless code may move */
     const struct sent_input **sent; /* lists, by the id of the value that was stored last */
 };
 
+static struct varying varying_of(const struct propagator *propagator, const struct io_slot *input)
+{
+    return varying_into(propagator->consumer, input);
+}
+
 static const struct output_value *value_of(const struct propagator *propagator,
                                            const struct io_slot *input)
 {
-    return &propagator->values[input->source->index];
+    return &propagator->values[varying_of(propagator, input).output->index];
 }
 
 /* In the consumer's module. */
 static struct ir_inst *constant_for(const struct propagator *propagator,
                                     const struct io_slot *input)
 {
-    struct ir_module *consumer = propagator->consumer->module;
-    const struct ir_inst *constant = constant_of_output(propagator->producer->module, input->source,
-                                                        value_of(propagator, input));
+    struct ir_module *consumer = propagator->consumer->shader.module;
+    const struct ir_inst *constant =
+        constant_of_output(propagator->producer->shader.module,
+                           varying_of(propagator, input).output, value_of(propagator, input));
     uint64_t bits = 0;
     if (!constant || !ir_can_invent(input->type) || !ir_constant_bits(constant, 0, &bits) ||
-        (is_interpolated(propagator->consumer, input) && !ir_is_finite(constant)))
+        (is_interpolated(varying_of(propagator, input)) && !ir_is_finite(constant)))
         return NULL;
     return ir_scalar_constant(consumer, ir_scalar_type(input->type), bits);
 }
@@ -47,13 +53,14 @@ static struct ir_inst *uniform_for(struct propagator *propagator, const struct i
     const struct written_scalar *scalar = only_scalar_of_output(value_of(propagator, input));
     if (!scalar || !can_repeat(&propagator->uniforms, scalar->value))
         return NULL;
-    struct ir_cursor at = ir_before(propagator->consumer->module->entry->entry->first);
+    struct ir_cursor at = ir_before(propagator->consumer->shader.module->entry->entry->first);
     struct ir_inst *value = repeat_scalar(&propagator->uniforms, at, scalar->value, scalar->index);
     return value->type == ir_scalar_type(input->type) ? value : NULL;
 }
 
-/* Where it has no twin, the input is noted as sent. */
-static struct io_slot *find_twin(const struct propagator *propagator, struct io_slot *input)
+/* An earlier input that always has the same value. If there is none, notes this one as sent. */
+static const struct io_slot *find_twin(const struct propagator *propagator,
+                                       const struct io_slot *input)
 {
     const struct output_value *value = value_of(propagator, input);
     if (!value->is_known)
@@ -61,82 +68,94 @@ static struct io_slot *find_twin(const struct propagator *propagator, struct io_
     const struct sent_input **list = &propagator->sent[value->last ? value->last->value->id : 0];
     for (const struct sent_input *other = *list; other; other = other->next)
         if (outputs_are_equal(value, value_of(propagator, other->input)) &&
-            same_class(propagator->consumer, input, other->input))
+            ir_scalar_type(input->type) == ir_scalar_type(other->input->type) &&
+            same_class(varying_of(propagator, input), varying_of(propagator, other->input)))
             return other->input;
-    struct sent_input *sent = IR_NEW(propagator->consumer->module->scratch, struct sent_input, 1);
+    struct sent_input *sent =
+        IR_NEW(propagator->consumer->shader.module->scratch, struct sent_input, 1);
     *sent = (struct sent_input){input, *list};
     *list = sent;
     return NULL;
 }
 
-static bool is_candidate(const struct io_slot *input)
+static bool is_candidate(struct varying varying)
 {
-    return input->source && input->builtin == IR_NONE && input->needed[IO_OBSERVED] &&
-           !(input->qualifiers & (IO_SAMPLE | IO_SPECIAL)) &&
-           !(input->source->qualifiers & IO_SPECIAL);
+    return varying.output && varying.input->builtin == IR_NONE &&
+           io_is_needed(varying.input, IO_OBSERVED) &&
+           !(varying.input->qualifiers & (IO_SAMPLE | IO_SPECIAL)) &&
+           !(varying.output->qualifiers & IO_SPECIAL);
 }
 
 /* Returns why the input need not be sent, or UNREAD if it must be. */
-static spvlto_reason find_replacement(struct propagator *propagator, struct io_slot *input,
-                                      bool is_read_in_entry_point)
+static spvlto_reason find_replacement(struct propagator *propagator, const struct io_slot *input,
+                                      bool is_read_in_entry_point,
+                                      struct io_replacement *replacement)
 {
-    input->constant = constant_for(propagator, input);
-    if (input->constant)
+    replacement->constant = constant_for(propagator, input);
+    if (replacement->constant)
         return SPVLTO_REASON_CONSTANT;
-    input->constant = is_read_in_entry_point ? uniform_for(propagator, input) : NULL;
-    if (input->constant)
+    replacement->constant = is_read_in_entry_point ? uniform_for(propagator, input) : NULL;
+    if (replacement->constant)
         return SPVLTO_REASON_MOVED;
-    struct io_slot *twin = find_twin(propagator, input);
+    const struct io_slot *twin = find_twin(propagator, input);
     if (twin) {
-        input->stand_in = twin;
+        replacement->stand_in = twin;
         return SPVLTO_REASON_DUPLICATE;
     }
     return SPVLTO_REASON_UNREAD;
 }
 
-static void record_outcome(const struct io_slot *input, spvlto_reason reason)
+static void record_outcome(const struct propagator *propagator, struct outcome *outcome,
+                           spvlto_reason reason, const struct io_replacement *replacement)
 {
-    struct io_outcome *outcome = &input->source->outcome;
     outcome->reason = reason;
     if (reason == SPVLTO_REASON_CONSTANT)
-        ir_constant_bits(input->constant, 0, &outcome->bits);
+        ir_constant_bits(replacement->constant, 0, &outcome->bits);
     if (reason == SPVLTO_REASON_DUPLICATE)
-        outcome->twin = input->stand_in->source;
+        outcome->twin = varying_of(propagator, replacement->stand_in).output;
 }
 
-static bool find_replacements(struct propagator *propagator, struct io_variable *variable,
-                              const struct ir_variable_uses *uses)
+/* By the variable's slot. NULL if all that it needs must still be sent. */
+static const struct io_replacement *find_replacements(struct propagator *propagator,
+                                                      const struct io_variable *variable,
+                                                      const struct ir_variable_uses *uses)
 {
-    bool is_read_in_entry_point =
-        !uses->in_several_functions && uses->function == propagator->consumer->module->entry;
+    const struct ir_module *module = propagator->consumer->shader.module;
+    bool is_read_in_entry_point = !uses->in_several_functions && uses->function == module->entry;
+    struct io_replacement *replacements =
+        IR_NEW(module->scratch, struct io_replacement, variable->slot_count);
     bool found = false;
     for (uint32_t i = 0; i < variable->slot_count; i++) {
-        struct io_slot *input = &variable->slots[i];
-        input->stand_in = input->needed[IO_OBSERVED] ? input : NULL;
-        input->constant = NULL;
-        if (!is_candidate(input) ||
-            (propagator->level == PROPAGATE_WRITTEN && input->source->outcome.is_unwritten))
+        const struct io_slot *input = &variable->slots[i];
+        struct varying varying = varying_of(propagator, input);
+        replacements[i].stand_in = io_is_needed(input, IO_OBSERVED) ? input : NULL;
+        if (!is_candidate(varying))
             continue;
-        if (input->needed[IO_EXACT]) {
+        struct outcome *outcome = outcome_of(boundary_before(propagator->consumer), varying.output);
+        if (propagator->level == PROPAGATE_WRITTEN && outcome->is_unwritten)
+            continue;
+        if (io_is_needed(input, IO_EXACT)) {
             const struct written_scalar *only = only_scalar_of_output(value_of(propagator, input));
-            input->source->outcome.is_held_exact = only && ir_is_constant(only->value);
+            outcome->is_held_exact = only && ir_is_constant(only->value);
             continue;
         }
-        spvlto_reason reason = find_replacement(propagator, input, is_read_in_entry_point);
+        spvlto_reason reason =
+            find_replacement(propagator, input, is_read_in_entry_point, &replacements[i]);
         if (reason == SPVLTO_REASON_UNREAD)
             continue;
-        if (input->source->needed[IO_OBSERVED])
-            record_outcome(input, reason);
+        if (io_is_needed(varying.output, IO_OBSERVED))
+            record_outcome(propagator, outcome, reason, &replacements[i]);
         found = true;
     }
-    return found;
+    return found ? replacements : NULL;
 }
 
-bool propagate_varyings(struct stage *producer, struct stage *consumer, enum propagation level)
+bool propagate_varyings(struct stage *consumer, enum propagation level)
 {
+    struct stage *producer = previous_stage(consumer);
     bool may_move_code = level == PROPAGATE_AND_MOVE_CODE;
     struct ir_module *module = consumer->shader.module;
-    struct propagator propagator = {&producer->shader, &consumer->shader, level,
+    struct propagator propagator = {producer, consumer, level,
                                     .values = find_output_values(&producer->shader)};
     propagator.sent = IR_TABLE(producer->shader.module, const struct sent_input *);
     struct ir_uses uses = ir_find_uses(module);
@@ -144,13 +163,14 @@ bool propagate_varyings(struct stage *producer, struct stage *consumer, enum pro
         propagator.uniforms = survey_uniforms(consumer, producer);
     bool changed = false;
     for (uint32_t i = 0; i < consumer->shader.inputs.variable_count; i++) {
-        struct io_variable *variable = &consumer->shader.inputs.variables[i];
+        const struct io_variable *variable = &consumer->shader.inputs.variables[i];
         const struct ir_variable_uses *own = ir_uses_of(&uses, variable->inst);
-        if (own && can_rewire(module, variable, own) &&
-            find_replacements(&propagator, variable, own)) {
-            rewire(module, variable, own);
-            changed = true;
-        }
+        if (!own || !can_rewire(module, variable, own))
+            continue;
+        const struct io_replacement *replacements = find_replacements(&propagator, variable, own);
+        if (replacements)
+            rewire(module, variable, own, replacements);
+        changed |= replacements != NULL;
     }
     ir_arena_reset(module->scratch);
     return changed ||

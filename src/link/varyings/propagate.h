@@ -22,7 +22,7 @@ enum propagation {
     PROPAGATE_AND_MOVE_CODE /* once nothing else changes, go on to move_code.h */
 };
 
-/* Returns true if the consumer's code changed. */
-bool propagate_varyings(struct stage *producer, struct stage *consumer, enum propagation level);
+/* The boundary before it must be matched, with one producer. Returns true if its code changed. */
+bool propagate_varyings(struct stage *consumer, enum propagation level);
 
 #endif

@@ -8,14 +8,15 @@
 
 void mark_unstored_varyings(struct linker *linker)
 {
-    for (struct stage *producer = linker->stages; !is_last_stage(linker, producer); producer++) {
-        if (!producer[1].matched)
+    for (struct stage *producer = linker->stages; next_stage(producer);
+         producer = next_stage(producer)) {
+        if (boundary_after(producer)->kind != BOUNDARY_MATCHED)
             continue;
         blame(linker, producer);
         const struct io_interface *outputs = &producer->shader.outputs;
         const bool *written = find_written_varyings(&producer->shader);
         for (uint32_t i = 0; i < outputs->slots.count; i++)
-            outputs->slots.at[i]->outcome.is_unwritten =
+            boundary_after(producer)->outcomes[i].is_unwritten =
                 outputs->slots.at[i]->builtin == IR_NONE && !written[i];
         ir_arena_reset(&linker->context.scratch);
     }
@@ -30,24 +31,27 @@ static bool is_undefined(const struct output_value *value)
 }
 
 /* HLSL stores a whole struct, even members that were never assigned. */
-static void mark_undefined(const struct shader *producer)
+static void mark_undefined(const struct stage *producer)
 {
-    const struct io_interface *outputs = &producer->outputs;
-    const struct output_value *values = find_output_values(producer);
+    const struct io_interface *outputs = &producer->shader.outputs;
+    const struct output_value *values = find_output_values(&producer->shader);
     bool emits = false; /* a stage that turned out to emit nothing has lost all its stores */
     for (uint32_t i = 0; i < outputs->slots.count; i++)
         emits |= !is_undefined(&values[i]);
     for (uint32_t i = 0; i < outputs->slots.count && emits; i++)
-        outputs->slots.at[i]->outcome.is_unwritten |=
+        boundary_after(producer)->outcomes[i].is_unwritten |=
             outputs->slots.at[i]->builtin == IR_NONE && is_undefined(&values[i]);
 }
 
-static bool is_fed_and_needed(const struct io_slot *input)
+/* The input's source, if both are needed. Or else NULL. */
+static const struct io_slot *needed_source(const struct side *consumer, const struct io_slot *input)
 {
-    return input->source && input->needed[IO_OBSERVED] && input->source->needed[IO_OBSERVED];
+    const struct io_slot *source = source_of(consumer, input);
+    return source && io_is_needed(input, IO_OBSERVED) && io_is_needed(source, IO_OBSERVED) ? source
+                                                                                           : NULL;
 }
 
-/* If not, liveness has had to assume that every component is read. */
+/* False if an index is not a constant, which makes liveness assume that every slot is read. */
 static bool is_read_at_known_places(struct ir_module *module, const struct io_variable *input)
 {
     struct ir_uses uses = ir_find_uses(module);
@@ -61,22 +65,26 @@ static bool is_read_at_known_places(struct ir_module *module, const struct io_va
 }
 
 /* Sets `is_read` for the outputs that feed the input, if it certainly reads an unwritten one. */
-static void find_bad_reads(struct ir_module *consumer, const struct io_variable *input,
+static void find_bad_reads(const struct side *consumer, const struct io_variable *input,
                            bool *is_read)
 {
     bool reads_written = false;
     bool reads_unwritten = false;
     for (uint32_t i = 0; i < input->slot_count; i++) {
-        if (is_fed_and_needed(&input->slots[i])) {
-            reads_written |= !input->slots[i].source->outcome.is_unwritten;
-            reads_unwritten |= input->slots[i].source->outcome.is_unwritten;
+        const struct io_slot *source = needed_source(consumer, &input->slots[i]);
+        if (source) {
+            reads_written |= !outcome_of(consumer->boundary, source)->is_unwritten;
+            reads_unwritten |= outcome_of(consumer->boundary, source)->is_unwritten;
         }
     }
-    if (!reads_unwritten || (reads_written && !is_read_at_known_places(consumer, input)))
+    if (!reads_unwritten ||
+        (reads_written && !is_read_at_known_places(consumer->stage->shader.module, input)))
         return;
-    for (uint32_t i = 0; i < input->slot_count; i++)
-        if (is_fed_and_needed(&input->slots[i]))
-            is_read[input->slots[i].source->index] = true;
+    for (uint32_t i = 0; i < input->slot_count; i++) {
+        const struct io_slot *source = needed_source(consumer, &input->slots[i]);
+        if (source)
+            is_read[source->index] = true;
+    }
 }
 
 static bool find_in_interface(const struct stage *producer, const struct stage *consumer)
@@ -86,13 +94,13 @@ static bool find_in_interface(const struct stage *producer, const struct stage *
     bool *is_read = IR_NEW(producer->shader.module->scratch, bool, outputs->slots.count);
     /* A shared stage with outputs of its own may read an input only for another pipeline. */
     bool may_read_for_others = consumer->given.shared && consumer->kind != SPVLTO_STAGE_FRAGMENT;
-    mark_undefined(&producer->shader);
+    mark_undefined(producer);
     for (uint32_t i = 0; i < inputs->variable_count && !may_read_for_others; i++)
-        find_bad_reads(consumer->shader.module, &inputs->variables[i], is_read);
+        find_bad_reads(&consumer->input_side, &inputs->variables[i], is_read);
     bool found = false;
     for (uint32_t i = 0; i < outputs->slots.count; i++) {
-        outputs->slots.at[i]->outcome.is_unwritten &= is_read[i];
-        found |= outputs->slots.at[i]->outcome.is_unwritten;
+        boundary_after(producer)->outcomes[i].is_unwritten &= is_read[i];
+        found |= boundary_after(producer)->outcomes[i].is_unwritten;
     }
     return found;
 }
@@ -100,10 +108,12 @@ static bool find_in_interface(const struct stage *producer, const struct stage *
 bool find_unwritten_reads(struct linker *linker)
 {
     bool found = false;
-    for (struct stage *producer = linker->stages; !is_last_stage(linker, producer); producer++) {
+    for (struct stage *producer = linker->stages; next_stage(producer);
+         producer = next_stage(producer)) {
         blame(linker, producer);
-        if (producer[1].matched && producer->shader.outputs.variable_count)
-            found |= find_in_interface(producer, producer + 1);
+        if (boundary_after(producer)->kind == BOUNDARY_MATCHED &&
+            producer->shader.outputs.variable_count)
+            found |= find_in_interface(producer, next_stage(producer));
         ir_arena_reset(&linker->context.scratch);
     }
     return found;
@@ -118,19 +128,20 @@ static void warn_of_vector(struct linker *linker, const struct stage *producer,
     char letters[IR_MAX_VECTOR + 1] = "";
     uint32_t count = 0;
     for (uint32_t lane = 0; lane < size && lane < 4; lane++)
-        if (first[lane].outcome.is_unwritten)
+        if (outcome_of(boundary_after(producer), &first[lane])->is_unwritten)
             letters[count++] = "xyzw"[lane];
     if (count)
         add_warning(linker, producer, word_of_slot(producer, first),
                     "%s%s is never written, but %s reads it. That is a bug in the shader: the "
                     "value is undefined; write it, or stop reading it",
                     count < size ? ir_format(scratch, "%s of ", letters) : "",
-                    describe_slot(scratch, first), producer[1].given.name);
+                    describe_slot(scratch, first), next_stage(producer)->given.name);
 }
 
 void warn_of_unwritten_reads(struct linker *linker)
 {
-    for (struct stage *producer = linker->stages; !is_last_stage(linker, producer); producer++)
+    for (struct stage *producer = linker->stages; next_stage(producer);
+         producer = next_stage(producer))
         for (uint32_t i = 0; i < producer->shader.outputs.slots.count; i++)
             if (producer->shader.outputs.slots.at[i]->lane == 0)
                 warn_of_vector(linker, producer, producer->shader.outputs.slots.at[i]);

@@ -5,47 +5,56 @@
 #ifndef SPVLTO_LINK_VARYINGS_VARYING_CLASS_H
 #define SPVLTO_LINK_VARYINGS_VARYING_CLASS_H
 
-#include "liveness/shader.h"
+#include "link/linker.h"
+
+/* One scalar on its way across a boundary. */
+struct varying {
+    const struct io_slot *output, *input;
+    bool feeds_fragment_stage;
+};
+
+static inline struct varying varying_into(const struct stage *consumer, const struct io_slot *input)
+{
+    return (struct varying){source_of(&consumer->input_side, input), input,
+                            consumer->kind == SPVLTO_STAGE_FRAGMENT};
+}
 
 /* Front ends often give these to only one side of an interface, and each side keeps what it has. */
 enum {
     IO_OWN_TO_EACH_SIDE = IO_RELAXED | IO_INVARIANT
 };
 
-/* The qualifiers that tell classes apart. Only the fragment stage decides interpolation. */
-static inline uint32_t class_qualifiers(const struct shader *consumer, const struct io_slot *input)
+/* The input's qualifiers that tell classes apart. Only the fragment stage decides interpolation. */
+static inline uint32_t class_qualifiers(struct varying varying)
 {
     uint32_t kept = IO_PATCH | IO_PER_PRIMITIVE | IO_OWN_TO_EACH_SIDE;
-    if (consumer->module->stage == SPVLTO_STAGE_FRAGMENT)
+    if (varying.feeds_fragment_stage)
         kept |= IO_FLAT | IO_NO_PERSPECTIVE | IO_CENTROID | IO_SAMPLE;
-    return input->qualifiers & kept;
+    return varying.input->qualifiers & kept;
 }
 
-static inline bool is_interpolated(const struct shader *consumer, const struct io_slot *input)
+static inline bool is_interpolated(struct varying varying)
 {
-    return consumer->module->stage == SPVLTO_STAGE_FRAGMENT &&
-           !(input->qualifiers & (IO_FLAT | IO_PER_PRIMITIVE));
+    return varying.feeds_fragment_stage &&
+           !(varying.input->qualifiers & (IO_FLAT | IO_PER_PRIMITIVE));
 }
 
-/* Whether two inputs, of any types, come from the same vertices with the same weights. */
-static inline bool arrive_alike(const struct shader *consumer, const struct io_slot *a,
-                                const struct io_slot *b)
+/* Whether two varyings, of any types, come from the same vertices with the same weights. */
+static inline bool same_interpolation(struct varying a, struct varying b)
 {
-    uint32_t differing = class_qualifiers(consumer, a) ^ class_qualifiers(consumer, b);
-    differing |=
-        (a->source->qualifiers ^ b->source->qualifiers) & (IO_PER_PRIMITIVE | IO_INVARIANT);
+    uint32_t differing = class_qualifiers(a) ^ class_qualifiers(b);
+    differing |= (a.output->qualifiers ^ b.output->qualifiers) & (IO_PER_PRIMITIVE | IO_INVARIANT);
     return !(differing & ~(uint32_t)IO_RELAXED);
 }
 
-static inline bool same_class(const struct shader *consumer, const struct io_slot *a,
-                              const struct io_slot *b)
+static inline bool same_class(struct varying a, struct varying b)
 {
     uint32_t of_outputs = IO_OWN_TO_EACH_SIDE | IO_PER_PRIMITIVE;
-    return ir_scalar_type(a->type) == ir_scalar_type(b->type) &&
-           a->variable->per_vertex == b->variable->per_vertex &&
-           a->source->variable->per_vertex == b->source->variable->per_vertex &&
-           class_qualifiers(consumer, a) == class_qualifiers(consumer, b) &&
-           !((a->source->qualifiers ^ b->source->qualifiers) & of_outputs);
+    return ir_scalar_type(a.output->type) == ir_scalar_type(b.output->type) &&
+           a.input->variable->per_vertex == b.input->variable->per_vertex &&
+           a.output->variable->per_vertex == b.output->variable->per_vertex &&
+           class_qualifiers(a) == class_qualifiers(b) &&
+           !((a.output->qualifiers ^ b.output->qualifiers) & of_outputs);
 }
 
 #endif

@@ -53,7 +53,7 @@ static enum outcome outcome_of(const struct estimate *estimate, const struct ir_
 static bool is_partly_needed(const struct io_variable *output)
 {
     for (uint32_t i = 0; i < output->slot_count; i++)
-        if (!output->slots[i].needed[IO_OBSERVED])
+        if (!io_is_needed(&output->slots[i], IO_OBSERVED))
             return true;
     return false;
 }

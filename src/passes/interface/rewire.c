@@ -117,61 +117,61 @@ struct ir_inst *io_build_load(struct ir_cursor at, const struct io_slot *slot,
     return ir_build_extract_scalar(at, widen(at, vector), slot->lane);
 }
 
-static struct ir_inst *load_scalar(struct ir_cursor at, const struct io_slot *slot,
-                                   struct ir_inst *vertex)
+static struct ir_inst *load_scalar(struct ir_cursor at, struct ir_inst *type,
+                                   const struct io_replacement *replacement, struct ir_inst *vertex)
 {
-    if (slot->constant)
-        return slot->constant;
-    if (!slot->stand_in)
-        return ir_undef(at.module, working_type(at.module, ir_scalar_type(slot->type)));
-    return io_build_load(at, slot->stand_in, vertex);
+    if (replacement->constant)
+        return replacement->constant;
+    if (!replacement->stand_in)
+        return ir_undef(at.module, working_type(at.module, type));
+    return io_build_load(at, replacement->stand_in, vertex);
 }
 
 static struct ir_inst *load_value(struct ir_cursor at, struct ir_inst *type,
-                                  const struct io_slot *slots, struct ir_inst *vertex)
+                                  const struct io_replacement *replacements, struct ir_inst *vertex)
 {
     uint32_t count = ir_member_count(type);
     if (!count)
-        return load_scalar(at, slots, vertex);
+        return load_scalar(at, type, replacements, vertex);
     struct ir_inst **parts = IR_NEW(at.module->scratch, struct ir_inst *, count);
     for (uint32_t i = 0; i < count; i++) {
-        parts[i] = load_value(at, ir_member_type(at.module, type, i), slots, vertex);
-        slots += parts[i]->type->scalars;
+        parts[i] = load_value(at, ir_member_type(at.module, type, i), replacements, vertex);
+        replacements += parts[i]->type->scalars;
     }
     return ir_build(at, SpvOpCompositeConstruct, type, parts, count);
 }
 
-static struct ir_inst *load_access(struct ir_cursor at, const struct io_variable *variable,
+static struct ir_inst *load_access(struct ir_cursor at, const struct io_replacement *replacements,
                                    const struct io_access *access)
 {
     struct ir_inst *type = at.before->type;
     if (access->all_vertices) {
         struct ir_inst *vertices[MAX_EXPANDED_VERTICES];
         for (uint32_t i = 0; i < ir_member_count(type); i++)
-            vertices[i] = load_value(at, access->type, variable->slots, ir_uint(at.module, i));
+            vertices[i] = load_value(at, access->type, replacements, ir_uint(at.module, i));
         return ir_build(at, SpvOpCompositeConstruct, type, vertices, ir_member_count(type));
     }
     struct ir_inst *value = load_value(at, working_type(at.module, access->type),
-                                       variable->slots + access->first, access->vertex);
+                                       replacements + access->first, access->vertex);
     if (access->dynamic_lane)
         value = ir_build(at, SpvOpVectorExtractDynamic, working_type(at.module, type),
                          (struct ir_inst *[]){value, access->dynamic_lane}, 2);
     return convert(at, value, type);
 }
 
-/* `value` is the vector or scalar that `slots` held. */
-static void store_vector(struct ir_cursor at, struct ir_inst *value, const struct io_slot *slots,
-                         struct ir_inst *vertex)
+/* `value` is the vector or scalar that the old slots held. */
+static void store_vector(struct ir_cursor at, struct ir_inst *value,
+                         const struct io_replacement *replacements, struct ir_inst *vertex)
 {
     struct ir_inst *scalars[IR_MAX_VECTOR] = {0};
     const struct io_slot *place = NULL;
     uint32_t count = 0;
     bool together = true;
     for (uint32_t i = 0; i < ir_vector_size(value->type); i++) {
-        if (!slots[i].stand_in)
+        if (!replacements[i].stand_in)
             continue;
-        together &= !place || place->variable == slots[i].stand_in->variable;
-        place = slots[i].stand_in;
+        together &= !place || place->variable == replacements[i].stand_in->variable;
+        place = replacements[i].stand_in;
         scalars[i] = ir_build_extract(at, value, &i, ir_is_vector(value->type));
         count++;
     }
@@ -179,7 +179,7 @@ static void store_vector(struct ir_cursor at, struct ir_inst *value, const struc
         struct ir_inst *parts[IR_MAX_VECTOR] = {0};
         for (uint32_t i = 0; i < IR_MAX_VECTOR; i++)
             if (scalars[i])
-                parts[slots[i].stand_in->lane] = scalars[i];
+                parts[replacements[i].stand_in->lane] = scalars[i];
         struct ir_inst *vector = ir_build(at, SpvOpCompositeConstruct,
                                           working_type(at.module, place->type), parts, count);
         vector = convert(at, vector, place->type);
@@ -189,46 +189,47 @@ static void store_vector(struct ir_cursor at, struct ir_inst *value, const struc
     for (uint32_t i = 0; i < IR_MAX_VECTOR; i++) {
         if (!scalars[i])
             continue;
-        struct ir_inst *scalar = convert(at, scalars[i], ir_scalar_type(slots[i].type));
-        ir_build_store(at, build_pointer(at, slots[i].stand_in, vertex, true), scalar);
+        struct ir_inst *scalar =
+            convert(at, scalars[i], ir_scalar_type(replacements[i].stand_in->type));
+        ir_build_store(at, build_pointer(at, replacements[i].stand_in, vertex, true), scalar);
     }
 }
 
-static void store_value(struct ir_cursor at, struct ir_inst *value, const struct io_slot *slots,
-                        struct ir_inst *vertex)
+static void store_value(struct ir_cursor at, struct ir_inst *value,
+                        const struct io_replacement *replacements, struct ir_inst *vertex)
 {
     if (ir_is_vector(value->type) || !ir_is_composite(value->type)) {
-        store_vector(at, widen(at, value), slots, vertex);
+        store_vector(at, widen(at, value), replacements, vertex);
         return;
     }
     for (uint32_t i = 0; i < ir_member_count(value->type); i++) {
         struct ir_inst *member = ir_build_extract(at, value, &i, 1);
-        store_value(at, member, slots, vertex);
-        slots += member->type->scalars;
+        store_value(at, member, replacements, vertex);
+        replacements += member->type->scalars;
     }
 }
 
-static void store_access(struct ir_cursor at, const struct io_variable *variable,
+static void store_access(struct ir_cursor at, const struct io_replacement *replacements,
                          const struct io_access *access)
 {
     struct ir_inst *value = ir_arg(at.before, 1);
     if (!access->all_vertices)
-        store_value(at, value, variable->slots + access->first, access->vertex);
+        store_value(at, value, replacements + access->first, access->vertex);
     for (uint32_t i = 0; access->all_vertices && i < ir_member_count(value->type); i++)
-        store_value(at, ir_build_extract(at, value, &i, 1), variable->slots, ir_uint(at.module, i));
+        store_value(at, ir_build_extract(at, value, &i, 1), replacements, ir_uint(at.module, i));
 }
 
 void rewire(struct ir_module *module, const struct io_variable *variable,
-            const struct ir_variable_uses *uses)
+            const struct ir_variable_uses *uses, const struct io_replacement *replacements)
 {
     for (uint32_t i = 0; uses && i < uses->accesses.count; i++) {
         struct ir_inst *inst = uses->accesses.at[i];
         struct io_access access;
         io_locate(module, variable, inst, &access);
         if (inst->op == SpvOpLoad) {
-            ir_replace(inst, load_access(ir_before(inst), variable, &access));
+            ir_replace(inst, load_access(ir_before(inst), replacements, &access));
         } else {
-            store_access(ir_before(inst), variable, &access);
+            store_access(ir_before(inst), replacements, &access);
             ir_remove(inst);
         }
     }

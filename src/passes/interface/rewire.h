@@ -3,7 +3,7 @@
  *
  *     in vec4 a;  use(a.zw);    =>    in vec2 b;  use(vec4(undefined, undefined, b).zw);
  *
- * Each slot names its stand-in, or a constant, or neither if it is dead. The rewrite goes scalar by
+ * Each slot is replaced by another slot, by a constant, or by nothing. The rewrite goes scalar by
  * scalar, and leaves simplify() to make whole vectors again. A vector that one store fills only in
  * part is written one component at a time, since other invocations may be writing the rest.
  *
@@ -32,7 +32,14 @@ static inline bool can_rewire(const struct ir_module *module, const struct io_va
     return obstacle_to_rewiring(module, variable, uses) == IO_FREE;
 }
 
+/* What takes the place of one slot. Both are NULL if the slot is dead. */
+struct io_replacement {
+    const struct io_slot *stand_in;
+    struct ir_inst *constant; /* for an input only; any value that dominates its loads will do */
+};
+
+/* `replacements` has one for each of the variable's slots. */
 void rewire(struct ir_module *module, const struct io_variable *variable,
-            const struct ir_variable_uses *uses);
+            const struct ir_variable_uses *uses, const struct io_replacement *replacements);
 
 #endif
