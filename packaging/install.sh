@@ -53,7 +53,7 @@ if [ "$action" = uninstall ] || [ -f "$BUILD/installable/spvlto-verify" ]; then
     copy 755 lib/spvlto $BUNDLED_FOR_VERIFY
 fi
 
-copy 644 include include/spvlto.h
+copy 644 include include/spvlto.h include/spvlto_facts.h
 copy 644 "$lib" "$BUILD/libspvlto.a"
 copy 755 "$lib" "$BUILD/$SHARED"
 if vacate "$lib/$SHARED_LINK"; then ln -s "$SHARED" "$root/$lib/$SHARED_LINK"; fi

@@ -44,6 +44,12 @@ static void require(struct ir_context *context, bool is_given, const char *argum
                 argument);
 }
 
+/* A field that a later release adds must not start in what an older caller passes as padding. */
+#define ENDS_WITH(type, field) (sizeof(type) == offsetof(type, field) + sizeof(((type *)0)->field))
+_Static_assert(ENDS_WITH(spvlto_stage, shared_need_count), "spvlto_stage has tail padding");
+_Static_assert(ENDS_WITH(spvlto_options, print_user), "spvlto_options has tail padding");
+_Static_assert(ENDS_WITH(spvlto_result, keep_count), "spvlto_result has tail padding");
+
 /* A caller that was built against an older header passes a shorter struct. */
 static void copy_known_fields(void *to, size_t known_size, const void *from, size_t size)
 {
@@ -91,7 +97,7 @@ static void *run_task(struct ir_context *context, const spvlto_allocator *alloca
     return result;
 }
 
-/* By value, since both lie in the memory that is released. */
+/* Takes both by value, because the originals lie in the memory that it releases. */
 static void release_all(struct ir_arena arena, spvlto_allocator allocator)
 {
     ir_arena_release(&arena, &allocator);

@@ -17,7 +17,7 @@ struct spvlto_module {
     struct shader preoptimized; /* has no module unless it is a fragment stage */
 };
 
-/* Takes over the lasting arena of the linker, which must be new. */
+/* The linker must be new. The result takes over the linker's lasting arena. */
 spvlto_module *parse_stage(struct linker *linker, const spvlto_stage *given);
 
 /* Reads the stage's words, or copies its parsed module. `source` is its index as it was given. */

@@ -39,7 +39,7 @@ static bool same_cure(const spvlto_cure *a, const spvlto_cure *b)
                                                : x->value.integer == y->value.integer);
 }
 
-static bool take_same_way(const struct draft *a, const struct draft *b)
+static bool have_same_steps(const struct draft *a, const struct draft *b)
 {
     bool same = a->output->index - a->output->lane == b->output->index - b->output->lane &&
                 a->steps.count == b->steps.count && a->cures.count == b->cures.count &&
@@ -54,7 +54,7 @@ static bool take_same_way(const struct draft *a, const struct draft *b)
 static void add_draft(struct ir_arena *arena, draft_array *drafts, const struct draft *draft)
 {
     uint32_t at = 0;
-    while (at < drafts->count && !take_same_way(&drafts->at[at], draft))
+    while (at < drafts->count && !have_same_steps(&drafts->at[at], draft))
         at++;
     if (at == drafts->count) {
         IR_PUSH(arena, *drafts, *draft);

@@ -1,6 +1,6 @@
 /*
- * Says why an output is live or dead. Each component is followed alone, and those of one vector
- * that take the same way share a chain.
+ * Says why an output is live or dead. Each component is followed by itself. Components of one
+ * vector that pass through the same steps share a chain.
  */
 #ifndef SPVLTO_FACTS_EXPLAIN_H
 #define SPVLTO_FACTS_EXPLAIN_H

@@ -2,8 +2,8 @@
  * Follows one component of an output through the later stages, to what observes it or to where it
  * is dropped.
  *
- * A live one is followed through the optimized code. What a dead one fed is gone from there, so it
- * is followed through a second copy of each stage, in which every output is needed.
+ * A live component is followed through the optimized code. The code that a dead component fed has
+ * been removed, so it is followed through a second copy of each stage, with every output needed.
  */
 #ifndef SPVLTO_FACTS_EXPLAIN_CHAIN_H
 #define SPVLTO_FACTS_EXPLAIN_CHAIN_H
@@ -16,7 +16,7 @@ struct traced_stage {
     struct trail *trail;
 };
 
-/* Starts with only the linker, which has settled. Each stage is traced when it is first reached. */
+/* Set only `linker`, after settle_pipeline(). Each stage is traced when it is first reached. */
 struct tracer {
     struct linker *linker;
     struct traced_stage optimized[MAX_STAGES], whole[MAX_STAGES];

@@ -18,7 +18,7 @@ struct search {
     const struct stage *stage;
     const bool *wanted;
     cure_array *cures;
-    bool lacks_memory; /* any other failure of a trial only means that the value will not do */
+    bool lacks_memory; /* any other failure of a trial only means that the value cannot be baked */
 };
 
 static void add_candidate(struct candidates *candidates, uint64_t bits)
@@ -138,7 +138,7 @@ static void try_value(struct search *search, const struct stage *owner, spvlto_c
         spvlto_pipeline_stage(trial, (size_t)(search->stage - linker->stages));
     for (uint32_t i = 0; i < outputs->slots.count; i++)
         is_cured[i] = search->wanted[i] && !survives(result, outputs->slots.at[i]);
-    /* Before anything that may fail. */
+    /* Freed here, because a failed IR_PUSH below would leak it. */
     spvlto_pipeline_free(trial);
     for (uint32_t i = 0; i < outputs->slots.count; i++)
         if (is_cured[i])

@@ -1,7 +1,8 @@
 /*
- * Which specialization constant, baked alone, would remove an output. Each open one is baked with a
- * few likely values, and the pipeline is optimized again: false and true, 0, 1, its default, and
- * what the code compares it with. A cure is therefore certain, but one may be missed.
+ * Finds cures: specialization constants that would remove an output if they were baked. The
+ * pipeline is optimized again for each unbaked constant and each of a few likely values: 0, 1, its
+ * default, and what the code compares it with. So a cure that is found works, but one may be
+ * missed.
  */
 #ifndef SPVLTO_FACTS_EXPLAIN_CURES_H
 #define SPVLTO_FACTS_EXPLAIN_CURES_H

@@ -1,6 +1,6 @@
 /*
- * Puts a trail through one stage in a reader's terms. Of its many instructions, a few are told: the
- * read, the first line that computes with it, a branch, an index, a texture lookup and the end.
+ * Turns a trail through one stage into the steps that --why prints. Only a few of its instructions
+ * become steps: the read, the first computation, a branch, an index, a texture lookup and the end.
  */
 #ifndef SPVLTO_FACTS_EXPLAIN_STEPS_H
 #define SPVLTO_FACTS_EXPLAIN_STEPS_H
@@ -14,8 +14,8 @@ spvlto_step step_at_slot(struct ir_arena *arena, spvlto_step_kind kind, spvlto_s
                          const struct io_slot *slot);
 
 /*
- * Appends the way from `input` to its root, and returns that. Unless the root is an output, the
- * last step says what observes the input.
+ * Appends the steps from `input` to the root of its trail, and returns that root. Unless the root
+ * is an output, the last step says what observes the input.
  */
 const struct trail_step *add_steps(struct ir_arena *arena, step_array *steps,
                                    const struct trail *trail, const struct io_slot *input);

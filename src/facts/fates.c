@@ -20,7 +20,8 @@ static spvlto_fate fate_of(const struct io_slot *output, const struct outcome *o
         .new_component = stays ? output->component : outcome->new_component,
         .reason = outcome->reason,
         .is_unwritten = outcome->is_unwritten,
-        .is_left_alone = (outcome->obstacle && io_is_declared(variable)) || outcome->is_held_exact,
+        .is_left_alone =
+            (outcome->obstacle && io_is_declared(variable)) || outcome->is_exact_constant,
         .lane = output->lane,
         .lane_count = ir_vector_size(output->type),
     };

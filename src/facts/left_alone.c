@@ -72,10 +72,10 @@ static const struct cause *cause_for_interface(const struct stage *stage,
 static void list_variable(struct linker *linker, const struct stage *stage,
                           const struct io_variable *variable, const bool *written)
 {
-    bool is_held = false;
+    bool has_exact_constant = false;
     for (const struct io_slot *slot = variable->slots;
          slot != variable->slots + variable->slot_count; slot++) {
-        is_held |= outcome_of(boundary_after(stage), slot)->is_held_exact;
+        has_exact_constant |= outcome_of(boundary_after(stage), slot)->is_exact_constant;
         if (slot->builtin == SpvBuiltInPointSize && written[slot->index] &&
             point_size_is_in_doubt(linker, stage))
             add(linker, stage, slot, points);
@@ -85,7 +85,7 @@ static void list_variable(struct linker *linker, const struct stage *stage,
     enum io_obstacle obstacle = outcome_of(boundary_after(stage), variable->slots)->obstacle;
     if (obstacle && io_is_declared(variable))
         add(linker, stage, variable->slots, causes[obstacle]);
-    if (is_held)
+    if (has_exact_constant)
         add(linker, stage, variable->slots, exact);
 }
 

@@ -24,7 +24,7 @@ struct fact {
     const uint32_t *inst;
 };
 
-struct census {
+struct counter {
     struct ir_arena *arena;
     struct fact *facts;
     uint32_t count, capacity;
@@ -32,39 +32,39 @@ struct census {
     spvlto_figures figures;
 };
 
-static struct fact *slot_for(const struct census *census, uint32_t id, uint32_t member,
+static struct fact *slot_for(const struct counter *counter, uint32_t id, uint32_t member,
                              uint32_t kind)
 {
     for (uint32_t at = ir_hash_step(ir_hash_step(id, kind << 8), member);; at++) {
-        struct fact *fact = &census->facts[at & (census->capacity - 1)];
+        struct fact *fact = &counter->facts[at & (counter->capacity - 1)];
         if (!fact->inst || (fact->id == id && fact->member == member && fact->kind == kind))
             return fact;
     }
 }
 
 /* Returns true if the fact is new. */
-static bool record(struct census *census, struct fact fact)
+static bool record(struct counter *counter, struct fact fact)
 {
-    if (census->count >= census->capacity / 2) {
-        const struct fact *old = census->facts;
-        uint32_t old_capacity = census->capacity;
-        census->capacity *= 4;
-        census->facts = IR_NEW(census->arena, struct fact, census->capacity);
+    if (counter->count >= counter->capacity / 2) {
+        const struct fact *old = counter->facts;
+        uint32_t old_capacity = counter->capacity;
+        counter->capacity *= 4;
+        counter->facts = IR_NEW(counter->arena, struct fact, counter->capacity);
         for (uint32_t i = 0; i < old_capacity; i++)
             if (old[i].inst)
-                *slot_for(census, old[i].id, old[i].member, old[i].kind) = old[i];
+                *slot_for(counter, old[i].id, old[i].member, old[i].kind) = old[i];
     }
-    struct fact *slot = slot_for(census, fact.id, fact.member, fact.kind);
+    struct fact *slot = slot_for(counter, fact.id, fact.member, fact.kind);
     bool is_new = !slot->inst;
-    census->count += is_new;
+    counter->count += is_new;
     *slot = fact;
     return is_new;
 }
 
-static const uint32_t *find(const struct census *census, uint32_t id, uint32_t member,
+static const uint32_t *find(const struct counter *counter, uint32_t id, uint32_t member,
                             uint32_t kind)
 {
-    return slot_for(census, id, member, kind)->inst;
+    return slot_for(counter, id, member, kind)->inst;
 }
 
 /* Whatever is missing reads as 0, so that a module which was never checked can be measured. */
@@ -73,9 +73,9 @@ static uint32_t word(const uint32_t *inst, uint32_t index)
     return inst && index < ir_word_count(inst) ? inst[index] : 0;
 }
 
-static const uint32_t *operand(const struct census *census, const uint32_t *inst, uint32_t index)
+static const uint32_t *operand(const struct counter *counter, const uint32_t *inst, uint32_t index)
 {
-    return find(census, word(inst, index), IR_NONE, DEFINITION);
+    return find(counter, word(inst, index), IR_NONE, DEFINITION);
 }
 
 static uint32_t opcode(const uint32_t *inst)
@@ -89,81 +89,81 @@ static bool affects_layout(uint32_t decoration)
            decoration == SpvDecorationPatch;
 }
 
-static void record_declaration(struct census *census, const uint32_t *inst)
+static void record_declaration(struct counter *counter, const uint32_t *inst)
 {
     uint32_t op = ir_opcode(inst);
     if (op == SpvOpDecorate && affects_layout(word(inst, 2)))
-        record(census, (struct fact){inst[1], IR_NONE, inst[2], inst});
+        record(counter, (struct fact){inst[1], IR_NONE, inst[2], inst});
     else if (op == SpvOpMemberDecorate && affects_layout(word(inst, 3)))
-        record(census, (struct fact){inst[1], inst[2], inst[3], inst});
+        record(counter, (struct fact){inst[1], inst[2], inst[3], inst});
     else if (op >= SpvOpTypeInt && op <= SpvOpTypePointer)
-        record(census, (struct fact){word(inst, 1), IR_NONE, DEFINITION, inst});
+        record(counter, (struct fact){word(inst, 1), IR_NONE, DEFINITION, inst});
     else if (op == SpvOpConstant || op == SpvOpSpecConstant ||
              (op == SpvOpVariable && word(inst, 3) == SpvStorageClassOutput))
-        record(census, (struct fact){word(inst, 2), IR_NONE, DEFINITION, inst});
+        record(counter, (struct fact){word(inst, 2), IR_NONE, DEFINITION, inst});
 }
 
-static void place_vector(struct census *census, const uint32_t *type, uint32_t *location,
+static void place_vector(struct counter *counter, const uint32_t *type, uint32_t *location,
                          bool patch)
 {
     bool is_vector = opcode(type) == SpvOpTypeVector;
-    uint32_t width = word(is_vector ? operand(census, type, 2) : type, 2);
+    uint32_t width = word(is_vector ? operand(counter, type, 2) : type, 2);
     uint32_t components = (is_vector ? word(type, 3) % 8 : 1) * (width == 64 ? 2 : 1);
-    census->figures.components += components;
+    counter->figures.components += components;
     for (uint32_t i = 0; i < components; i += 4)
-        census->figures.locations +=
-            record(census, (struct fact){(*location)++, patch, TAKEN_LOCATION, type});
+        counter->figures.locations +=
+            record(counter, (struct fact){(*location)++, patch, TAKEN_LOCATION, type});
 }
 
-static void place(struct census *census, const uint32_t *type, uint32_t *location, bool patch,
+static void place(struct counter *counter, const uint32_t *type, uint32_t *location, bool patch,
                   int depth)
 {
     uint32_t op = opcode(type);
     if (op >= SpvOpTypeInt && op <= SpvOpTypeVector) {
-        place_vector(census, type, location, patch);
+        place_vector(counter, type, location, patch);
         return;
     }
-    const uint32_t *length = op == SpvOpTypeArray ? operand(census, type, 3) : NULL;
+    const uint32_t *length = op == SpvOpTypeArray ? operand(counter, type, 3) : NULL;
     uint32_t count = op == SpvOpTypeStruct   ? ir_word_count(type) - 2
                      : op == SpvOpTypeMatrix ? word(type, 3)
                      : length                ? word(length, 3)
                                              : op == SpvOpTypeArray;
-    for (uint32_t i = 0; i < count && depth < IR_MAX_TYPE_DEPTH && census->visits++ < MAX_VISITS;
+    for (uint32_t i = 0; i < count && depth < IR_MAX_TYPE_DEPTH && counter->visits++ < MAX_VISITS;
          i++) {
-        const uint32_t *decoration = find(census, word(type, 1), i, SpvDecorationLocation);
+        const uint32_t *decoration = find(counter, word(type, 1), i, SpvDecorationLocation);
         if (decoration)
             *location = word(decoration, 4);
-        if (!find(census, word(type, 1), i, SpvDecorationBuiltIn))
-            place(census, operand(census, type, op == SpvOpTypeStruct ? 2 + i : 2), location, patch,
-                  depth + 1);
+        if (!find(counter, word(type, 1), i, SpvDecorationBuiltIn))
+            place(counter, operand(counter, type, op == SpvOpTypeStruct ? 2 + i : 2), location,
+                  patch, depth + 1);
     }
 }
 
-static void place_output(struct census *census, const uint32_t *variable, spvlto_stage_kind stage)
+static void place_output(struct counter *counter, const uint32_t *variable, spvlto_stage_kind stage)
 {
-    const uint32_t *type = operand(census, operand(census, variable, 1), 3);
+    const uint32_t *type = operand(counter, operand(counter, variable, 1), 3);
     const uint32_t *element = type;
-    if (find(census, variable[2], IR_NONE, SpvDecorationBuiltIn))
+    if (find(counter, variable[2], IR_NONE, SpvDecorationBuiltIn))
         return;
     for (int i = 0; i < IR_MAX_TYPE_DEPTH && opcode(element) == SpvOpTypeArray; i++)
-        element = operand(census, element, 2);
-    bool patch = find(census, variable[2], IR_NONE, SpvDecorationPatch) ||
-                 find(census, word(element, 1), 0, SpvDecorationPatch);
+        element = operand(counter, element, 2);
+    bool patch = find(counter, variable[2], IR_NONE, SpvDecorationPatch) ||
+                 find(counter, word(element, 1), 0, SpvDecorationPatch);
     if (!patch && (stage == SPVLTO_STAGE_TESS_CONTROL || stage == SPVLTO_STAGE_MESH))
-        type = operand(census, type, 2);
-    uint32_t location = word(find(census, variable[2], IR_NONE, SpvDecorationLocation), 3);
-    place(census, type, &location, patch, 0);
+        type = operand(counter, type, 2);
+    uint32_t location = word(find(counter, variable[2], IR_NONE, SpvDecorationLocation), 3);
+    place(counter, type, &location, patch, 0);
 }
 
 /* Before SPIR-V 1.4, an entry point may list a variable twice. */
-static void place_outputs(struct census *census, const struct ir_entry_point *entry)
+static void place_outputs(struct counter *counter, const struct ir_entry_point *entry)
 {
     uint32_t count = ir_word_count(entry->words);
     for (uint32_t i = 3 + ir_string_words(entry->words + 3, count - 3); i < count; i++) {
-        const uint32_t *variable = operand(census, entry->words, i);
+        const uint32_t *variable = operand(counter, entry->words, i);
         if (opcode(variable) == SpvOpVariable &&
-            record(census, (struct fact){variable[2], 0, COUNTED_OUTPUT, variable}))
-            place_output(census, variable, entry->stage);
+            record(counter, (struct fact){variable[2], 0, COUNTED_OUTPUT, variable}))
+            place_output(counter, variable, entry->stage);
     }
 }
 
@@ -176,31 +176,31 @@ static bool is_debug_set(struct ir_arena *arena, const uint32_t *import)
 spvlto_figures measure_module(struct ir_context *context, const struct ir_binary *binary,
                               const struct ir_entry_point *entry)
 {
-    struct census census = {.arena = &context->scratch, .capacity = 128};
+    struct counter counter = {.arena = &context->scratch, .capacity = 128};
     bool has_debug_sets = false;
     bool in_code = false;
-    census.facts = IR_NEW(census.arena, struct fact, census.capacity);
+    counter.facts = IR_NEW(counter.arena, struct fact, counter.capacity);
     IR_EACH_ENCODED (inst, binary) {
         uint32_t op = ir_opcode(inst);
         in_code |= op == SpvOpFunction;
         if (in_code)
-            census.figures.instructions += op != SpvOpLine && op != SpvOpNoLine &&
-                                           !(has_debug_sets && op == SpvOpExtInst &&
-                                             find(&census, word(inst, 3), 0, DEBUG_SET));
-        else if (op == SpvOpExtInstImport && is_debug_set(census.arena, inst))
-            has_debug_sets |= record(&census, (struct fact){inst[1], 0, DEBUG_SET, inst});
+            counter.figures.instructions += op != SpvOpLine && op != SpvOpNoLine &&
+                                            !(has_debug_sets && op == SpvOpExtInst &&
+                                              find(&counter, word(inst, 3), 0, DEBUG_SET));
+        else if (op == SpvOpExtInstImport && is_debug_set(counter.arena, inst))
+            has_debug_sets |= record(&counter, (struct fact){inst[1], 0, DEBUG_SET, inst});
         else if (entry->stage != SPVLTO_STAGE_FRAGMENT)
-            record_declaration(&census, inst);
+            record_declaration(&counter, inst);
     }
-    place_outputs(&census, entry);
-    census.figures.bytes = binary->word_count * sizeof *binary->words;
-    ir_arena_reset(census.arena);
-    return census.figures;
+    place_outputs(&counter, entry);
+    counter.figures.bytes = binary->word_count * sizeof *binary->words;
+    ir_arena_reset(counter.arena);
+    return counter.figures;
 }
 
 /*
- * Leaving out a module's other entry points is no saving, so the code and the size that count are
- * those of this entry point, written unoptimized into a module of its own.
+ * Dropping a module's other entry points must not count as a saving. So this measures the entry
+ * point as if it were written, unoptimized, into a module of its own.
  */
 static void measure_alone(struct ir_context *context, struct original *original)
 {

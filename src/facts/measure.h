@@ -1,4 +1,4 @@
-/* The figures of a report. They are counted in the words, so that any module has them. */
+/* The figures of a report. They are counted in the binary, so even an unknown module has them. */
 #ifndef SPVLTO_FACTS_MEASURE_H
 #define SPVLTO_FACTS_MEASURE_H
 

@@ -1,4 +1,4 @@
-/* A constant as the caller sees it. ir/binary/bake.h goes the other way. */
+/* A constant as the caller sees it. ir/binary/bake.h has the reverse conversion. */
 #ifndef SPVLTO_FACTS_PUBLIC_CONSTANT_H
 #define SPVLTO_FACTS_PUBLIC_CONSTANT_H
 

@@ -33,10 +33,10 @@ struct outcome {
     const struct io_slot *twin; /* of a duplicate */
     uint32_t new_location, new_component;
     bool has_new_place;
-    bool is_replaced;   /* packing replaced its variable */
-    bool is_recomputed; /* it carries the result of code that was moved */
-    bool is_held_exact; /* it is a constant, but is still sent because exact code reads it */
-    bool is_unwritten;  /* see varyings/unwritten.h */
+    bool is_replaced;       /* packing replaced its variable */
+    bool is_recomputed;     /* it carries the result of code that was moved */
+    bool is_exact_constant; /* it is a constant, but is still sent because exact code reads it */
+    bool is_unwritten;      /* see varyings/unwritten.h */
 };
 
 struct boundary {

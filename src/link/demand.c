@@ -30,8 +30,8 @@ void pin_declarations(const struct linker *linker, struct stage *stage)
 {
     const struct ir_module *module = stage->shader.module;
     const struct io_interface *inputs = &stage->shader.inputs;
-    /* Only at first: later, a descriptor may be a mere copy of another stage's. */
-    if (is_unvisited(stage)) {
+    /* Only the first time: code motion may later add descriptors, which need not stay. */
+    if (is_unoptimized(stage)) {
         pin_reflected_resources(&linker->options, module);
         pin_payload(module);
     }

@@ -117,8 +117,8 @@ static inline bool feeds_rasterizer(const struct stage *stage)
     return !next_stage(stage) || next_stage(stage)->kind == SPVLTO_STAGE_FRAGMENT;
 }
 
-/* Whether the walk backwards has yet to reach the stage for the first time. */
-static inline bool is_unvisited(const struct stage *stage)
+/* Whether the linker has not optimized the stage yet. */
+static inline bool is_unoptimized(const struct stage *stage)
 {
     return !stage->written_builtins;
 }

@@ -1,6 +1,6 @@
 /*
- * What is asked of a stage, as a byte of flags for each output slot. The bytes show when a stage
- * must be optimized again, and they let several pipelines share one.
+ * A stage's needs: what is asked of it, as one byte of flags for each output slot. A stage is
+ * optimized again when they change. Merging them lets several pipelines share a stage.
  *
  * A shared stage is optimized once, for the OR of its needs in all of those pipelines, and no
  * partner changes it afterwards. So it comes out the same in each.

@@ -75,7 +75,7 @@ static void optimize_stage(struct linker *linker, struct stage *stage)
         optimize_shader(&stage->shader, &linker->passes);
     stage->preoptimized = NULL;
     stage->settled = true;
-    /* The needs that optimize_backwards() watches do not cover the payload. */
+    /* The mesh stage may now read less of the payload, which the task stage's needs do not show. */
     if (has_matched_inputs(stage) && stage->kind == SPVLTO_STAGE_MESH)
         previous_stage(stage)->settled = false;
 }
@@ -84,7 +84,7 @@ static void optimize_backwards(struct linker *linker)
 {
     for (size_t i = linker->stage_count; i-- > 0;) {
         struct stage *stage = &linker->stages[i];
-        bool is_first_time = is_unvisited(stage);
+        bool is_first_time = is_unoptimized(stage);
         if (!stage->shader.module || (stage->given.shared && !is_first_time))
             continue;
         merge_needs(linker, boundary_after(stage));
@@ -152,7 +152,7 @@ void pack_pipeline(struct linker *linker)
     print_stages(linker, T_PACK);
 }
 
-/* Backwards, since what feeds a varying that has become Invariant is exact code too. */
+/* From last to first: once a varying is Invariant, the code that computes it is exact too. */
 static void make_invariant(struct linker *linker)
 {
     for (size_t i = linker->stage_count; i-- > 0;) {
@@ -200,7 +200,7 @@ void settle_pipeline(struct linker *linker)
     mark_unstored_varyings(linker);
     optimize_backwards(linker);
     if (find_unwritten_reads(linker)) {
-        /* Such a read is no bug if another varying's constant value switches it off. */
+        /* Such a read is no bug if it is in code that a constant varying makes dead. */
         sweep_until_settled(linker, PROPAGATE_WRITTEN);
         find_unwritten_reads(linker);
         warn_of_unwritten_reads(linker);

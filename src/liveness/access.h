@@ -12,7 +12,7 @@ struct io_access {
     struct ir_inst *dynamic_lane; /* picks one component of `type` */
 };
 
-/* Returns false if an index leaves that open. */
+/* Returns false if an index into an array or a matrix is not a constant. */
 bool io_locate(const struct ir_module *module, const struct io_variable *variable,
                const struct ir_inst *inst, struct io_access *access);
 

@@ -23,13 +23,13 @@ static const struct {
     {SpvDecorationNoPerspective, IO_NO_PERSPECTIVE},
     {SpvDecorationCentroid, IO_CENTROID},
     {SpvDecorationRelaxedPrecision, IO_RELAXED},
-    {SpvDecorationPerVertexKHR, IO_SPECIAL},
+    {SpvDecorationPerVertexKHR, IO_VERTEX_OR_STREAM},
 };
 
 static uint32_t qualifiers_of(const struct ir_inst *target, uint32_t member)
 {
     uint32_t stream = ir_decoration(target, member, SpvDecorationStream);
-    uint32_t qualifiers = stream != IR_NONE && stream != 0 ? IO_SPECIAL : 0;
+    uint32_t qualifiers = stream != IR_NONE && stream != 0 ? IO_VERTEX_OR_STREAM : 0;
     qualifiers |= ir_decoration(target, member, SpvDecorationIndex) == 1 ? IO_SECOND_SOURCE : 0;
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
         if (ir_decoration(target, member, spellings[i].decoration) != IR_NONE)

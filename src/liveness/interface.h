@@ -11,7 +11,7 @@
 
 /* The two questions that liveness answers. */
 enum io_goal {
-    IO_OBSERVED, /* does it reach anything that can be seen? */
+    IO_OBSERVED, /* does it reach a side effect or a needed output? */
     IO_EXACT,    /* does it reach a position or an Invariant output? */
     IO_GOAL_COUNT
 };
@@ -26,7 +26,8 @@ enum io_qualifier {
     IO_NO_PERSPECTIVE = 1 << 6,
     IO_CENTROID = 1 << 7,
     IO_RELAXED = 1 << 8,
-    IO_SPECIAL = 1 << 9, /* read per vertex by the fragment stage, or in a later geometry stream */
+    IO_VERTEX_OR_STREAM =
+        1 << 9, /* read per vertex by the fragment stage, or in a later geometry stream */
     IO_SECOND_SOURCE = 1 << 10, /* a colour output with Index 1 */
 };
 

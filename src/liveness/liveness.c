@@ -22,7 +22,7 @@ struct solver {
     bool *has_effects;        /* by function id */
     ir_inst_array pending;
     IR_ARRAY(struct tracked *) grown;
-    struct trail *trail; /* if set, it is told of each need instead */
+    struct trail *trail; /* if not NULL, needs are recorded there instead of in `lanes` */
 };
 
 static inline void mark(struct solver *solver, struct ir_inst *inst, ir_lanes lanes)
@@ -88,10 +88,10 @@ static inline void need_value(struct solver *solver, struct ir_inst *value, ir_l
     const struct ir_inst *type = value->type;
     if (!type)
         return;
-    /* A pointer that is handed on can be read through at any time. */
+    /* A pointer that escapes may be loaded from at any time. */
     if (type->op == SpvOpTypePointer && value->op != SpvOpFunction)
         need_contents(solver, value, IR_ALL_LANES);
-    /* A dead operand becomes undefined, so one that cannot become so is never dead. */
+    /* A dead operand is replaced by an undefined value. If its type has none, all of it is live. */
     mark(solver, value, (ir_can_invent(type) ? lanes : IR_ALL_LANES) & ir_lanes_of(type));
 }
 
@@ -207,8 +207,11 @@ static bool is_side_effect(const struct solver *solver, const struct ir_inst *in
     }
 }
 
-/* A conditional branch with no merge of its own stands or falls with the construct it leaves. */
-static bool has_no_owner(const struct ir_block *block)
+/*
+ * Whether the terminator is live by itself. A conditional branch to a merge block or a continue
+ * target is not: it is live only if the construct that it leaves is live.
+ */
+static bool is_terminator_always_live(const struct ir_block *block)
 {
     for (uint32_t i = 0; i < block->target_count; i++)
         if (block->targets[i]->merge_of || block->targets[i]->continue_of)
@@ -230,7 +233,7 @@ static void seed_function(struct solver *solver, const struct ir_function *funct
                 has_effects = true;
             }
         }
-        if (has_no_owner(block))
+        if (is_terminator_always_live(block))
             mark_whole(solver, block->last);
     }
     solver->has_effects[function->definition->id] = has_effects;

@@ -12,7 +12,7 @@
 #include "ir/types.h"
 #include "liveness/shader.h"
 
-/* In scratch memory. A header's terminator stands for its whole construct. */
+/* In scratch memory. A selection or loop is live if the terminator of its header is. */
 struct liveness {
     const ir_lanes *lanes; /* by id; 0 is dead */
     uint32_t id_count;

@@ -155,7 +155,7 @@ static bool number_members(struct member *member)
     return has_spare;
 }
 
-bool settle_members(struct member *root)
+bool finish_members(struct member *root)
 {
     gather_needs(root);
     return number_members(root);

@@ -31,7 +31,7 @@ struct member **follow_members(struct ir_module *module, const struct ir_inst *v
 void need_members(struct ir_module *module, const struct ir_inst *variable, struct member *root);
 
 /* Completes `needed` and `new_index` once all is added. Returns whether any part is not needed. */
-bool settle_members(struct member *root);
+bool finish_members(struct member *root);
 
 /* Of a chain or an extract: how many indices it has, and one of them, or IR_NONE if it varies. */
 uint32_t selection_length(const struct ir_inst *inst);

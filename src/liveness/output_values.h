@@ -1,6 +1,6 @@
 /*
- * What a stage stores to each of its output slots, as far as that shows whether a slot is always
- * one constant, or always equal to another slot.
+ * The values that a stage stores to each output slot. They show whether a slot is always one
+ * constant, or always equal to another slot.
  *
  * A store sequence is a run of instructions in one block with no side effect except stores. Its
  * stores always run together, with no emit or barrier between them.
@@ -23,7 +23,7 @@ struct written_scalar {
 };
 
 struct output_value {
-    bool is_known; /* `last` leads to every store */
+    bool is_known; /* the list at `last` has every store to the slot */
     const struct written_scalar *last;
 };
 

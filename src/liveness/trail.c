@@ -62,7 +62,7 @@ static struct trail_contents *contents_of_variable(struct trail *trail,
     return trail->contents[variable->id];
 }
 
-/* False if a shorter way has come through it already. */
+/* Returns false if a shorter path has already reached the root. */
 static bool claim_root(struct trail *trail, struct trail_step *root)
 {
     if (!root->output) {

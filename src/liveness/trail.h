@@ -1,7 +1,7 @@
 /*
  * Why each lane is live. trace_liveness() applies the solver's rules to one lane at a time, nearest
  * first, and each step remembers the one that needed it. Following `cause` from any step is then a
- * shortest way to a root: a side effect, or an output.
+ * shortest path to a root: a side effect, or an output.
  */
 #ifndef SPVLTO_LIVENESS_TRAIL_H
 #define SPVLTO_LIVENESS_TRAIL_H
@@ -9,7 +9,7 @@
 #include "liveness/footprint.h"
 #include "liveness/interface.h"
 
-/* The distance of a root that should explain only what no other root does. */
+/* A root at this distance is used only for what no nearer root reaches. */
 enum {
     TRAIL_FAR = 1 << 24
 };

@@ -25,7 +25,7 @@ def symbols(*arguments):
 
 class Library(support.TestCase):
     def test_both_export_what_the_header_declares_and_no_more(self):
-        header = (support.PREFIX / "include/spvlto.h").read_text()
+        header = "".join(path.read_text() for path in support.PREFIX.glob("include/spvlto*.h"))
         declared = re.findall(r"^(?!static|typedef)\w[\w *]*\b(spvlto_\w+)\(", header, re.M)
         self.assertIn("spvlto_optimize_sized", declared)
         self.assertCountEqual(symbols("--extern-only", "--defined-only", STATIC), declared)

@@ -31,7 +31,7 @@ static bool can_take_part(struct varying varying, const uint32_t *reader_counts)
     const struct io_slot *output = varying.output;
     return output && input->builtin == IR_NONE && reader_counts[output->index] == 1 &&
            !io_is_needed(input, IO_EXACT) && !io_is_needed(output, IO_EXACT) &&
-           !((input->qualifiers | output->qualifiers) & (IO_SAMPLE | IO_SPECIAL));
+           !((input->qualifiers | output->qualifiers) & (IO_SAMPLE | IO_VERTEX_OR_STREAM));
 }
 
 /* Every load must be accounted for, since the variable may come to hold other values. */

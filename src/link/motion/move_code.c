@@ -133,9 +133,9 @@ static bool is_stored_together(const struct mover *mover, const struct input_nod
 }
 
 /*
- * An integer carries any bits unchanged. A float may lose those of a NaN, and so carries no
- * integer. At low precision, a result that is in range at every pixel may still overflow at a
- * vertex.
+ * An integer varying can carry a value of any type. A float varying may change the bits of a NaN,
+ * so it cannot carry an integer. At low precision, a result that is in range at every pixel may
+ * still overflow at a vertex.
  */
 static bool can_carry(const struct mover *mover, const struct io_slot *input,
                       struct ir_inst *result, bool may_cast)

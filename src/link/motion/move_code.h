@@ -4,7 +4,7 @@
  *     vertex:    a = x;  b = y;         =>    a = 2 * x + y;
  *     fragment:  use(2 * a + b);              use(a);
  *
- * The results travel in components that their inputs leave free, so the interface never grows.
+ * Each result is sent in a component that one of its inputs used, so the interface never grows.
  * Expressions that share an input move together or not at all. movable.h says which may.
  *
  * Must not touch anything that feeds a position, an output that is kept, captured or read back,

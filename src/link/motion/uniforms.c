@@ -88,7 +88,7 @@ static bool is_uniform_block(const struct ir_inst *variable)
 
 static bool same_member(const struct ir_inst *a, uint32_t i, const struct ir_inst *b, uint32_t j);
 
-/* Of types in different modules, the second of which is plain. */
+/* `a` and `b` are types of different modules, and `b` is a scalar, vector or matrix. */
 static bool same_layout(const struct ir_inst *a, const struct ir_inst *b)
 {
     if (a->op != b->op || ir_member_count(a) != ir_member_count(b) ||
@@ -111,7 +111,7 @@ static bool is_relaxed(const struct ir_inst *type, uint32_t member)
     return ir_decoration(type, member, SpvDecorationRelaxedPrecision) != IR_NONE;
 }
 
-/* The first may be the more precise. */
+/* The member of `a` may have a higher precision than that of `b`. */
 static bool same_member(const struct ir_inst *a, uint32_t i, const struct ir_inst *b, uint32_t j)
 {
     static const uint32_t placing[] = {SpvDecorationOffset, SpvDecorationMatrixStride,

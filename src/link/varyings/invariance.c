@@ -67,9 +67,9 @@ static const struct io_variable *exact_source(const struct side *consumer,
 }
 
 /*
- * Drivers take the decoration of a block's variable for that of each member, but translators look
- * only at the members. They can spell it on an output, and on a builtin outside tessellation
- * control.
+ * Drivers apply the decoration of a block's variable to each member, but translators look only at
+ * the members. So members are decorated too, where translators can express that: in a user output,
+ * and on Position outside tessellation control.
  */
 static void decorate_block(struct end end, struct ir_inst *block)
 {
@@ -190,7 +190,7 @@ static bool is_also_invariant(const struct ir_binary *binary, const uint32_t *bu
     return false;
 }
 
-/* Of a module that is copied unchanged. Its last Position is taken to be the output. */
+/* For a module that is copied unchanged. The last Position in it is taken to be the output. */
 static bool copy_lacks_invariant(const struct ir_binary *binary)
 {
     const uint32_t *position = NULL;

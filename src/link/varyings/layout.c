@@ -15,7 +15,7 @@ static enum io_obstacle obstacle_of_slot(const struct io_slot *slot)
         return IO_64_BIT;
     if (slot->qualifiers & IO_SAMPLE)
         return IO_PER_SAMPLE;
-    return slot->qualifiers & IO_SPECIAL ? IO_PER_VERTEX_OR_STREAM : IO_FREE;
+    return slot->qualifiers & IO_VERTEX_OR_STREAM ? IO_PER_VERTEX_OR_STREAM : IO_FREE;
 }
 
 /* Looks at one side of the interface only. `uses` may be NULL. */

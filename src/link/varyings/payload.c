@@ -77,7 +77,7 @@ bool trim_payload(struct linker *linker)
         blame(linker, stage);
         need_members(stage->shader.module, stage->shader.payload.variable, root);
     }
-    if (!settle_members(root))
+    if (!finish_members(root))
         return false;
 
     record_lost_members(linker, root, ir_pointee(written),

@@ -59,8 +59,8 @@ static struct ir_inst *uniform_for(struct propagator *propagator, const struct i
 }
 
 /* An earlier input that always has the same value. If there is none, notes this one as sent. */
-static const struct io_slot *find_twin(const struct propagator *propagator,
-                                       const struct io_slot *input)
+static const struct io_slot *find_duplicate(const struct propagator *propagator,
+                                            const struct io_slot *input)
 {
     const struct output_value *value = value_of(propagator, input);
     if (!value->is_known)
@@ -82,8 +82,8 @@ static bool is_candidate(struct varying varying)
 {
     return varying.output && varying.input->builtin == IR_NONE &&
            io_is_needed(varying.input, IO_OBSERVED) &&
-           !(varying.input->qualifiers & (IO_SAMPLE | IO_SPECIAL)) &&
-           !(varying.output->qualifiers & IO_SPECIAL);
+           !(varying.input->qualifiers & (IO_SAMPLE | IO_VERTEX_OR_STREAM)) &&
+           !(varying.output->qualifiers & IO_VERTEX_OR_STREAM);
 }
 
 /* Returns why the input need not be sent, or UNREAD if it must be. */
@@ -97,7 +97,7 @@ static spvlto_reason find_replacement(struct propagator *propagator, const struc
     replacement->constant = is_read_in_entry_point ? uniform_for(propagator, input) : NULL;
     if (replacement->constant)
         return SPVLTO_REASON_MOVED;
-    const struct io_slot *twin = find_twin(propagator, input);
+    const struct io_slot *twin = find_duplicate(propagator, input);
     if (twin) {
         replacement->stand_in = twin;
         return SPVLTO_REASON_DUPLICATE;
@@ -136,7 +136,7 @@ static const struct io_replacement *find_replacements(struct propagator *propaga
             continue;
         if (io_is_needed(input, IO_EXACT)) {
             const struct written_scalar *only = only_scalar_of_output(value_of(propagator, input));
-            outcome->is_held_exact = only && ir_is_constant(only->value);
+            outcome->is_exact_constant = only && ir_is_constant(only->value);
             continue;
         }
         spvlto_reason reason =

@@ -92,7 +92,7 @@ enum io_obstacle obstacle_to_rewiring(const struct ir_module *module,
     return obstacle;
 }
 
-/* To the slot's vector, or where `to_lane` is set to its own component. */
+/* Points to the vector that holds the slot or, if `to_lane` is set, to the slot's own scalar. */
 static struct ir_inst *build_pointer(struct ir_cursor at, const struct io_slot *slot,
                                      struct ir_inst *vertex, bool to_lane)
 {

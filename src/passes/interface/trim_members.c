@@ -87,7 +87,7 @@ static struct ir_inst *trim_value(struct ir_cursor at, const struct member *memb
     return ir_build(at, SpvOpCompositeConstruct, type, parts, count);
 }
 
-/* Of a chain, a load or an extract, whose operand still has its old type. */
+/* `inst` is an access chain, a load or an extract. Its operand must still have its old type. */
 static void retype(const struct trimmer *trimmer, struct ir_inst *inst)
 {
     struct ir_module *module = trimmer->module;
@@ -138,7 +138,7 @@ static void rewrite(const struct trimmer *trimmer, struct ir_inst *inst)
             inst->args[i] = trimmer->new_variable;
 }
 
-/* Users come before their operands, and so see them with their old types. */
+/* Backwards, so that each instruction is rewritten while its operands have their old types. */
 static void rewrite_backwards(const struct trimmer *trimmer, const struct ir_function *function)
 {
     for (uint32_t i = function->blocks.count; i-- > 0;) {

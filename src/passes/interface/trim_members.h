@@ -14,7 +14,8 @@
 
 #include "liveness/members.h"
 
-/* `root` is settled, and has this module's needs. If nothing is needed, the variable goes. */
+/* `root` has been through finish_members(), with this module's needs. If nothing is needed, the
+ * variable goes. */
 void trim_members(struct ir_module *module, struct ir_inst *variable, struct member *root);
 
 #endif
