@@ -92,11 +92,11 @@ static struct shader link_alone(struct ir_module *module)
     module->exact_code_is_frozen = true;
     module->had_caseless_switch = false;
     for (uint32_t i = 0; i < shader.outputs.slots.count; i++) {
-        struct io_slot *slot = shader.outputs.slots.at[i];
+        const struct io_slot *slot = shader.outputs.slots.at[i];
         const char *name = io_slot_name(module->arena, slot);
-        slot->needed[IO_OBSERVED] = !name || strcmp(name, "unread") != 0;
-        slot->needed[IO_EXACT] = slot->qualifiers & IO_INVARIANT;
-        module->exact_code_is_frozen &= !slot->needed[IO_EXACT];
+        io_set_needed(slot, IO_OBSERVED, !name || strcmp(name, "unread") != 0);
+        io_set_needed(slot, IO_EXACT, slot->qualifiers & IO_INVARIANT);
+        module->exact_code_is_frozen &= !io_is_needed(slot, IO_EXACT);
     }
     return shader;
 }
