@@ -89,6 +89,11 @@ static bool affects_layout(uint32_t decoration)
            decoration == SpvDecorationPatch;
 }
 
+static bool is_scalar_or_vector(uint32_t op)
+{
+    return op == SpvOpTypeInt || op == SpvOpTypeFloat || op == SpvOpTypeVector;
+}
+
 static void record_declaration(struct counter *counter, const uint32_t *inst)
 {
     uint32_t op = ir_opcode(inst);
@@ -96,7 +101,8 @@ static void record_declaration(struct counter *counter, const uint32_t *inst)
         record(counter, (struct fact){inst[1], IR_NONE, inst[2], inst});
     else if (op == SpvOpMemberDecorate && affects_layout(word(inst, 3)))
         record(counter, (struct fact){inst[1], inst[2], inst[3], inst});
-    else if (op >= SpvOpTypeInt && op <= SpvOpTypePointer)
+    else if (is_scalar_or_vector(op) || op == SpvOpTypeMatrix || op == SpvOpTypeArray ||
+             op == SpvOpTypeStruct || op == SpvOpTypePointer)
         record(counter, (struct fact){word(inst, 1), IR_NONE, DEFINITION, inst});
     else if (op == SpvOpConstant || op == SpvOpSpecConstant ||
              (op == SpvOpVariable && word(inst, 3) == SpvStorageClassOutput))
@@ -119,7 +125,7 @@ static void place(struct counter *counter, const uint32_t *type, uint32_t *locat
                   int depth)
 {
     uint32_t op = opcode(type);
-    if (op >= SpvOpTypeInt && op <= SpvOpTypeVector) {
+    if (is_scalar_or_vector(op)) {
         place_vector(counter, type, location, patch);
         return;
     }

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "../unit/heap.h"
 #include "ir/binary/read.h"
 #include "ir/binary/write.h"
 #include "ir/check.h"
@@ -119,19 +120,6 @@ static void run_pass(const struct named_pass *pass, struct ir_module *module)
     if (has_changed && !changes && pass->run != freeze_exact_code)
         FAIL(module->context, "the pass changed the code, and returned CHANGED_NOTHING");
     printf("%s", has_changed ? after : "unchanged\n");
-}
-
-static void *allocate(void *user, size_t size)
-{
-    (void)user;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory, size_t size)
-{
-    (void)user;
-    (void)size;
-    free(memory);
 }
 
 int main(int argc, char **argv)

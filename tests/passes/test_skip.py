@@ -6,7 +6,7 @@ import re
 import harness
 from generated.checker import Checker
 from generated.soak import check_seeds
-from link.support import FRAGMENT, VERTEX, LinkTest
+from link.support import FRAGMENT, FRAGMENT_WITHOUT_INPUTS, VERTEX, LinkTest
 from passes.support import LOCAL, PASS_THROUGH, main, module
 
 PER_STAGE = (
@@ -39,8 +39,14 @@ WORK = {
         {
             "vert": VERTEX,
             "tesc": """IN(0) vec4 used[]; OUT(0) vec4 o[];
-                void main() { vec4 copy[3] = {used[0], used[1], used[2]}; o[ID] = copy[ID]; }""",
-            "tese": "IN(0) vec4 o[]; void main() { gl_Position = o[0]; }",
+                void main() {
+                    vec4 copy[3] = {used[0], used[1], used[2]};
+                    o[ID] = copy[ID];
+                    TESSELLATE;
+                }""",
+            "tese": """IN(0) vec4 o[]; OUT(0) vec4 used;
+                void main() { gl_Position = CORNER; used = o[1]; }""",
+            "frag": FRAGMENT,
         },
         LOCAL,
     ),
@@ -84,12 +90,18 @@ WORK = {
             "mesh": """struct P { vec4 used; int unused; }; taskPayloadSharedEXT P p;
                 void main() {
                     SetMeshOutputsEXT(3, 1);
-                    gl_MeshVerticesEXT[0].gl_Position = p.used;
+                    uint i = gl_LocalInvocationIndex;
+                    gl_MeshVerticesEXT[i].gl_Position = p.used * vec4(i & 1, i >> 1, 0, 1);
+                    gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 1, 2);
                 }""",
+            "frag": FRAGMENT_WITHOUT_INPUTS,
         },
         "OpTypeStruct %v4float %int",
     ),
 }
+
+# The generated pipelines below give these nothing to do, so their own pipelines are drawn.
+RARE = {"index-inputs", "shadow-outputs", "guard-clauses", "lower-switches", "trim-payload"}
 
 
 class SkipTest(LinkTest):
@@ -113,6 +125,8 @@ class Skipping(SkipTest):
         self.prepare(stages)
         done, left = self.code(), self.code("--skip", name)
         self.assertGreater(len(re.findall(pattern, left)), len(re.findall(pattern, done)), left)
+        if name in RARE:
+            self.assert_same()
 
     def check_generated(self, generator, seed):
         flag_sets = [("--skip", names) for names in (*WORK, ",".join(WORK))]
@@ -121,10 +135,10 @@ class Skipping(SkipTest):
             self.assertEqual(outcome.verdict, "same", f"{flags}: {outcome}")
 
     def test_generated_interfaces_draw_the_same(self):
-        self.check_generated("glsl", 5)
+        self.check_generated("glsl", 3)
 
     def test_generated_control_flow_draws_the_same(self):
-        self.check_generated("flow", 0)
+        self.check_generated("flow", 2)
 
     def test_without_the_passes_it_still_links(self):
         self.optimize("--skip", PER_STAGE, vert=VERTEX, frag=FRAGMENT)

@@ -1,7 +1,6 @@
 #include "sample_ir.h"
 
-#include <stdlib.h>
-
+#include "heap.h"
 #include "ir/binary/read.h"
 #include "sample.h"
 
@@ -9,19 +8,6 @@ static spvlto_error error;
 static struct ir_context context;
 struct ir_module *module;
 struct ir_block *entry, *then, *merge;
-
-static void *allocate(void *user, size_t size)
-{
-    (void)user;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory, size_t size)
-{
-    (void)user;
-    (void)size;
-    free(memory);
-}
 
 struct ir_module *read_words(const uint32_t *words, size_t count)
 {
