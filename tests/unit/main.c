@@ -8,6 +8,7 @@ int main(void)
     suite_add_tcase(suite, allocator_tests());
     suite_add_tcase(suite, api_tests());
     suite_add_tcase(suite, argument_tests());
+    suite_add_tcase(suite, boundary_tests());
     suite_add_tcase(suite, evaluate_tests());
     suite_add_tcase(suite, ir_tests());
     suite_add_tcase(suite, loop_tests());

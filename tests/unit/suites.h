@@ -6,6 +6,7 @@
 TCase *allocator_tests(void);
 TCase *api_tests(void);
 TCase *argument_tests(void);
+TCase *boundary_tests(void);
 TCase *evaluate_tests(void);
 TCase *ir_tests(void);
 TCase *loop_tests(void);
