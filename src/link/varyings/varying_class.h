@@ -13,9 +13,10 @@ struct varying {
     bool feeds_fragment_stage;
 };
 
+/* The boundary before the consumer must be matched. `output` is NULL if the input has no source. */
 static inline struct varying varying_into(const struct stage *consumer, const struct io_slot *input)
 {
-    return (struct varying){source_of(&consumer->input_side, input), input,
+    return (struct varying){consumer->input_side.sources[input->index], input,
                             consumer->kind == SPVLTO_STAGE_FRAGMENT};
 }
 
