@@ -29,6 +29,7 @@ extern "C" {
 /* The SPIR-V grammar that the library was built with, such as "1.6 revision 4". */
 const char *spvlto_grammar_version(void);
 
+/* The graphics stages come first, in the order in which a pipeline runs them. */
 typedef enum spvlto_stage_kind {
     SPVLTO_STAGE_ANY, /* as input only: read the stage from the module */
     SPVLTO_STAGE_VERTEX,
@@ -37,10 +38,18 @@ typedef enum spvlto_stage_kind {
     SPVLTO_STAGE_GEOMETRY,
     SPVLTO_STAGE_TASK,
     SPVLTO_STAGE_MESH,
-    SPVLTO_STAGE_FRAGMENT
+    SPVLTO_STAGE_FRAGMENT,
+    SPVLTO_STAGE_COMPUTE,
+    /* These are for spvlto_optimize_module() alone. */
+    SPVLTO_STAGE_RAY_GENERATION,
+    SPVLTO_STAGE_INTERSECTION,
+    SPVLTO_STAGE_ANY_HIT,
+    SPVLTO_STAGE_CLOSEST_HIT,
+    SPVLTO_STAGE_MISS,
+    SPVLTO_STAGE_CALLABLE
 } spvlto_stage_kind;
 
-/* The manifest's spelling, such as "tess_control". NULL for anything but the seven stages. */
+/* The manifest's spelling, such as "tess_control". NULL for what is no stage. */
 const char *spvlto_stage_name(spvlto_stage_kind kind);
 
 /* Selects outputs of a stage: by `name` (a variable, a block member or a builtin such as
@@ -180,6 +189,7 @@ typedef struct spvlto_options {
     bool drop_unused;
     /* Add no Invariant decorations. A depth prepass may then differ from its colour pass. */
     bool no_invariant_position;
+    bool preserve_interface; /* drop_unused spares the inputs of spvlto_optimize_module() */
     uint8_t padding[6]; /* never read; keeps the struct free of tail padding on 32-bit targets */
     /* Transformations to leave out, as in "inline,unroll": see spvlto_transformation_at(). */
     const char *skip;
@@ -252,6 +262,9 @@ spvlto_pipeline *spvlto_optimize_sized(const spvlto_stage *stages, size_t stage_
 spvlto_pipeline *spvlto_find_liveness_sized(const spvlto_stage *stages, size_t stage_count,
                                             size_t stage_size, const spvlto_options *options,
                                             size_t options_size, spvlto_error *error);
+spvlto_pipeline *spvlto_optimize_module_sized(const spvlto_stage *module, size_t stage_size,
+                                              const spvlto_options *options, size_t options_size,
+                                              spvlto_error *error);
 spvlto_module *spvlto_parse_sized(const spvlto_stage *stage, size_t stage_size,
                                   const spvlto_allocator *allocator, spvlto_error *error);
 
@@ -280,6 +293,17 @@ static inline spvlto_pipeline *spvlto_find_liveness(const spvlto_stage *stages, 
                                       error);
 }
 
+/*
+ * Optimizes one module of any stage without knowing its partners, as spvlto-opt does. Every output
+ * stays. The pipeline has one result. Fails as spvlto_optimize() does.
+ */
+static inline spvlto_pipeline *spvlto_optimize_module(const spvlto_stage *module,
+                                                      const spvlto_options *options,
+                                                      spvlto_error *error)
+{
+    return spvlto_optimize_module_sized(module, sizeof *module, options, sizeof *options, error);
+}
+
 /* The stages in pipeline order. Each accessor returns NULL for an index past the end. */
 size_t spvlto_pipeline_stage_count(const spvlto_pipeline *pipeline);
 const spvlto_result *spvlto_pipeline_stage(const spvlto_pipeline *pipeline, size_t index);
@@ -302,7 +326,7 @@ static inline spvlto_module *spvlto_parse(const spvlto_stage *stage,
 /* Accepts NULL. */
 void spvlto_module_free(spvlto_module *module);
 
-/* `kind` is SPVLTO_STAGE_ANY for what is no graphics stage. `name` lasts until it returns. */
+/* `kind` is SPVLTO_STAGE_ANY for what is no Vulkan stage. `name` lasts until it returns. */
 typedef void spvlto_entry_point_visitor(void *user, spvlto_stage_kind kind, const char *name);
 
 /* Calls `visit` for each entry point of a module. On failure, fills `error` and returns false. */

@@ -13,6 +13,34 @@ static enum ir_memory shared_memory(const struct ir_module *module)
     return module->has_coherent ? IR_MEMORY_COHERENT : IR_MEMORY_SHARED;
 }
 
+/*
+ * A demote changes HelperInvocation, and a reported hit RayTmax. After a trace or an execute call,
+ * an invocation may go on in another subgroup. Older compilers do not mark these builtins Volatile.
+ */
+static bool input_may_change(const struct ir_module *module, const struct ir_inst *root)
+{
+    if (module->stage != SPVLTO_STAGE_FRAGMENT && !ir_stage_traits(module->stage)->is_ray_stage)
+        return false;
+    switch (ir_builtin_of(root)) {
+    case SpvBuiltInHelperInvocation:
+        return true;
+    case SpvBuiltInRayTmaxKHR:
+        return module->stage == SPVLTO_STAGE_INTERSECTION;
+    case SpvBuiltInSubgroupSize:
+    case SpvBuiltInSubgroupLocalInvocationId:
+    case SpvBuiltInSubgroupEqMask:
+    case SpvBuiltInSubgroupGeMask:
+    case SpvBuiltInSubgroupGtMask:
+    case SpvBuiltInSubgroupLeMask:
+    case SpvBuiltInSubgroupLtMask:
+    case SpvBuiltInSMIDNV:
+    case SpvBuiltInWarpIDNV:
+        return module->stage != SPVLTO_STAGE_FRAGMENT;
+    default:
+        return root->op != SpvOpVariable;
+    }
+}
+
 enum ir_memory ir_memory_of(const struct ir_module *module, const struct ir_inst *access)
 {
     const uint32_t harmless = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask;
@@ -33,11 +61,7 @@ enum ir_memory ir_memory_of(const struct ir_module *module, const struct ir_inst
 
     switch (ir_storage_of(root)) {
     case SpvStorageClassInput:
-        return module->stage == SPVLTO_STAGE_FRAGMENT &&
-                       (root->op != SpvOpVariable ||
-                        ir_builtin_of(root) == SpvBuiltInHelperInvocation)
-                   ? IR_MEMORY_COHERENT
-                   : IR_MEMORY_CONSTANT;
+        return input_may_change(module, root) ? IR_MEMORY_COHERENT : IR_MEMORY_CONSTANT;
     case SpvStorageClassUniformConstant:
     case SpvStorageClassPushConstant:
         return IR_MEMORY_CONSTANT;
@@ -59,7 +83,8 @@ enum ir_memory ir_memory_of(const struct ir_module *module, const struct ir_inst
 static bool is_buffer_storage(uint32_t storage)
 {
     return storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer ||
-           storage == SpvStorageClassPhysicalStorageBuffer;
+           storage == SpvStorageClassPhysicalStorageBuffer ||
+           storage == SpvStorageClassShaderRecordBufferKHR;
 }
 
 /*
@@ -69,6 +94,7 @@ static bool is_buffer_storage(uint32_t storage)
 static bool is_distinct_object(const struct ir_inst *root)
 {
     return root->op == SpvOpVariable && !is_buffer_storage(ir_storage_of(root)) &&
+           !ir_is_ray_storage(ir_storage_of(root)) &&
            !(ir_storage_of(root) == SpvStorageClassWorkgroup &&
              ir_has_decoration(ir_pointee(root), SpvDecorationBlock));
 }

@@ -115,6 +115,14 @@ static void optimize(struct linker *linker)
     describe_stages(linker);
 }
 
+static void optimize_alone(struct linker *linker)
+{
+    optimize_lone_stage(linker);
+    write_pipeline(linker);
+    describe_modules(linker);
+    describe_stages(linker);
+}
+
 static void find_live_outputs(struct linker *linker)
 {
     find_pipeline_liveness(linker);
@@ -175,6 +183,14 @@ spvlto_pipeline *spvlto_optimize_sized(const spvlto_stage *stages, size_t stage_
                                        size_t options_size, spvlto_error *error)
 {
     struct linking linking = {(const char *)stages, stage_count, stage_size, .work = optimize};
+    return run_linker(&linking, options, options_size, error);
+}
+
+spvlto_pipeline *spvlto_optimize_module_sized(const spvlto_stage *module, size_t stage_size,
+                                              const spvlto_options *options, size_t options_size,
+                                              spvlto_error *error)
+{
+    struct linking linking = {(const char *)module, 1, stage_size, .work = optimize_alone};
     return run_linker(&linking, options, options_size, error);
 }
 
@@ -253,7 +269,10 @@ static void *visit_entry_points(struct ir_context *context, void *arguments)
         ir_open_binary(context, visit->unchecked.words, visit->unchecked.word_count);
     ir_entry_point_array entries = ir_list_entry_points(context, &binary);
     for (uint32_t i = 0; i < entries.count; i++)
-        visit->visitor(visit->user, entries.at[i].stage, entries.at[i].name);
+        visit->visitor(visit->user,
+                       ir_is_graphics_stage(entries.at[i].stage) ? entries.at[i].stage
+                                                                 : SPVLTO_STAGE_ANY,
+                       entries.at[i].name);
     return visit;
 }
 

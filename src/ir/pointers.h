@@ -34,6 +34,24 @@ static inline uint32_t ir_storage_of(const struct ir_inst *pointer)
     return pointer->type->literals[0];
 }
 
+/* What ray-tracing stages hand to each other, or take from the shader binding table. */
+static inline bool ir_is_ray_storage(uint32_t storage)
+{
+    switch (storage) {
+    case SpvStorageClassRayPayloadKHR:
+    case SpvStorageClassIncomingRayPayloadKHR:
+    case SpvStorageClassCallableDataKHR:
+    case SpvStorageClassIncomingCallableDataKHR:
+    case SpvStorageClassHitAttributeKHR:
+    case SpvStorageClassShaderRecordBufferKHR:
+    case IR_STORAGE_HIT_OBJECT_ATTRIBUTE_NV:
+    case IR_STORAGE_HIT_OBJECT_ATTRIBUTE:
+        return true;
+    default:
+        return false;
+    }
+}
+
 /* Fills in `path`, with the indices in the order in which they apply to the root. */
 void ir_trace(const struct ir_module *module, struct ir_inst *pointer, struct ir_path *path);
 

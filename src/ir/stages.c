@@ -12,6 +12,16 @@ static const struct ir_stage_traits stages[] = {
     [SPVLTO_STAGE_MESH] = {"mesh", SpvExecutionModelMeshEXT, .rank = 2, .shares_outputs = true,
                            .is_mesh_stage = true},
     [SPVLTO_STAGE_FRAGMENT] = {"fragment", SpvExecutionModelFragment, .rank = 5},
+    [SPVLTO_STAGE_COMPUTE] = {"compute", .execution_model = SpvExecutionModelGLCompute},
+    [SPVLTO_STAGE_RAY_GENERATION] = {"ray_generation", SpvExecutionModelRayGenerationKHR,
+                                     .is_ray_stage = true},
+    [SPVLTO_STAGE_INTERSECTION] = {"intersection", SpvExecutionModelIntersectionKHR,
+                                   .is_ray_stage = true},
+    [SPVLTO_STAGE_ANY_HIT] = {"any_hit", SpvExecutionModelAnyHitKHR, .is_ray_stage = true},
+    [SPVLTO_STAGE_CLOSEST_HIT] = {"closest_hit", SpvExecutionModelClosestHitKHR,
+                                  .is_ray_stage = true},
+    [SPVLTO_STAGE_MISS] = {"miss", SpvExecutionModelMissKHR, .is_ray_stage = true},
+    [SPVLTO_STAGE_CALLABLE] = {"callable", SpvExecutionModelCallableKHR, .is_ray_stage = true},
 };
 
 enum {

@@ -14,6 +14,7 @@
 
 enum boundary_kind {
     BOUNDARY_FIXED_FUNCTION, /* before a pipeline's first stage, or after its last */
+    BOUNDARY_UNLINKED,       /* of a stage that is optimized alone, for any partner that fits it */
     BOUNDARY_OPEN,   /* a partner or its layout is unknown, so no side's interface may change */
     BOUNDARY_MATCHED /* every side has its `sources` */
 };

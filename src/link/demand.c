@@ -1,5 +1,7 @@
 #include "link/demand.h"
 
+#include "ir/pointers.h"
+#include "ir/stages.h"
 #include "link/fixed_function.h"
 #include "link/needs.h"
 #include "link/reflected.h"
@@ -16,14 +18,28 @@ static bool matters_if_only_declared(const struct io_slot *input)
            input->builtin == SpvBuiltInSamplePosition || input->builtin == SpvBuiltInSampleMask;
 }
 
-static void pin_payload(const struct ir_module *module)
+/* A payload stays even if no code names it: NV's ray tracing finds one by its location. */
+static void pin_payloads(const struct stage *stage)
 {
+    const struct ir_module *module = stage->shader.module;
+    bool is_ray_stage = ir_stage_traits(stage->kind)->is_ray_stage;
     for (uint32_t i = 0; i < module->variables.count; i++) {
         struct ir_inst *variable = module->variables.at[i];
-        if (variable->op == SpvOpVariable && (variable->flags & IR_LISTED) &&
-            variable->literals[0] == SpvStorageClassTaskPayloadWorkgroupEXT)
+        uint32_t storage = variable->literals[0];
+        if (is_ray_stage ? ir_is_ray_storage(storage)
+                         : storage == SpvStorageClassTaskPayloadWorkgroupEXT &&
+                               (variable->flags & IR_LISTED))
             variable->flags |= IR_PINNED;
     }
+}
+
+static bool keeps_all_inputs(const struct linker *linker, const struct stage *stage)
+{
+    enum boundary_kind kind = boundary_before(stage)->kind;
+    if (kind == BOUNDARY_UNLINKED)
+        return !linker->options.drop_unused || linker->options.preserve_interface;
+    return kind != BOUNDARY_FIXED_FUNCTION &&
+           (stage->given.shared ? stage->shader.inputs.open : kind == BOUNDARY_OPEN);
 }
 
 void pin_declarations(const struct linker *linker, struct stage *stage)
@@ -33,12 +49,9 @@ void pin_declarations(const struct linker *linker, struct stage *stage)
     /* Only the first time: code motion may later add descriptors, which need not stay. */
     if (is_unoptimized(stage)) {
         pin_reflected_resources(&linker->options, module);
-        pin_payload(module);
+        pin_payloads(stage);
     }
-    enum boundary_kind kind = boundary_before(stage)->kind;
-    bool keeps_all_inputs = kind != BOUNDARY_FIXED_FUNCTION &&
-                            (stage->given.shared ? inputs->open : kind == BOUNDARY_OPEN);
-    for (uint32_t i = 0; i < inputs->variable_count && keeps_all_inputs; i++)
+    for (uint32_t i = 0; i < inputs->variable_count && keeps_all_inputs(linker, stage); i++)
         pin(&inputs->variables[i]);
     for (uint32_t i = 0; i < inputs->slots.count && module->stage == SPVLTO_STAGE_FRAGMENT; i++)
         if (matters_if_only_declared(inputs->slots.at[i]))
@@ -138,7 +151,8 @@ void demand_outputs(struct linker *linker, struct stage *stage)
         const struct io_slot *output = outputs->slots.at[i];
         io_set_needed(output, IO_EXACT, must_be_exact(output));
         io_set_needed(output, IO_OBSERVED, false);
-        if (fixed_function_reads(linker, stage, output))
+        if (boundary_after(stage)->kind == BOUNDARY_UNLINKED ||
+            fixed_function_reads(linker, stage, output))
             demand(output);
         if (io_is_captured(module, output))
             demand_unchanged(output);

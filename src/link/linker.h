@@ -2,6 +2,7 @@
 #ifndef SPVLTO_LINK_LINKER_H
 #define SPVLTO_LINK_LINKER_H
 
+#include "ir/stages.h"
 #include "link/boundary.h"
 #include "link/original.h"
 #include "liveness/shader.h"
@@ -114,7 +115,8 @@ static inline bool never_runs(const struct linker *linker, const struct stage *s
 
 static inline bool feeds_rasterizer(const struct stage *stage)
 {
-    return !next_stage(stage) || next_stage(stage)->kind == SPVLTO_STAGE_FRAGMENT;
+    return ir_is_graphics_stage(stage->kind) &&
+           (!next_stage(stage) || next_stage(stage)->kind == SPVLTO_STAGE_FRAGMENT);
 }
 
 /* Whether the linker has not optimized the stage yet. */

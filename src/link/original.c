@@ -2,6 +2,7 @@
 
 #include "ir/binary/read.h"
 #include "ir/grammar.h"
+#include "ir/stages.h"
 #include "link/match.h"
 
 enum {
@@ -13,8 +14,6 @@ static const char *describe_stage(struct ir_arena *arena, const struct ir_entry_
     uint32_t model = entry->words[1];
     if (entry->stage != SPVLTO_STAGE_ANY)
         return spvlto_stage_name(entry->stage);
-    if (model == SpvExecutionModelGLCompute)
-        return "compute";
     const char *name = ir_execution_model_name(model);
     return name ? name : ir_format(arena, "execution model %u", model);
 }
@@ -31,21 +30,30 @@ static const char *describe_entry_points(struct ir_arena *arena,
     return text;
 }
 
+static bool fits(const struct ir_entry_point *entry, const spvlto_stage *given)
+{
+    return entry->stage != SPVLTO_STAGE_ANY &&
+           (given->kind == SPVLTO_STAGE_ANY || given->kind == entry->stage) &&
+           (!given->entry || strcmp(given->entry, entry->name) == 0);
+}
+
+/* A graphics stage is preferred to the others. */
 static struct ir_entry_point choose_entry_point(struct ir_context *context,
                                                 const spvlto_stage *given,
                                                 const struct ir_binary *binary)
 {
     ir_entry_point_array entries = ir_list_entry_points(context, binary);
+    bool has_graphics = false;
+    for (uint32_t i = 0; i < entries.count; i++)
+        has_graphics |= fits(&entries.at[i], given) && ir_is_graphics_stage(entries.at[i].stage);
     const struct ir_entry_point *chosen = NULL;
     uint32_t candidates = 0;
     for (uint32_t i = 0; i < entries.count; i++) {
         const struct ir_entry_point *entry = &entries.at[i];
-        if (entry->stage == SPVLTO_STAGE_ANY ||
-            (given->kind != SPVLTO_STAGE_ANY && given->kind != entry->stage) ||
-            (given->entry && strcmp(given->entry, entry->name) != 0))
-            continue;
-        chosen = entry;
-        candidates++;
+        if (fits(entry, given) && ir_is_graphics_stage(entry->stage) == has_graphics) {
+            chosen = entry;
+            candidates++;
+        }
     }
     if (candidates == 1)
         return *chosen;
@@ -58,7 +66,7 @@ static struct ir_entry_point choose_entry_point(struct ir_context *context,
                 "in a manifest",
                 present);
     ir_fail(context, SPVLTO_ERROR_NOT_FOUND, SPVLTO_NO_WORD,
-            "no %s entry point%s; the module has: %s", kind ? kind : "graphics",
+            "no %s entry point%s; the module has: %s", kind ? kind : "Vulkan",
             given->entry ? ir_format(&context->scratch, " named \"%s\"", given->entry) : "",
             present);
 }

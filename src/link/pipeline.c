@@ -27,21 +27,26 @@ static void lay_out(struct stage *stage)
         IR_NEW(module->arena, struct outcome, stage->shader.outputs.slots.count);
 }
 
+static void lay_out_or_warn(struct linker *linker, struct stage *stage)
+{
+    blame(linker, stage);
+    if (stage->shader.module)
+        lay_out(stage);
+    else
+        add_warning(
+            linker, stage, stage->original.unknown.word,
+            "unknown to spvlto: %s. The module is copied unchanged%s", stage->original.unknown.what,
+            linker->stage_count > 1 ? ", and the interfaces on both sides of it are kept whole"
+                                    : "");
+}
+
 static void match_interfaces(struct linker *linker)
 {
     check_stage_sequence(linker);
     connect_stages(linker);
     for (size_t i = 0; i < linker->stage_count; i++) {
         struct stage *stage = &linker->stages[i];
-        blame(linker, stage);
-        if (stage->shader.module)
-            lay_out(stage);
-        else
-            add_warning(
-                linker, stage, stage->original.unknown.word,
-                "unknown to spvlto: %s. The module is copied unchanged, and the interfaces on both "
-                "sides of it are kept whole",
-                stage->original.unknown.what);
+        lay_out_or_warn(linker, stage);
         match_boundary(linker, boundary_before(stage));
     }
     match_payload(linker);
@@ -192,6 +197,17 @@ void preoptimize_stage(struct linker *linker)
     connect_stages(linker);
     lay_out(linker->stages);
     optimize_backwards(linker);
+}
+
+void optimize_lone_stage(struct linker *linker)
+{
+    struct stage *stage = linker->stages;
+    connect_stages(linker);
+    boundary_before(stage)->kind = boundary_after(stage)->kind = BOUNDARY_UNLINKED;
+    lay_out_or_warn(linker, stage);
+    optimize_backwards(linker);
+    if (!linker->options.no_invariant_position && stage->kind != SPVLTO_STAGE_TESS_CONTROL)
+        make_position_invariant(stage);
 }
 
 void settle_pipeline(struct linker *linker)

@@ -1,4 +1,5 @@
-/* The order of work on a pipeline. To optimize one, call the first four functions in turn. */
+/* The order of work on a pipeline. To optimize one, call the first three functions and
+ * write_pipeline() in turn. */
 #ifndef SPVLTO_LINK_PIPELINE_H
 #define SPVLTO_LINK_PIPELINE_H
 
@@ -12,6 +13,9 @@ void pack_pipeline(struct linker *linker);
 
 /* Lays out the packed interfaces, cleans up, trims the payload and makes the position Invariant. */
 void finish_pipeline(struct linker *linker);
+
+/* In place of those three, for a linker with one stage whose partners are unknown. */
+void optimize_lone_stage(struct linker *linker);
 
 /* Puts each stage's words in its result. */
 void write_pipeline(struct linker *linker);

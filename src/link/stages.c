@@ -21,8 +21,9 @@ static void check_compatible(struct ir_context *context, spvlto_stage_kind kind,
                 "a second %s stage, after %s; a pipeline has one of each, so list them as separate "
                 "pipelines in a manifest",
                 spvlto_stage_name(kind), other->given.name);
-    if (kind != SPVLTO_STAGE_FRAGMENT && other_kind != SPVLTO_STAGE_FRAGMENT &&
-        is_mesh_stage(kind) != is_mesh_stage(other_kind))
+    if (!ir_is_graphics_stage(kind) || !ir_is_graphics_stage(other_kind) ||
+        (kind != SPVLTO_STAGE_FRAGMENT && other_kind != SPVLTO_STAGE_FRAGMENT &&
+         is_mesh_stage(kind) != is_mesh_stage(other_kind)))
         ir_fail(context, SPVLTO_ERROR_MISMATCH, SPVLTO_NO_WORD,
                 "a %s stage cannot share a pipeline with the %s stage %s", spvlto_stage_name(kind),
                 spvlto_stage_name(other_kind), other->given.name);
@@ -51,6 +52,8 @@ static bool has_stage(const struct linker *linker, spvlto_stage_kind kind)
 static spvlto_stage_kind missing_partner(const struct linker *linker, spvlto_stage_kind kind)
 {
     bool has_mesh = has_stage(linker, SPVLTO_STAGE_MESH);
+    if (kind == SPVLTO_STAGE_COMPUTE)
+        return SPVLTO_STAGE_ANY;
     if (kind == SPVLTO_STAGE_TASK)
         return has_mesh ? SPVLTO_STAGE_ANY : SPVLTO_STAGE_MESH;
     if (!has_mesh && !has_stage(linker, SPVLTO_STAGE_VERTEX))
@@ -69,10 +72,15 @@ void check_stage_sequence(struct linker *linker)
                 "the pipeline has no stages");
     for (size_t i = 0; i < linker->stage_count; i++) {
         const struct stage *stage = &linker->stages[i];
+        if (ir_stage_traits(stage->kind)->is_ray_stage)
+            ir_fail(blame(linker, stage), SPVLTO_ERROR_MISMATCH, SPVLTO_NO_WORD,
+                    "a %s stage cannot be linked; optimize it by itself, with spvlto-opt",
+                    spvlto_stage_name(stage->kind));
         spvlto_stage_kind missing = missing_partner(linker, stage->kind);
         if (missing != SPVLTO_STAGE_ANY)
             ir_fail(blame(linker, stage), SPVLTO_ERROR_MISMATCH, SPVLTO_NO_WORD,
-                    "a %s stage needs a %s stage; list every stage of the pipeline",
+                    "a %s stage needs a %s stage; list every stage of the pipeline, or optimize it "
+                    "by itself, with spvlto-opt",
                     spvlto_stage_name(stage->kind), spvlto_stage_name(missing));
     }
 }

@@ -2,7 +2,8 @@
 #include "manifest/pipeline.h"
 
 const char *const stage_words[] = {
-    "vertex", "tess_control", "tess_evaluation", "geometry", "task", "mesh", "fragment", NULL,
+    "vertex", "tess_control", "tess_evaluation", "geometry", "task",
+    "mesh",   "fragment",     "compute",         NULL,
 };
 const char *const topology_words[] = {"points", "lines", "triangles", "patches", NULL};
 const char *const polygon_mode_words[] = {"fill", "line", "point", NULL};
@@ -15,7 +16,7 @@ const char *stage_word(spvlto_stage_kind kind)
 const char *stage_abbreviation(spvlto_stage_kind kind)
 {
     static const char *const abbreviations[STAGE_KIND_COUNT] = {
-        "vert", "tesc", "tese", "geom", "task", "mesh", "frag",
+        "vert", "tesc", "tese", "geom", "task", "mesh", "frag", "comp",
     };
     return abbreviations[kind - SPVLTO_STAGE_VERTEX];
 }

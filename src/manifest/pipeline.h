@@ -13,7 +13,7 @@
 #include "support/diagnostics.h"
 
 enum {
-    STAGE_KIND_COUNT = SPVLTO_STAGE_FRAGMENT - SPVLTO_STAGE_VERTEX + 1
+    STAGE_KIND_COUNT = SPVLTO_STAGE_COMPUTE - SPVLTO_STAGE_VERTEX + 1
 };
 
 struct stage {

@@ -34,6 +34,7 @@ const struct vocabulary stage_vocabulary = {
             {"task", "amplification", "as"},
             {"mesh", "ms"},
             {"fragment", "frag", "fs", "fsh", "pixel", "ps"},
+            {"compute", "comp", "cs", "csh"},
         },
 };
 

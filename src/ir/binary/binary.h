@@ -12,7 +12,7 @@ struct ir_binary {
 struct ir_entry_point {
     const uint32_t *words; /* the OpEntryPoint */
     const char *name;
-    spvlto_stage_kind stage; /* SPVLTO_STAGE_ANY if it is no graphics stage */
+    spvlto_stage_kind stage; /* SPVLTO_STAGE_ANY if it is no Vulkan stage */
 };
 
 typedef IR_ARRAY(struct ir_entry_point) ir_entry_point_array;

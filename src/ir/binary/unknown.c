@@ -2,6 +2,7 @@
 
 #include "ir/grammar.h"
 #include "ir/opcodes.h"
+#include "ir/pointers.h"
 
 static bool is_known_decoration(uint32_t decoration)
 {
@@ -147,7 +148,7 @@ static bool is_known_storage(uint32_t storage)
     case SpvStorageClassTaskPayloadWorkgroupEXT:
         return true;
     default:
-        return false;
+        return ir_is_ray_storage(storage);
     }
 }
 
