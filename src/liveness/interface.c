@@ -26,15 +26,30 @@ static const struct {
     {SpvDecorationPerVertexKHR, IO_VERTEX_OR_STREAM},
 };
 
+/* `words` are a decoration and its operands. */
+static uint32_t qualifier_of_decoration(const uint32_t *words, uint32_t count)
+{
+    uint32_t operand = count > 1 ? words[1] : 0;
+    if (words[0] == SpvDecorationStream)
+        return operand != 0 ? IO_VERTEX_OR_STREAM : 0;
+    if (words[0] == SpvDecorationIndex)
+        return operand == 1 ? IO_SECOND_SOURCE : 0;
+    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
+        if (words[0] == spellings[i].decoration)
+            return spellings[i].qualifier;
+    return 0;
+}
+
 static uint32_t qualifiers_of(const struct ir_inst *target, uint32_t member)
 {
-    uint32_t stream = ir_decoration(target, member, SpvDecorationStream);
-    uint32_t qualifiers = stream != IR_NONE && stream != 0 ? IO_VERTEX_OR_STREAM : 0;
-    qualifiers |= ir_decoration(target, member, SpvDecorationIndex) == 1 ? IO_SECOND_SOURCE : 0;
-    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
-        if (ir_decoration(target, member, spellings[i].decoration) != IR_NONE)
-            qualifiers |= spellings[i].qualifier;
-    return qualifiers | (target->flags & IR_RELAXED ? IO_RELAXED : 0);
+    uint32_t qualifiers = target->flags & IR_RELAXED ? IO_RELAXED : 0;
+    for (const struct ir_note *note = target->notes; note; note = note->next) {
+        if (note->op == SpvOpDecorate && member == IR_NONE)
+            qualifiers |= qualifier_of_decoration(note->words, note->word_count);
+        else if (note->op == SpvOpMemberDecorate && member != IR_NONE && note->words[0] == member)
+            qualifiers |= qualifier_of_decoration(note->words + 1, note->word_count - 1U);
+    }
+    return qualifiers;
 }
 
 void io_decorate(struct ir_module *module, struct ir_inst *variable, uint32_t qualifiers)
