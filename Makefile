@@ -55,17 +55,19 @@ support_objects := $(call objects_in,src/support src/support/*)
 manifest_objects := $(call objects_in,src/manifest)
 cli_objects := $(call objects_in,src/cli src/cli/* src/manifest/*) $(BUILD)/page_template.o \
                $(manifest_objects) $(support_objects)
+opt_objects := $(call objects_in,src/opt) $(filter-out %/thread_pool.o,$(call objects_in,src/support)) \
+               $(BUILD)/src/manifest/module_file.o $(BUILD)/src/manifest/wrong_format.o
 unit_objects := $(call objects_in,tests/unit)
 verify_objects := $(call objects_in,src/verify src/verify/*)
 gpu_objects := $(call objects_in,bench/gpu-listing)
 objects := $(library_objects) $(cli_objects) $(unit_objects) $(verify_objects) $(gpu_objects) \
            $(BUILD)/tools/generate_grammar.o $(BUILD)/bench/library/main.o \
-           $(BUILD)/tests/one_pass/run_pass.o
+           $(BUILD)/tests/one_pass/run_pass.o $(opt_objects)
 
 # The verifier is linked without the library, and so without the drafting of manifests.
 shared_with_verify := $(manifest_objects) $(support_objects)
 
-all: $(BUILD)/spvlto $(BUILD)/installable/spvlto libraries
+all: $(BUILD)/spvlto $(BUILD)/installable/spvlto $(BUILD)/spvlto-opt libraries
 	@if $(dependencies) check verify 2>/dev/null; then \
 	    $(MAKE) --no-print-directory $(BUILD)/spvlto-verify $(BUILD)/installable/spvlto-verify; \
 	else \
@@ -78,6 +80,11 @@ include tests/fuzz/fuzz.mk
 $(BUILD)/spvlto $(BUILD)/installable/spvlto: $(cli_objects) $(library_objects)
 	@mkdir -p $(@D)
 	$(link) -o $@ $^ -ljansson -pthread -lm
+
+# A build starts it once for each shader, so it loads no library that it can do without.
+$(BUILD)/spvlto-opt: private deps_ldflags :=
+$(BUILD)/spvlto-opt: $(opt_objects) $(library_objects)
+	$(link) -o $@ $^ -lm
 
 # DT_RPATH, unlike DT_RUNPATH, also serves the driver and the layers that are loaded from DEPS.
 ifeq ($(shell uname -s),Linux)
@@ -108,7 +115,8 @@ $(BUILD)/grammar_tables.c: $(BUILD)/generate_grammar $(wildcard $(SPIRV_HEADERS)
 $(BUILD)/grammar_tables.o: $(BUILD)/grammar_tables.c
 	$(CC) $(c_flags) -MD -MP -c -o $@ $<
 
-$(cli_objects) $(unit_objects) $(BUILD)/bench/library/main.o: private c_flags += $(posix) -pthread
+$(sort $(cli_objects) $(opt_objects)) $(unit_objects) $(BUILD)/bench/library/main.o: \
+    private c_flags += $(posix) -pthread
 $(verify_objects) $(gpu_objects): private c_flags += $(posix) $(anonymous_mmap)
 
 $(BUILD)/%.o: %.c $(BUILD)/configuration
@@ -155,8 +163,9 @@ demo test soak bench bench-gpu scaling lint format:
 run-demo: $(BUILD)/spvlto $(example_modules) $(example_manifests)
 	$< $(example_manifests) -v -o $(BUILD)/demo
 
-programs := $(BUILD)/spvlto $(BUILD)/spvlto-verify
+programs := $(BUILD)/spvlto $(BUILD)/spvlto-opt $(BUILD)/spvlto-verify
 test_environment = SPVLTO=$(abspath $(BUILD)/spvlto) SPVLTO_VERIFY=$(abspath $(BUILD)/spvlto-verify) \
+                   SPVLTO_OPT=$(abspath $(BUILD)/spvlto-opt) \
                    VK_DRIVER_FILES=$(lavapipe) VK_LAYER_PATH=$(dir $(validation_layer)) \
                    SPVLTO_DEPS='$(deps)' CC='$(CC)' CXX='$(CXX)' CFLAGS='$(CFLAGS)'
 

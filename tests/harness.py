@@ -21,6 +21,7 @@ sys.path.append(str(ROOT / "bench"))
 from validate import mismatches, validator_error  # noqa: E402
 
 SPVLTO = Path(os.environ.get("SPVLTO", ROOT / "build/test/spvlto")).resolve()
+SPVLTO_OPT = Path(os.environ.get("SPVLTO_OPT", SPVLTO.with_name("spvlto-opt"))).resolve()
 SPVLTO_VERIFY = Path(os.environ.get("SPVLTO_VERIFY", ROOT / "build/test/spvlto-verify")).resolve()
 DEFAULT_TARGET = "vulkan1.2"
 TIMEOUT_SECONDS = 120
