@@ -20,6 +20,7 @@ const STAGE_INITIALS = {
   task: "TS",
   mesh: "MS",
   fragment: "FS",
+  compute: "CS",
 };
 
 /** @param {Entry} entry */

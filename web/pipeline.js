@@ -56,9 +56,10 @@ function stageLists({ live, eliminated, left_alone }) {
  * For a stage whose report lists no outputs.
  * @param {Stage} stage
  */
-function whyNoTable({ before, left_alone }) {
-  if (left_alone.some(({ reason }) => reason === "unknown"))
-    return "Copied unchanged, with all its outputs";
+function whyNoTable({ stage, before, left_alone }) {
+  const isCopied = left_alone.some(({ reason }) => reason === "unknown");
+  if (stage === "compute") return isCopied ? "Copied unchanged" : "A compute stage has no outputs";
+  if (isCopied) return "Copied unchanged, with all its outputs";
   return before.locations > 0 ? "Its outputs are kept as they are" : "No outputs with a location";
 }
 

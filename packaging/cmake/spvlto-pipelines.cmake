@@ -101,7 +101,8 @@ endfunction()
 
 # Names files and not their folders, in which a user may keep other things.
 function(_spvlto_clean_pipelines target)
-  foreach(file vert.spv tesc.spv tese.spv geom.spv task.spv mesh.spv frag.spv pipeline.json)
+  foreach(file vert.spv tesc.spv tese.spv geom.spv task.spv mesh.spv frag.spv comp.spv
+      pipeline.json)
     list(TRANSFORM ARGN APPEND "/${file}" OUTPUT_VARIABLE files)
     set_property(TARGET ${target} APPEND PROPERTY ADDITIONAL_CLEAN_FILES ${files})
   endforeach()

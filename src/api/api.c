@@ -269,10 +269,7 @@ static void *visit_entry_points(struct ir_context *context, void *arguments)
         ir_open_binary(context, visit->unchecked.words, visit->unchecked.word_count);
     ir_entry_point_array entries = ir_list_entry_points(context, &binary);
     for (uint32_t i = 0; i < entries.count; i++)
-        visit->visitor(visit->user,
-                       ir_is_graphics_stage(entries.at[i].stage) ? entries.at[i].stage
-                                                                 : SPVLTO_STAGE_ANY,
-                       entries.at[i].name);
+        visit->visitor(visit->user, entries.at[i].stage, entries.at[i].name);
     return visit;
 }
 

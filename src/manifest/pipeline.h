@@ -12,9 +12,24 @@
 #include "spvlto.h"
 #include "support/diagnostics.h"
 
+/* A manifest can name the kinds from SPVLTO_STAGE_VERTEX up to this one. */
+#define LAST_STAGE_KIND SPVLTO_STAGE_COMPUTE
+
 enum {
-    STAGE_KIND_COUNT = SPVLTO_STAGE_COMPUTE - SPVLTO_STAGE_VERTEX + 1
+    STAGE_KIND_COUNT = LAST_STAGE_KIND - SPVLTO_STAGE_VERTEX + 1
 };
+
+/* Whether it is a graphics stage before the fragment stage. A pipeline that ends in one is
+ * depth-only. */
+static inline bool stage_sends_varyings(spvlto_stage_kind kind)
+{
+    return kind >= SPVLTO_STAGE_VERTEX && kind < SPVLTO_STAGE_FRAGMENT;
+}
+
+static inline bool stage_is_graphics(spvlto_stage_kind kind)
+{
+    return stage_sends_varyings(kind) || kind == SPVLTO_STAGE_FRAGMENT;
+}
 
 struct stage {
     struct place place;     /* where the module is named */
@@ -51,6 +66,12 @@ extern const char *const polygon_mode_words[];
 
 /* Such as "tess_control". */
 const char *stage_word(spvlto_stage_kind kind);
+
+/*
+ * The stage that a module is taken for, where bit K of `kinds` says that it has an entry point of
+ * kind K. Graphics comes before compute. SPVLTO_STAGE_ANY if that leaves several, or none.
+ */
+spvlto_stage_kind stage_of_module(unsigned kinds);
 
 /* Such as "tesc". */
 const char *stage_abbreviation(spvlto_stage_kind kind);

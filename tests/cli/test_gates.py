@@ -256,7 +256,7 @@ class Baseline(GateTest):
             ([], "does not start with {"),
             ({**good, "pipelines": good["pipelines"] * 2}, "the name of an earlier one"),
             (text.replace('"after"', '"later"'), 'counts of "after"'),
-            (text.replace('"vertex"', '"compute"'), 'no "stage"'),
+            (text.replace('"vertex"', '"miss"'), 'no "stage"'),
             (text[:-2], "the file ends here"),
             (text[:-9], "invalid JSON"),
             (text + text, "expected the end of the file"),

@@ -128,8 +128,35 @@ class Pairing(InitTest):
     def test_one_module_with_both_stages(self):
         self.put_entry_points("a.spv", place="Vertex", shade="Fragment", cull="GLCompute")
         expected = [{"stage": kind, "module": "in/a.spv"} for kind in ("vertex", "fragment")]
-        self.assertEqual(self.draft(), {"a": expected})
-        self.assertIn('in/a.spv: note: skipped "cull"', self.messages)
+        compute = [{"stage": "compute", "module": "in/a.spv"}]
+        self.assertEqual(self.draft(), {"a": expected, "a-comp": compute})
+
+    def test_compute_modules_never_take_a_graphics_name(self):
+        self.put_pair("b")
+        self.put_pair("b-comp")
+        self.put_pair("c-d")
+        self.put(comp=["a.comp.spv", "b.comp.spv", "c/d.spv", "eCS.spv", "f/compute.spv"])
+        self.assertEqual(
+            {name: files[0] for name, files in self.files().items()},
+            {
+                "a": "a.comp.spv",
+                "b": "b.vert.spv",
+                "b-comp": "b-comp.vert.spv",
+                "b-comp-2": "b.comp.spv",
+                "c-d": "c-d.vert.spv",
+                "c-d-comp": "c/d.spv",
+                "e": "eCS.spv",
+                "f": "f/compute.spv",
+            },
+        )
+        self.assertEqual(self.messages, "")
+
+    def test_each_compute_entry_point_is_a_pipeline(self):
+        self.put_entry_points("fx.spv", cs_blur="GLCompute", cull="GLCompute")
+        self.assertEqual(
+            {name: [each["entry"] for each in stages] for name, stages in self.draft().items()},
+            {"fx-blur": ["cs_blur"], "fx-cull": ["cull"]},
+        )
 
     def test_one_module_with_several_pipelines(self):
         entries = {"sky_vs": "Vertex", "vertexSea": "Vertex", "depth_vs": "Vertex"}
@@ -233,9 +260,13 @@ class NoGuessing(InitTest):
         self.put_pair("a\\b")
         self.assert_left_out(r"caf\xe9.vert.spv: warning: cannot use it", "has a backslash")
 
-    def test_compute_is_a_note(self):
-        self.put(comp="sound.comp.spv")
-        self.assert_left_out('in/sound.comp.spv: note: skipped "main": compute')
+    def test_damaged_compute_module_spares_its_stem(self):
+        self.write("in/sound.comp.spv", module("comp")[:-1])
+        self.assert_left_out("in/sound.comp.spv: warning: cannot use it")
+
+    def test_ray_tracing_is_a_note(self):
+        self.put_entry_points("sound.spv", main="MissKHR")
+        self.assert_left_out('in/sound.spv: note: skipped "main": a miss stage', "spvlto-opt")
         self.assertNotIn("warning", self.messages)
 
 

@@ -119,7 +119,7 @@ BAD = [
     {"pipelines": [{"name": "a"}], "defaults": {"state": {}}},
     {"pipelines": [{"stages": ["m"], "version": 1}]},
     {"pipelines": [], "defaults": {"name": "a"}},
-    *(stage(stage=word) for word in ("compute", "VK_SHADER_STAGE_ALL", "_bit", "f rag", "vs_")),
+    *(stage(stage=word) for word in ("miss", "VK_SHADER_STAGE_ALL", "_bit", "f rag", "vs_")),
     stage(entry=""),
     *(stage(keep=[output]) for output in (-1, UINT32_MAX + 1, 1.5, "", True)),
     *(stage(specialize=constants) for constants in ([], {"": 1}, {"a": "1"}, {"a": None})),

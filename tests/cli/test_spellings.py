@@ -65,6 +65,6 @@ class Spellings(fixtures.TestCase):
         self.assert_refused({"state": {"write_masks": []}}, 'did you mean "color_write_masks"?')
 
     def test_nothing_is_suggested_for_what_is_like_nothing(self):
-        for manifest in (with_stage("compute"), with_stage(""), {"stages": [{"path": "a"}]}):
+        for manifest in (with_stage("ray_generation"), with_stage(""), {"stages": [{"path": "a"}]}):
             with self.subTest(json.dumps(manifest)):
                 self.assert_refused(manifest, '" (known here: ')

@@ -41,7 +41,7 @@ class Mistakes(fixtures.TestCase):
         self.assert_named(module[:-1], "cut short")
 
     def test_wrong_stages(self):
-        self.assert_named(compiled("comp", "void main() {}"), r'has: "main" \(compute\)')
+        self.assert_named(compiled("comp", "void main() {}"), "a compute stage cannot share a")
         self.assert_named(self.vertex.read_bytes(), f"a second vertex stage, after {STAGES[0]}")
 
     def test_missing_entry_point(self):

@@ -93,9 +93,9 @@ class Stages(LinkTest):
         result = self.attempt(vert=VERTEX, tesc="void main() { gl_TessLevelOuter[ID] = 1; }")
         self.assert_refused(result, "tess")
 
-    def test_compute_module_is_an_error(self):
+    def test_compute_module_shares_no_pipeline(self):
         module = harness.glsl("comp", "void main() {}", self.folder / "blur.spv")
-        self.assert_refused(self.run_manifest([module]), r"blur\.spv")
+        self.assert_refused(self.run_manifest([module, module]), "a second compute stage")
 
 
 class EntryPoints(LinkTest):

@@ -46,8 +46,7 @@ static void read_manifest(struct input *input, const struct file_contents *conte
 static void note_stage(void *stages, spvlto_stage_kind kind, const char *entry)
 {
     (void)entry;
-    if (kind != SPVLTO_STAGE_ANY)
-        *(unsigned *)stages |= 1U << kind;
+    *(unsigned *)stages |= 1U << kind;
 }
 
 /* A damaged module is not reported here, but when it is optimized. */
@@ -61,9 +60,7 @@ static void find_stage(struct input *input, const struct file_contents *contents
             diagnose_out_of_memory(&input->diagnostics, place_of_file(input->path));
         return;
     }
-    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++)
-        if (stages == 1U << kind)
-            input->stage = kind;
+    input->stage = stage_of_module(stages);
 }
 
 static void load_file(void *context, size_t task, size_t worker)

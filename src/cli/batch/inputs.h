@@ -19,7 +19,7 @@ struct input {
     bool was_read;
     struct file_identity identity; /* if it was */
     bool is_module;
-    spvlto_stage_kind stage;  /* of a module; SPVLTO_STAGE_ANY unless it has just one */
+    spvlto_stage_kind stage;  /* of a module: see stage_of_module() */
     struct manifest manifest; /* of modules, the first holds the pipeline that they all form */
     const struct mention *mentions; /* what a manifest with a mistake may have meant as modules */
     struct diagnostics diagnostics;

@@ -193,6 +193,7 @@ static bool plan(struct planner *planner)
             count_versions(planner, family) > planner->options->max_variants)
             constrain_with_partners(planner, family);
     }
+    /* A compute shader has no partners, and so only one version. */
     for (planner->kind = SPVLTO_STAGE_FRAGMENT; planner->kind != SPVLTO_STAGE_ANY; planner->kind--)
         if (!share_stages(planner, jobs))
             return false;

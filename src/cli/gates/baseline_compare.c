@@ -147,7 +147,7 @@ static void add_stage(struct text *text, const struct baseline_stage *earlier,
     add_figure(&growth, "bytes", earlier->after.bytes, stage->after.bytes);
     text_append_string(&growth, "\n");
     size_t figures_length = growth.length;
-    if (stage->kind != SPVLTO_STAGE_FRAGMENT)
+    if (stage_sends_varyings(stage->kind))
         add_varyings(&growth, earlier, stage);
     if (growth.length == figures_length && stage->after.locations > earlier->after.locations)
         add_occupants(&growth, stage);

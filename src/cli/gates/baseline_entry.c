@@ -26,8 +26,7 @@ static bool read_figures(const json_t *object, spvlto_figures *figures)
 
 static spvlto_stage_kind kind_of(const char *word)
 {
-    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; word && kind <= SPVLTO_STAGE_FRAGMENT;
-         kind++)
+    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; word && kind <= LAST_STAGE_KIND; kind++)
         if (strcmp(word, stage_word(kind)) == 0)
             return kind;
     return SPVLTO_STAGE_ANY;

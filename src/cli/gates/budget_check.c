@@ -20,7 +20,7 @@ static void note_share(struct diagnostics *diagnostics, const struct limit *limi
 {
     struct text text = {0};
     text_printf(&text, "the %s stage has %zu", stage_word(stage->kind), share);
-    if (stage->kind != SPVLTO_STAGE_FRAGMENT)
+    if (stage_sends_varyings(stage->kind))
         occupants_add_all(&text, ", and sends ", stage);
     note(diagnostics, limit, &text);
 }

@@ -120,8 +120,9 @@ static void draft_manifest(const struct init_options *options, const char *route
         diagnose_out_of_memory(diagnostics, place_of_program());
     else if (pipelines.count == 0)
         diagnose_error(diagnostics, place_of_file(options->folder), "%s, so there is no manifest",
-                       shaders.count > 0 ? "no modules here pair up"
-                                         : "no SPIR-V module of a graphics stage is here");
+                       shaders.count > 0
+                           ? "no modules here pair up"
+                           : "no SPIR-V module of a graphics or compute stage is here");
     else
         write_draft(&draft, options->manifest_path, diagnostics);
     text_free(&draft);

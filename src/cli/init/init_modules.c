@@ -31,12 +31,12 @@ static const char *stem_of(struct storage *storage, const struct input *module)
 /* NULL if memory runs out. */
 static const char *name_after_modules(struct storage *storage, const struct inputs *inputs)
 {
-    const char *stems[SPVLTO_STAGE_FRAGMENT + 1] = {0};
+    const char *stems[LAST_STAGE_KIND + 1] = {0};
     for (size_t i = 0; i < inputs->count; i++)
         stems[inputs->files[i].stage] = stem_of(storage, &inputs->files[i]);
 
     const char *name = NULL;
-    for (size_t kind = 0; kind <= SPVLTO_STAGE_FRAGMENT; kind++) {
+    for (size_t kind = 0; kind <= LAST_STAGE_KIND; kind++) {
         bool is_distinct = stems[kind] != NULL;
         for (size_t earlier = 0; is_distinct && earlier < kind; earlier++)
             is_distinct = !stems[earlier] || strcmp(stems[earlier], stems[kind]) != 0;
@@ -46,15 +46,20 @@ static const char *name_after_modules(struct storage *storage, const struct inpu
     return storage->out_of_memory ? NULL : name;
 }
 
-/* An ambiguous or repeated stage is not checked here: the optimizer reports it. */
+/* An ambiguous, repeated or ill-matched stage is not checked here: the optimizer reports it. */
 static bool check_fragment_stage(const struct inputs *inputs, bool is_depth_only,
                                  struct diagnostics *diagnostics)
 {
     const char *fragment = NULL;
-    bool is_given[SPVLTO_STAGE_FRAGMENT + 1] = {0};
+    bool is_given[LAST_STAGE_KIND + 1] = {0};
     for (size_t i = 0; i < inputs->count; i++) {
         spvlto_stage_kind kind = inputs->files[i].stage;
-        if (kind == SPVLTO_STAGE_ANY || is_given[kind])
+        if (kind == SPVLTO_STAGE_COMPUTE && is_depth_only) {
+            diagnose_error(diagnostics, place_of_program(),
+                           "%s is a compute stage; leave out --depth-only", inputs->files[i].path);
+            return false;
+        }
+        if (!stage_is_graphics(kind) || is_given[kind])
             return true;
         is_given[kind] = true;
         if (kind == SPVLTO_STAGE_FRAGMENT)

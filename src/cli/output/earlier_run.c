@@ -11,7 +11,7 @@
 
 struct record {
     bool exists;
-    bool has_module[SPVLTO_STAGE_FRAGMENT + 1]; /* by stage, in the pipeline's own folder */
+    bool has_module[LAST_STAGE_KIND + 1]; /* by stage, in the pipeline's own folder */
 };
 
 static bool is_own_module(const char *path, spvlto_stage_kind kind)
@@ -41,9 +41,9 @@ static bool read_stages(json_t *stages, struct record *record)
         if (json_unpack(json_array_get(stages, i), "{s:s, s:s, s?o, s?o, s?o !}", "stage", &word,
                         "module", &module, "entry", &other, "keep", &other, "may_read", &other))
             return false;
-        while (kind <= SPVLTO_STAGE_FRAGMENT && strcmp(stage_word(kind), word) != 0)
+        while (kind <= LAST_STAGE_KIND && strcmp(stage_word(kind), word) != 0)
             kind++;
-        if (kind > SPVLTO_STAGE_FRAGMENT)
+        if (kind > LAST_STAGE_KIND)
             return false;
         record->has_module[kind] = is_own_module(module, kind);
         if (!record->has_module[kind] && !is_shared_module(module))
@@ -96,7 +96,7 @@ static bool read_record(const char *path, const char *name, struct record *recor
     free(contents.bytes);
 
     record->exists |= found.exists;
-    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++)
+    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= LAST_STAGE_KIND; kind++)
         record->has_module[kind] |= found.exists && found.has_module[kind];
     return found.exists;
 }
@@ -176,7 +176,7 @@ bool earlier_run_supersede(struct file_group *group, const char *name,
     if (header && !header->is_unchanged && !file_kind_may_replace(file_is_c_header, header->path))
         return refuse(header, diagnostics);
 
-    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++)
+    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= LAST_STAGE_KIND; kind++)
         if (record.has_module[kind])
             remove_if_stale(group, storage_printf(storage, "%s.spv", stage_abbreviation(kind)),
                             kind, input_files, storage);
@@ -194,7 +194,7 @@ bool earlier_run_wrote_module(const char *path, const struct file_contents *cont
                               struct storage *storage)
 {
     const char *name = path_base_name(path);
-    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++) {
+    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= LAST_STAGE_KIND; kind++) {
         struct record record = {0};
         if (is_own_module(name, kind))
             return read_record(path_beside(storage, path, MANIFEST_NAME), NULL, &record) &&

@@ -155,7 +155,7 @@ bool output_list_known(struct job *job, const struct options *options)
 {
     struct output output;
     open_output(&output, job, options);
-    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++)
+    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= LAST_STAGE_KIND; kind++)
         if (has_stage(job->pipeline, kind))
             add_file(&output, &output.own, name_by_stage(&output, kind), NULL, 0);
     add_file(&output, &output.own, MANIFEST_NAME, NULL, 0);

@@ -7,10 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "manifest/pipeline.h"
+
 bool facts_depth_only(const spvlto_pipeline *optimized)
 {
     size_t last = spvlto_pipeline_stage_count(optimized) - 1;
-    return spvlto_pipeline_stage(optimized, last)->kind != SPVLTO_STAGE_FRAGMENT;
+    return stage_sends_varyings(spvlto_pipeline_stage(optimized, last)->kind);
 }
 
 const char *facts_reason_word(spvlto_reason reason)

@@ -57,7 +57,7 @@ static void count_job(struct tally *tally, const struct job *job)
          job_stage != job->job_stages + job->pipeline->stage_count; job_stage++) {
         facts_add_figures(&win.before, &job_stage->before);
         facts_add_figures(&win.after, &job_stage->after);
-        is_depth_only &= job_stage->kind != SPVLTO_STAGE_FRAGMENT;
+        is_depth_only &= stage_sends_varyings(job_stage->kind);
         rank(&tally->widths, (struct entry){job_stage->after.locations, job_stage->after.components,
                                             job, job_stage, job_stage->before, job_stage->after});
     }

@@ -22,8 +22,7 @@ static void add_stage_row(struct text *text, const spvlto_result *stage)
     struct spelling locations = facts_spell_change(before->locations, after->locations);
     struct spelling components = facts_spell_change(before->components, after->components);
 
-    /* Only the varyings between stages are counted, and a fragment stage writes none. */
-    bool has_varyings = stage->kind != SPVLTO_STAGE_FRAGMENT;
+    bool has_varyings = stage_sends_varyings(stage->kind);
     text_printf(text, ROW_FORMAT, stage_word(stage->kind), has_varyings ? locations.text : "",
                 has_varyings ? components.text : "",
                 facts_spell_change(before->instructions, after->instructions).text,
@@ -114,7 +113,7 @@ static void add_outputs(struct pen pen, const spvlto_result *stage)
 static bool has_news(const spvlto_result *stage)
 {
     return stage->elimination_count > 0 || stage->left_alone_count > 0 ||
-           (stage->kind != SPVLTO_STAGE_FRAGMENT && stage->fate_count > 0);
+           (stage_sends_varyings(stage->kind) && stage->fate_count > 0);
 }
 
 static void add_unused(struct pen pen, const spvlto_pipeline *optimized)
@@ -154,8 +153,10 @@ void summary_add_pipeline(struct pen pen, const char *name, const spvlto_pipelin
         const spvlto_result *stage = spvlto_pipeline_stage(optimized, i);
         const spvlto_result *next = spvlto_pipeline_stage(optimized, i + 1);
         const char *end = stage->kind == SPVLTO_STAGE_FRAGMENT ? "attachments" : "rasterizer";
+        const char *reader = next ? stage_word(next->kind) : end;
         if (has_news(stage)) {
-            add_heading(pen, stage_word(stage->kind), next ? stage_word(next->kind) : end);
+            add_heading(pen, stage_word(stage->kind),
+                        stage_is_graphics(stage->kind) ? reader : NULL);
             add_outputs(pen, stage);
         }
     }

@@ -1,4 +1,7 @@
-/* A pipeline is named after its subfolders and its stem: "fx/sky.vert.spv" gives "fx-sky". */
+/*
+ * A pipeline is named after its subfolders and its stem: "fx/sky.vert.spv" gives "fx-sky". Graphics
+ * pipelines are named first, so "fx/sky.comp.spv" beside it gives "fx-sky-comp".
+ */
 #include "manifest/draft/draft.h"
 
 #include <ctype.h>
@@ -50,13 +53,14 @@ static const char *natural_name(const struct draft_pipeline *pipeline, struct st
 }
 
 /*
- * Appends a number if the name is already a key of `*taken`, ignoring case. Adds the resulting name
- * to `*taken`.
+ * If the name is already a key of `*taken`, ignoring case, appends the suffix, and then a number if
+ * that is not enough. Adds the resulting name to `*taken`.
  */
-static const char *unique_name(const char *name, json_t **taken, struct storage *storage)
+static const char *unique_name(const char *name, const char *suffix, json_t **taken,
+                               struct storage *storage)
 {
     const char *candidate = name;
-    for (size_t number = 2; candidate; number++) {
+    for (size_t number = suffix[0] ? 1 : 2; candidate; number++) {
         char *key = storage_printf(storage, "%s", candidate);
         if (!key)
             return NULL;
@@ -66,7 +70,8 @@ static const char *unique_name(const char *name, json_t **taken, struct storage 
             json_tree_set(taken, key, json_null());
             return *taken ? candidate : NULL;
         }
-        candidate = storage_printf(storage, "%s-%zu", name, number);
+        candidate = number == 1 ? storage_printf(storage, "%s%s", name, suffix)
+                                : storage_printf(storage, "%s%s-%zu", name, suffix, number);
     }
     return NULL;
 }
@@ -84,7 +89,10 @@ static struct named_pipeline *name_and_sort(struct draft_pipelines pipelines,
     struct named_pipeline *named = storage_array(storage, pipelines.count, sizeof *named);
     json_t *taken = json_object();
     for (size_t i = 0; named && i < pipelines.count; i++) {
-        named[i].name = unique_name(natural_name(&pipelines.at[i], storage), &taken, storage);
+        const char *suffix =
+            pipelines.at[i].stages.at[0].kind == SPVLTO_STAGE_COMPUTE ? "-comp" : "";
+        named[i].name =
+            unique_name(natural_name(&pipelines.at[i], storage), suffix, &taken, storage);
         named[i].stages = pipelines.at[i].stages;
         if (!named[i].name)
             named = NULL;

@@ -1,7 +1,8 @@
 /*
  * The shaders of one folder and one stem are a set. Where a module has a stage twice, the stems of
  * the entry points' names divide the set further. A set is a pipeline if it has no stage twice,
- * ends in a fragment stage, and the library accepts it.
+ * ends in a fragment stage, and the library accepts it. A compute shader is in no set: it is a
+ * pipeline by itself.
  */
 #include "manifest/draft/pair.h"
 
@@ -36,9 +37,16 @@ static int order_within_set(const struct draft_shader *left, const struct draft_
     return order ? order : strcmp(left->entry, right->entry);
 }
 
+static bool is_compute(const struct draft_shader *shader)
+{
+    return shader->kind == SPVLTO_STAGE_COMPUTE;
+}
+
+/* Compute shaders come last. */
 static int compare_by_set(const void *left, const void *right)
 {
-    int order = order_of_sets(left, right);
+    int order = is_compute(left) - is_compute(right);
+    order = order ? order : order_of_sets(left, right);
     return order ? order : order_within_set(left, right);
 }
 
@@ -88,6 +96,8 @@ static void leave_out(struct draft_shaders set, const char *cause, struct diagno
 /* NULL if the set has the shape of a pipeline. */
 static const char *fault_of_set(struct draft_shaders set)
 {
+    if (is_compute(set.at))
+        return NULL;
     bool has[SPVLTO_STAGE_FRAGMENT + 1] = {false};
     for (size_t i = 0; i < set.count; i++) {
         if (set.at[i].kind == SPVLTO_STAGE_ANY)
@@ -165,6 +175,17 @@ static void pair_by_entry_names(struct pairing *pairing, struct draft_shaders sh
     }
 }
 
+static void pair_by_stems(struct pairing *pairing, struct draft_shaders shaders)
+{
+    while (shaders.count > 0) {
+        struct draft_shaders set = take_set(&shaders, order_of_sets);
+        if (entry_names_decide(set))
+            pair_by_entry_names(pairing, set);
+        else if (set.count > 1 || set.at[0].kind != SPVLTO_STAGE_ANY) /* or else it was reported */
+            consider(pairing, set, "");
+    }
+}
+
 struct draft_pipelines draft_pair(struct draft_shaders shaders, struct storage *storage,
                                   struct diagnostics *diagnostics)
 {
@@ -174,12 +195,15 @@ struct draft_pipelines draft_pair(struct draft_shaders shaders, struct storage *
         return pairing.pipelines;
 
     qsort(shaders.at, shaders.count, sizeof *shaders.at, compare_by_set);
-    while (shaders.count > 0) {
-        struct draft_shaders set = take_set(&shaders, order_of_sets);
-        if (entry_names_decide(set))
-            pair_by_entry_names(&pairing, set);
-        else if (set.count > 1 || set.at[0].kind != SPVLTO_STAGE_ANY) /* or else it was reported */
-            consider(&pairing, set, "");
+    struct draft_shaders graphics = {shaders.at, 0};
+    while (graphics.count < shaders.count && !is_compute(&shaders.at[graphics.count]))
+        graphics.count++;
+    pair_by_stems(&pairing, graphics);
+    for (size_t i = graphics.count; i < shaders.count; i++) {
+        struct draft_shader *shader = &shaders.at[i];
+        bool has_siblings = shader->module->entry_counts[SPVLTO_STAGE_COMPUTE] > 1;
+        consider(&pairing, (struct draft_shaders){shader, 1},
+                 has_siblings ? shader->entry_stem : "");
     }
     return pairing.pipelines;
 }

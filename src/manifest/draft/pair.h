@@ -18,7 +18,10 @@ struct draft_pipelines {
     size_t count;
 };
 
-/* Reorders and borrows the shaders. Warns of each set that it leaves out, and says why. */
+/*
+ * Reorders and borrows the shaders. The graphics pipelines come first. Warns of each set that it
+ * leaves out, and says why.
+ */
 struct draft_pipelines draft_pair(struct draft_shaders shaders, struct storage *storage,
                                   struct diagnostics *diagnostics);
 

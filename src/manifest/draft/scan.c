@@ -18,6 +18,7 @@ struct scan {
     draft_output_test *is_output;
     size_t output_count;         /* modules that spvlto wrote */
     struct draft_module *module; /* the one being read */
+    unsigned kinds;              /* a bit for each kind of its entry points */
     struct storage *storage;
     struct diagnostics *diagnostics;
 };
@@ -52,26 +53,18 @@ static void add_shader(struct scan *scan, spvlto_stage_kind kind, const char *en
 static void visit_entry_point(void *user, spvlto_stage_kind kind, const char *name)
 {
     struct scan *scan = user;
-    scan->module->entry_counts[kind]++;
-    if (kind != SPVLTO_STAGE_ANY)
+    struct place place = place_of_file(scan->module->path);
+    if (kind == SPVLTO_STAGE_ANY) {
+        diagnose_note(scan->diagnostics, place, "skipped \"%s\": it is no Vulkan stage", name);
+    } else if (kind > LAST_STAGE_KIND) {
+        diagnose_note(scan->diagnostics, place,
+                      "skipped \"%s\": a %s stage cannot be linked; optimize it with spvlto-opt",
+                      name, spvlto_stage_name(kind));
+    } else {
+        scan->module->entry_counts[kind]++;
+        scan->kinds |= 1U << kind;
         add_shader(scan, kind, name);
-    else
-        diagnose_note(scan->diagnostics, place_of_file(scan->module->path),
-                      "skipped \"%s\": compute, ray tracing and the like are no graphics stages",
-                      name);
-}
-
-/* SPVLTO_STAGE_ANY if the module has several graphics stages, or none. */
-static spvlto_stage_kind only_stage(const struct draft_module *module)
-{
-    spvlto_stage_kind found = SPVLTO_STAGE_ANY;
-    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++) {
-        if (module->entry_counts[kind] > 0 && found != SPVLTO_STAGE_ANY)
-            return SPVLTO_STAGE_ANY;
-        if (module->entry_counts[kind] > 0)
-            found = kind;
     }
-    return found;
 }
 
 /*
@@ -106,7 +99,7 @@ static void add_module(struct scan *scan, const struct file_contents *contents)
                                         &error))
         add_unusable_module(scan, error.message);
     else
-        module->stem = draft_stem(scan->storage, module->name, only_stage(module));
+        module->stem = draft_stem(scan->storage, module->name, stage_of_module(scan->kinds));
 }
 
 static void scan_file(struct scan *scan, struct draft_module named)
@@ -115,6 +108,7 @@ static void scan_file(struct scan *scan, struct draft_module named)
     if (!scan->module)
         return;
     *scan->module = named;
+    scan->kinds = 0;
 
     const char *extension = strrchr(named.name, '.');
     struct file_contents contents = {0};

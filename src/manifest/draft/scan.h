@@ -1,4 +1,4 @@
-/* The graphics shaders in a folder and its subfolders. */
+/* The graphics and compute shaders in a folder and its subfolders. */
 #ifndef SPVLTO_MANIFEST_DRAFT_SCAN_H
 #define SPVLTO_MANIFEST_DRAFT_SCAN_H
 
@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "manifest/pipeline.h"
 #include "spvlto.h"
 #include "support/diagnostics.h"
 #include "support/file.h"
@@ -17,7 +18,7 @@ struct draft_module {
     const char *name, *stem;
     const uint32_t *words;
     size_t word_count;
-    size_t entry_counts[SPVLTO_STAGE_FRAGMENT + 1]; /* by stage */
+    size_t entry_counts[LAST_STAGE_KIND + 1]; /* by stage */
 };
 
 /* An entry point. A module that cannot be used has a single one, of SPVLTO_STAGE_ANY. */

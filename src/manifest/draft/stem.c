@@ -30,6 +30,7 @@ static const char *const marks[][MOST_MARKS + 1] = {
     [SPVLTO_STAGE_TASK] = {"task", "ts", "amplification", "as"},
     [SPVLTO_STAGE_MESH] = {"mesh", "ms"},
     [SPVLTO_STAGE_FRAGMENT] = {"fragment", "frag", "fsh", "fs", "fp", "pixel", "psh", "ps"},
+    [SPVLTO_STAGE_COMPUTE] = {"compute", "comp", "csh", "cs"},
 };
 
 static bool is_punctuation(char character)
@@ -87,7 +88,8 @@ static bool cut_mark(char *name, const char *const *words)
     return false;
 }
 
-static bool cut_for_any_stage(char *name, bool cut(char *, const char *const *))
+/* A compute mark stays, so that a damaged "sky.comp.spv" is not taken for a stage of "sky". */
+static bool cut_for_graphics(char *name, bool cut(char *, const char *const *))
 {
     for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++)
         if (cut(name, marks[kind]))
@@ -99,14 +101,14 @@ const char *draft_stem(struct storage *storage, const char *name, spvlto_stage_k
 {
     char *stem = cut_extensions(storage_printf(storage, "%s", name));
     if (stem && !cut_mark(stem, marks[kind]))
-        cut_for_any_stage(stem, cut_extension);
+        cut_for_graphics(stem, cut_extension);
     return cut_extensions(stem);
 }
 
 const char *draft_stem_of_unknown(struct storage *storage, const char *name)
 {
     char *stem = cut_extensions(storage_printf(storage, "%s", name));
-    if (stem && !cut_for_any_stage(stem, cut_extension))
-        cut_for_any_stage(stem, cut_mark);
+    if (stem && !cut_for_graphics(stem, cut_extension))
+        cut_for_graphics(stem, cut_mark);
     return cut_extensions(stem);
 }

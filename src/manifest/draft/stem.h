@@ -12,7 +12,7 @@
  */
 const char *draft_stem(struct storage *storage, const char *name, spvlto_stage_kind kind);
 
-/* The same for a module whose stage is not known, in which any mark counts. */
+/* The same for a module whose stage is not known, in which any graphics mark counts. */
 const char *draft_stem_of_unknown(struct storage *storage, const char *name);
 
 #endif
