@@ -64,6 +64,7 @@ enum ir_memory ir_memory_of(const struct ir_module *module, const struct ir_inst
         return input_may_change(module, root) ? IR_MEMORY_COHERENT : IR_MEMORY_CONSTANT;
     case SpvStorageClassUniformConstant:
     case SpvStorageClassPushConstant:
+    case IR_STORAGE_TILE_IMAGE: /* the handle, and not the attachment */
         return IR_MEMORY_CONSTANT;
     case SpvStorageClassUniform:
         return root->op == SpvOpVariable && !(contents->flags & IR_BUFFER_BLOCK)

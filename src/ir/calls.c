@@ -1,6 +1,15 @@
 #include "ir/calls.h"
 
+#include "ir/opcodes.h"
 #include "ir/structure.h"
+
+struct ir_function *ir_callback_of(const struct ir_inst *inst)
+{
+    for (uint32_t i = 0; ir_takes_callback(inst->op) && i < inst->arg_count; i++)
+        if (inst->args[i]->op == SpvOpFunction)
+            return inst->args[i]->block->function;
+    return NULL;
+}
 
 enum search_state {
     UNSEEN,
@@ -28,8 +37,10 @@ static struct ir_function *next_callee(struct frame *frame)
         frame->next = inst->next;
         if (!frame->next && inst->block->index + 1 < frame->function->blocks.count)
             frame->next = ir_block_at(frame->function, inst->block->index + 1)->first;
-        if (inst->op == SpvOpFunctionCall)
-            return ir_callee(inst);
+        struct ir_function *callee =
+            inst->op == SpvOpFunctionCall ? ir_callee(inst) : ir_callback_of(inst);
+        if (callee)
+            return callee;
     }
     return NULL;
 }

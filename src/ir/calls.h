@@ -10,4 +10,7 @@
  */
 void ir_order_functions(struct ir_module *module);
 
+/* The function that an instruction other than a call takes as an operand, or NULL. */
+struct ir_function *ir_callback_of(const struct ir_inst *inst);
+
 #endif

@@ -144,6 +144,8 @@ static void translate_module(struct copier *copier, struct ir_module *module)
     translate_insts(copier, &module->debug_info);
     module->glsl_import = inst_copy(copier, module->glsl_import);
     module->debug_import = inst_copy(copier, module->debug_import);
+    for (uint32_t i = 0; i < IR_AMD_SET_COUNT; i++)
+        module->amd_imports[i] = inst_copy(copier, module->amd_imports[i]);
 
     OWN_ARRAY(copier, module->origins);
     for (uint32_t i = 0; i < module->origins.count; i++) {

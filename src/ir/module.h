@@ -42,6 +42,7 @@ enum ir_flag {
     IR_HAS_VOLATILE = 1 << 13,
     IR_HAS_POINTER = 1 << 14,
     IR_BUFFER_BLOCK = 1 << 15,
+    IR_COOPERATIVE = 1 << 20, /* a cooperative matrix or vector, which is opaque too */
 
     /* Of types, and not passed on. */
     IR_SHARED_LANES = 1 << 16, /* see ir/types.h */
@@ -146,7 +147,7 @@ struct ir_module {
     ir_inst_array globals;   /* imports, strings, types, constants and variables, as defined */
     ir_inst_array variables; /* the global ones again */
     ir_inst_array debug_info;
-    struct ir_inst *glsl_import, *debug_import;
+    struct ir_inst *glsl_import, *debug_import, *amd_imports[IR_AMD_SET_COUNT];
     IR_ARRAY(struct ir_origin) origins;
 
     struct ir_function *entry;

@@ -10,7 +10,9 @@ enum {
     LANEWISE = SPECULATABLE | OP_LANEWISE,
     READS = OP_REMOVABLE | OP_READS_MEMORY,
     CONVERGENT = OP_REMOVABLE | OP_CONVERGENT,
-    PLACED = OP_REMOVABLE | OP_PLACED
+    PLACED = OP_REMOVABLE | OP_PLACED,
+    STAYS_IF_USED = OP_REMOVABLE, /* never merged or moved */
+    EXTRA_LANEWISE = LANEWISE | OP_NEEDS_FEATURE
 };
 
 /* Costs. */
@@ -246,6 +248,46 @@ static const struct {
     {IR_OP_ABORT, {.traits = OP_ENDS_BLOCK}},
     {SpvOpEmitMeshTasksEXT, {.traits = OP_ENDS_BLOCK, .signature = "-III*"}},
     {SpvOpIsHelperInvocationEXT, {.traits = CONVERGENT}},
+    {IR_OP_COLOR_ATTACHMENT_READ, {.traits = STAYS_IF_USED}},
+    {IR_OP_DEPTH_ATTACHMENT_READ, {.traits = STAYS_IF_USED}},
+    {IR_OP_STENCIL_ATTACHMENT_READ, {.traits = STAYS_IF_USED}},
+    {IR_OP_FMA, {EXTRA_LANEWISE, "f===", PLAIN}},
+    {IR_OP_CONSTRUCT_REPLICATE, {.traits = PURE, .signature = ".."}},
+    {IR_OP_TYPE_COOPERATIVE_MATRIX, {.traits = OP_UNIQUE_TYPE}},
+    {SpvOpTypeCooperativeMatrixNV, {.traits = OP_UNIQUE_TYPE}},
+    {IR_OP_TYPE_COOPERATIVE_VECTOR, {.traits = OP_UNIQUE_TYPE}},
+    {IR_OP_TYPE_TENSOR_LAYOUT, {.traits = OP_UNIQUE_TYPE}},
+    {IR_OP_TYPE_TENSOR_VIEW, {.traits = OP_UNIQUE_TYPE}},
+    {IR_OP_COOPERATIVE_LENGTH, {.traits = STAYS_IF_USED}},
+    {SpvOpCooperativeMatrixLengthNV, {.traits = STAYS_IF_USED}},
+    {IR_OP_COOPERATIVE_MUL_ADD, {.traits = CONVERGENT}},
+    {SpvOpCooperativeMatrixMulAddNV, {.traits = CONVERGENT}},
+    {IR_OP_SEALED, {.traits = CONVERGENT}},
+    {SpvOpGroupIAddNonUniformAMD, {.traits = CONVERGENT}},
+    {SpvOpGroupFAddNonUniformAMD, {.traits = CONVERGENT}},
+    {SpvOpGroupFMinNonUniformAMD, {.traits = CONVERGENT}},
+    {SpvOpGroupUMinNonUniformAMD, {.traits = CONVERGENT}},
+    {SpvOpGroupSMinNonUniformAMD, {.traits = CONVERGENT}},
+    {SpvOpGroupFMaxNonUniformAMD, {.traits = CONVERGENT}},
+    {SpvOpGroupUMaxNonUniformAMD, {.traits = CONVERGENT}},
+    {SpvOpGroupSMaxNonUniformAMD, {.traits = CONVERGENT}},
+    {IR_OP_F_MIN3, {EXTRA_LANEWISE, "f===", COSTLY}},
+    {IR_OP_U_MIN3, {EXTRA_LANEWISE, "iiii", COSTLY}},
+    {IR_OP_S_MIN3, {EXTRA_LANEWISE, "iiii", COSTLY}},
+    {IR_OP_F_MAX3, {EXTRA_LANEWISE, "f===", COSTLY}},
+    {IR_OP_U_MAX3, {EXTRA_LANEWISE, "iiii", COSTLY}},
+    {IR_OP_S_MAX3, {EXTRA_LANEWISE, "iiii", COSTLY}},
+    {IR_OP_F_MID3, {EXTRA_LANEWISE, "f===", COSTLY}},
+    {IR_OP_U_MID3, {EXTRA_LANEWISE, "iiii", COSTLY}},
+    {IR_OP_S_MID3, {EXTRA_LANEWISE, "iiii", COSTLY}},
+    {IR_OP_CUBE_FACE_INDEX, {SPECULATABLE | OP_NEEDS_FEATURE, "Fg", COSTLY}},
+    {IR_OP_CUBE_FACE_COORD, {SPECULATABLE | OP_NEEDS_FEATURE, "gg", COSTLY}},
+    {IR_OP_TIME, {.traits = 0, .signature = "I"}},
+    {IR_OP_SWIZZLE_INVOCATIONS, {.traits = CONVERGENT}},
+    {IR_OP_SWIZZLE_INVOCATIONS_MASKED, {.traits = CONVERGENT}},
+    {IR_OP_WRITE_INVOCATION, {.traits = CONVERGENT}},
+    {IR_OP_MBCNT, {.traits = CONVERGENT}},
+    {IR_OP_INTERPOLATE_AT_VERTEX, {.traits = CONVERGENT | OP_INTERPOLATES, .signature = ".pI"}},
 };
 
 static const struct ir_opcode_facts glsl_opcodes[IR_SET_SIZE] = {
@@ -338,7 +380,7 @@ const struct ir_opcode_facts *ir_extended_opcode_facts(uint32_t op)
 {
     if (op >= IR_FIRST_DEBUG)
         return &debug_info;
-    if (op >= IR_FIRST_GLSL)
+    if (op >= IR_FIRST_GLSL && op < IR_FIRST_AMD)
         return &glsl_opcodes[op - IR_FIRST_GLSL];
     for (size_t i = 0; i < sizeof extension_opcodes / sizeof *extension_opcodes; i++)
         if (extension_opcodes[i].op == op)

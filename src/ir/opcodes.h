@@ -64,6 +64,13 @@ static inline bool ir_is_extension_opcode(uint32_t op)
     return op >= IR_CORE_OPCODE_COUNT && op < IR_FIRST_GLSL;
 }
 
+/* Whether it may name a function, which it then calls any number of times. */
+static inline bool ir_takes_callback(uint32_t op)
+{
+    return op == IR_OP_COOPERATIVE_REDUCE || op == IR_OP_COOPERATIVE_LOAD_TENSOR ||
+           op == IR_OP_COOPERATIVE_PER_ELEMENT;
+}
+
 /* Changes the opcode, and not the operands. */
 static inline void ir_set_opcode(struct ir_inst *inst, uint32_t op)
 {

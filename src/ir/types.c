@@ -5,8 +5,8 @@
 #include "ir/notes.h"
 
 enum {
-    INHERITED_FLAGS =
-        IR_OPAQUE | IR_STORAGE_ONLY | IR_HAS_VOLATILE | IR_BUFFER_BLOCK | IR_HAS_POINTER
+    INHERITED_FLAGS = IR_OPAQUE | IR_STORAGE_ONLY | IR_HAS_VOLATILE | IR_BUFFER_BLOCK |
+                      IR_HAS_POINTER | IR_COOPERATIVE
 };
 
 /* A few dozen structs, each with two of the one before, would unfold beyond any walk. */
@@ -88,6 +88,12 @@ void ir_measure_type(struct ir_module *module, struct ir_inst *type)
             type->args[0]->depth != (ir_is_vector(type) ? 0 : 1))
             ir_malformed(module, "a vector or matrix has an impossible shape");
         measure_composite(module, type);
+        break;
+    case SpvOpTypeCooperativeMatrixNV:
+    case IR_OP_TYPE_COOPERATIVE_MATRIX:
+    case IR_OP_TYPE_COOPERATIVE_VECTOR:
+        type->scalars = 0;
+        type->flags |= IR_OPAQUE | IR_COOPERATIVE;
         break;
     default:
         if (ir_is_composite(type))

@@ -32,6 +32,8 @@ static uint32_t qualifier_of_decoration(const uint32_t *words, uint32_t count)
     uint32_t operand = count > 1 ? words[1] : 0;
     if (words[0] == SpvDecorationStream)
         return operand != 0 ? IO_VERTEX_OR_STREAM : 0;
+    if (words[0] == SpvDecorationExplicitInterpAMD)
+        return IO_VERTEX_OR_STREAM;
     if (words[0] == SpvDecorationIndex)
         return operand == 1 ? IO_SECOND_SOURCE : 0;
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)

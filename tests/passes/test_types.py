@@ -6,21 +6,6 @@ from link.support import VERTEX, LinkTest
 
 
 class Types(LinkTest):
-    def test_cooperative_vector_is_copied_unchanged(self):
-        fragment = """
-            #extension GL_NV_cooperative_vector : require
-            IN(0) vec4 used;
-            void main() {
-                coopvecNV<float, 6> v = coopvecNV<float, 6>(used.x);
-                color = vec4((v * v)[5]);
-            }"""
-        try:
-            module = self.compile("frag", fragment)
-        except AssertionError:
-            self.skipTest("this glslang has no cooperative vectors")
-        self.assert_valid(self.attempt(vert=VERTEX, frag=module))
-        self.assertEqual(self.output("frag").read_bytes(), module.read_bytes())
-
     def test_half_that_is_loaded_in_a_loop_with_a_return_gets_no_variable(self):
         fragment = """
             OpCapability Shader

@@ -113,7 +113,8 @@ static struct ir_inst *bake_given(struct ir_module *module, const struct ir_bake
 static struct ir_inst *bake_operation(struct ir_module *module, const struct ir_inst *global)
 {
     struct ir_inst *value = global->arg_count ? ir_arg(global, 0) : NULL;
-    if (!value || global->arg_count > 3 || !ir_can_invent(global->type))
+    if (!value || global->arg_count > 3 || !ir_can_invent(global->type) ||
+        (value->type->flags & IR_COOPERATIVE))
         return NULL;
     if (global->literals[0] == SpvOpCompositeExtract) {
         for (uint32_t i = 1; i < global->literal_count; i++)

@@ -35,6 +35,8 @@ static void read_import(struct ir_reader *reader)
         module->glsl_import = import;
     if (set == IR_SET_DEBUG_INFO)
         module->debug_import = import;
+    if (set >= IR_SET_AMD_MINMAX)
+        module->amd_imports[set - IR_SET_AMD_MINMAX] = import;
     IR_PUSH(module->arena, module->globals, import);
 }
 
@@ -60,56 +62,6 @@ static void read_mode(struct ir_reader *reader)
     module->has_rounding_modes |=
         kind == SpvExecutionModeDenormFlushToZero || kind == SpvExecutionModeRoundingModeRTZ;
     module->reconverges_maximally |= kind == IR_MODE_MAXIMALLY_RECONVERGES;
-}
-
-static uint32_t flag_for(uint32_t decoration)
-{
-    switch (decoration) {
-    case SpvDecorationRelaxedPrecision:
-        return IR_RELAXED;
-    case SpvDecorationNoContraction:
-        return IR_NO_CONTRACTION;
-    case SpvDecorationNonUniform:
-        return IR_NON_UNIFORM;
-    default:
-        return 0;
-    }
-}
-
-/* `kind_at` is the word that holds the decoration, or 0 in a name. */
-static void read_note(struct ir_reader *reader, uint32_t kind_at)
-{
-    struct ir_module *module = reader->module;
-    uint32_t op = ir_opcode(reader->inst);
-    uint32_t kind = ir_read_word(reader, kind_at ? kind_at : 2);
-    struct ir_file_id *target = ir_file_id(reader, reader->inst[1]);
-    if (target->defined && target->inst->op != SpvOpString &&
-        target->inst->op != SpvOpExtInstImport)
-        ir_reject(reader, "a name or decoration comes after its target");
-    if (op == SpvOpDecorate && flag_for(kind)) {
-        target->flags |= flag_for(kind);
-        return;
-    }
-    struct ir_note *note = ir_reserve(module->arena, sizeof *note);
-    *note = (struct ir_note){.words = reader->inst + 2,
-                             .op = (uint16_t)op,
-                             .word_count = (uint16_t)(ir_word_count(reader->inst) - 2)};
-    if (op == SpvOpDecorateId || op == IR_OP_MEMBER_DECORATE_ID) {
-        note->value = ir_read_value(reader, ir_read_word(reader, kind_at + 1), true);
-        note->word_count = (uint16_t)(kind_at - 1);
-    }
-    *(target->notes ? &target->last_note->next : &target->notes) = note;
-    target->last_note = note;
-    if (kind_at) {
-        target->flags |= IR_DECORATED;
-        module->has_coherent |= kind == SpvDecorationCoherent;
-        module->has_volatile |= kind == SpvDecorationVolatile;
-    }
-    if (op == SpvOpDecorate && kind == SpvDecorationSpecId && reader->baker.constants.count) {
-        const char *name =
-            ir_name(module->scratch, &(struct ir_inst){.notes = target->notes}, IR_NONE);
-        ir_select_constant(module, &reader->baker, name, ir_read_word(reader, 3));
-    }
 }
 
 /* Until its definition comes, the id measures as what it will be: one pointer. */
@@ -173,16 +125,11 @@ static struct ir_inst *intern_global(struct ir_module *module, struct ir_inst *g
     case SpvOpConstantTrue:
     case SpvOpConstantFalse:
     case SpvOpConstant:
-    case SpvOpTypeBool:
-    case SpvOpTypeInt:
-    case SpvOpTypeFloat:
-    case SpvOpTypeVector:
-    case SpvOpTypeMatrix:
     case SpvOpTypePointer:
     case SpvOpTypeFunction:
         return ir_adopt(module, global);
     default:
-        return NULL;
+        return is_unique_type ? ir_adopt(module, global) : NULL;
     }
 }
 
@@ -226,6 +173,7 @@ static void read_global(struct ir_reader *reader)
         ir_add_global(module, global);
     else if (interned != global)
         global->replacement = interned;
+    reader->has_cooperative_types |= (global->flags & IR_COOPERATIVE) != 0;
     if (global->op != SpvOpVariable && ir_builtin_of(global) == SpvBuiltInWorkgroupSize)
         global->flags |= IR_PINNED;
 }
@@ -260,27 +208,33 @@ static void read_declaration(struct ir_reader *reader)
         break;
     case SpvOpName:
     case SpvOpMemberName:
-        read_note(reader, 0);
+        ir_read_note(reader, 0);
         break;
     case SpvOpDecorate:
     case SpvOpDecorateId:
     case SpvOpDecorateString:
-        read_note(reader, 2);
+        ir_read_note(reader, 2);
         break;
     case SpvOpMemberDecorate:
     case SpvOpMemberDecorateString:
     case IR_OP_MEMBER_DECORATE_ID:
-        read_note(reader, 3);
+        ir_read_note(reader, 3);
+        break;
+    case SpvOpGroupDecorate:
+    case SpvOpGroupMemberDecorate:
+        IR_PUSH(module->scratch, reader->group_uses, reader->inst);
         break;
     case SpvOpTypeForwardPointer:
         read_forward_pointer(reader);
         break;
+    case SpvOpDecorationGroup:
     case SpvOpEntryPoint:
     case SpvOpLine:
     case SpvOpNoLine:
     case SpvOpNop:
         break;
     default:
+        ir_apply_groups(reader);
         read_global(reader);
     }
 }

@@ -1,4 +1,5 @@
 /* Reads one function: its blocks, their edges, and where each instruction came from. */
+#include "ir/binary/cooperative.h"
 #include "ir/binary/read_state.h"
 #include "ir/cfg.h"
 #include "ir/constants.h"
@@ -21,6 +22,20 @@ struct body {
     uint32_t origin_index;
 };
 
+/* Not through ir_read_inst(), which may be halfway through an instruction that names it. */
+static struct ir_inst *read_definition(struct ir_reader *reader)
+{
+    struct ir_inst *type = ir_read_type(reader, ir_read_word(reader, 1));
+    struct ir_inst *signature = ir_read_value(reader, ir_read_word(reader, 4), false);
+    struct ir_inst *definition = ir_define(reader, reader->inst[2]);
+    definition->type = type;
+    ir_reshape(reader->module, definition, SpvOpFunction, 1, 1);
+    definition->literals[0] = reader->inst[3];
+    definition->args[0] = signature;
+    definition->layout = 1;
+    return definition;
+}
+
 struct ir_function *ir_reach_function(struct ir_reader *reader, uint32_t number)
 {
     struct ir_module *module = reader->module;
@@ -35,7 +50,7 @@ struct ir_function *ir_reach_function(struct ir_reader *reader, uint32_t number)
     struct ir_function *function = IR_NEW(module->arena, struct ir_function, 1);
     function->module = module;
     function->locals = ir_new_block(function);
-    function->definition = ir_read_inst(reader);
+    function->definition = read_definition(reader);
     function->definition->block = function->locals;
     if (function->definition->args[0]->op != SpvOpTypeFunction)
         ir_reject(reader, "a function's type is not a function type");
@@ -218,6 +233,8 @@ static struct ir_inst *read_plain(struct ir_reader *reader)
     for (uint32_t i = 0; i < inst->arg_count && !takes_types && inst->op != SpvOpExtInst; i++)
         if (!inst->args[i]->type || inst->args[i]->op == SpvOpFunction)
             ir_reject(reader, "an operand is not a value");
+    if (reader->has_cooperative_types)
+        ir_seal_if_cooperative(reader->module, inst);
     return inst;
 }
 

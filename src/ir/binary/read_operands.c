@@ -2,6 +2,7 @@
 #include "ir/binary/read_state.h"
 #include "ir/binary/unknown.h"
 #include "ir/grammar.h"
+#include "ir/opcodes.h"
 
 _Noreturn void ir_reject(const struct ir_reader *reader, const char *what)
 {
@@ -81,7 +82,7 @@ struct decoder {
     uint32_t arg_count, literal_count;
     uint32_t layout; /* of the operands up to the last id */
     uint32_t seen;   /* of all operands so far */
-    bool may_follow;
+    bool may_follow, takes_callback;
 };
 
 static uint32_t next_word(struct decoder *decoder)
@@ -108,7 +109,9 @@ static inline void decode_id(struct decoder *decoder)
         const struct ir_inst *declared = ir_file_id(reader, number)->inst;
         may_follow = declared && ir_is_type(declared);
     }
-    reader->args[decoder->arg_count++] = ir_read_value(reader, number, may_follow);
+    reader->args[decoder->arg_count++] = decoder->takes_callback && ir_file_id(reader, number)->body
+                                             ? ir_reach_function(reader, number)->definition
+                                             : ir_read_value(reader, number, may_follow);
     decoder->layout = decoder->seen;
 }
 
@@ -194,7 +197,7 @@ static uint32_t glsl_operand_count(uint32_t number)
     }
 }
 
-/* Gives the two sets that passes look into their own opcodes. SpvOpNop means "drop it". */
+/* Gives the sets that passes look into their own opcodes. SpvOpNop means "drop it". */
 static uint32_t decode_extended(struct decoder *decoder, const char **pattern)
 {
     struct ir_reader *reader = decoder->reader;
@@ -213,6 +216,8 @@ static uint32_t decode_extended(struct decoder *decoder, const char **pattern)
         decoder->may_follow = !reader->function;
         return IR_FIRST_DEBUG + number;
     }
+    if (set >= IR_SET_AMD_MINMAX)
+        return IR_FIRST_AMD + (set - IR_SET_AMD_MINMAX) * IR_SET_SIZE + number;
     if ((uint32_t)(decoder->end - decoder->word) < glsl_operand_count(number))
         ir_reject(reader, "an instruction has too few operands");
     return IR_FIRST_GLSL + number;
@@ -223,6 +228,7 @@ struct ir_inst *ir_read_inst(struct ir_reader *reader)
     const uint32_t *words = reader->inst;
     struct decoder decoder = {reader, .word = words + 1, .end = words + ir_word_count(words)};
     uint32_t op = ir_opcode(words);
+    decoder.takes_callback = reader->function && ir_takes_callback(op);
     const char *pattern = ir_operand_pattern(op);
     struct ir_inst *type = NULL;
     uint32_t result = 0;

@@ -1,4 +1,4 @@
-/* What the reader's three parts share: read.c, read_operands.c and read_function.c. */
+/* What the reader's parts share: read.c, read_notes.c, read_operands.c and read_function.c. */
 #ifndef SPVLTO_IR_BINARY_READ_STATE_H
 #define SPVLTO_IR_BINARY_READ_STATE_H
 
@@ -25,10 +25,13 @@ struct ir_reader {
     const uint32_t *inst; /* the one being read */
     struct ir_file_id *ids;
     uint32_t id_mask, id_room;
-    uint32_t undefined_count;     /* values that were used and still wait for a definition */
+    uint32_t undefined_count; /* values that were used and still wait for a definition */
+    bool has_cooperative_types;
     struct ir_function *function; /* the one being read */
     IR_ARRAY(const uint32_t *) unread_functions;
-    struct ir_inst **args; /* the operands being decoded */
+    IR_ARRAY(const uint32_t *) group_uses; /* that have not been applied yet */
+    uint32_t group_words;                  /* of the decorations that groups have handed out */
+    struct ir_inst **args;                 /* the operands being decoded */
     uint32_t *literals;
 };
 
@@ -55,6 +58,12 @@ struct ir_inst *ir_define(struct ir_reader *reader, uint32_t number);
 
 /* Decodes the current instruction by the grammar. NULL for one that is dropped. */
 struct ir_inst *ir_read_inst(struct ir_reader *reader);
+
+/* Reads a name or decoration. `kind_at` is the word that holds the decoration, or 0 in a name. */
+void ir_read_note(struct ir_reader *reader, uint32_t kind_at);
+
+/* Gives each target in `group_uses` the decorations of its group. */
+void ir_apply_groups(struct ir_reader *reader);
 
 /* Reads the function at the current instruction. */
 void ir_read_function(struct ir_reader *reader);

@@ -47,6 +47,7 @@ static bool is_known_decoration(uint32_t decoration)
     case SpvDecorationInputAttachmentIndex:
     case SpvDecorationNoSignedWrap:
     case SpvDecorationNoUnsignedWrap:
+    case SpvDecorationExplicitInterpAMD:
     case SpvDecorationPerPrimitiveEXT:
     case SpvDecorationPerVertexKHR:
     case SpvDecorationNonUniform:
@@ -121,6 +122,9 @@ static bool is_known_mode(uint32_t mode)
     case SpvExecutionModeSampleInterlockUnorderedEXT:
     case SpvExecutionModeShadingRateInterlockOrderedEXT:
     case SpvExecutionModeShadingRateInterlockUnorderedEXT:
+    case IR_MODE_NON_COHERENT_COLOR_READ:
+    case IR_MODE_NON_COHERENT_DEPTH_READ:
+    case IR_MODE_NON_COHERENT_STENCIL_READ:
     case IR_MODE_QUAD_DERIVATIVES:
     case IR_MODE_REQUIRE_FULL_QUADS:
     case IR_MODE_MAXIMALLY_RECONVERGES:
@@ -143,6 +147,7 @@ static bool is_known_storage(uint32_t storage)
     case SpvStorageClassFunction:
     case SpvStorageClassPushConstant:
     case SpvStorageClassImage:
+    case IR_STORAGE_TILE_IMAGE:
     case SpvStorageClassStorageBuffer:
     case SpvStorageClassPhysicalStorageBuffer:
     case SpvStorageClassTaskPayloadWorkgroupEXT:
@@ -160,16 +165,20 @@ static bool is_known_capability(uint32_t capability)
     case SpvCapabilityMeshShadingNV:
     case SpvCapabilityGeometryShaderPassthroughNV:
     case SpvCapabilityPerViewAttributesNV:
-    /* These bring composites that ir/types.h cannot index. */
-    case SpvCapabilityCooperativeMatrixNV:
-    case IR_CAPABILITY_COOPERATIVE_MATRIX:
-    case IR_CAPABILITY_COOPERATIVE_VECTOR:
-    case IR_CAPABILITY_LONG_VECTOR:
+    case IR_CAPABILITY_LONG_VECTOR: /* longer than IR_MAX_VECTOR */
         return false;
     default:
         return ir_capability_name(capability) != NULL;
     }
 }
+
+/* Each is the name of an extension too. */
+static const char *const amd_sets[IR_AMD_SET_COUNT + 1] = {
+    "SPV_AMD_shader_trinary_minmax",
+    "SPV_AMD_gcn_shader",
+    "SPV_AMD_shader_ballot",
+    "SPV_AMD_shader_explicit_vertex_parameter",
+};
 
 static bool is_listed(const char *const *names, const char *name)
 {
@@ -185,10 +194,10 @@ static bool is_known_extension(const char *name)
         "SPV_KHR_non_semantic_info",
         "SPV_AMD_gpu_shader_half_float",
         "SPV_AMD_gpu_shader_int16",
-        "SPV_AMD_shader_trinary_minmax",
         NULL,
     };
-    return is_listed(unlisted, name) || is_listed(ir_grammar_extensions, name);
+    return is_listed(unlisted, name) || is_listed(amd_sets, name) ||
+           is_listed(ir_grammar_extensions, name);
 }
 
 static bool starts_with(const char *text, const char *prefix)
@@ -200,6 +209,9 @@ enum ir_set ir_classify_set(const char *name)
 {
     if (strcmp(name, "GLSL.std.450") == 0)
         return IR_SET_GLSL;
+    for (int i = 0; i < IR_AMD_SET_COUNT; i++)
+        if (strcmp(name, amd_sets[i]) == 0)
+            return (enum ir_set)(IR_SET_AMD_MINMAX + i);
     /* Versions after 100 only add instructions and trailing operands. */
     if (starts_with(name, "NonSemantic.Shader.DebugInfo."))
         return IR_SET_DEBUG_INFO;
@@ -274,8 +286,6 @@ static const char *describe_unknown(struct ir_arena *arena, const uint32_t *inst
         return is_known_storage(value)
                    ? NULL
                    : describe(arena, "storage class", ir_storage_class_name, value);
-    case SpvOpDecorationGroup:
-        return "decoration groups";
     default:
         return NULL;
     }

@@ -15,6 +15,10 @@ enum ir_set {
     IR_SET_DEBUG_INFO,
     IR_SET_EFFECTS, /* non-semantic, but the user wants it to run */
     IR_SET_IGNORED, /* non-semantic: its instructions are dropped */
+    IR_SET_AMD_MINMAX,
+    IR_SET_AMD_GCN,
+    IR_SET_AMD_BALLOT,
+    IR_SET_AMD_VERTEX_PARAMETER,
 };
 
 enum ir_set ir_classify_set(const char *name);

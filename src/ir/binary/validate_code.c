@@ -1,4 +1,5 @@
 /* Checks each function's parameters, operands and structured control flow. */
+#include "ir/binary/cooperative.h"
 #include "ir/binary/signatures.h"
 #include "ir/binary/validate.h"
 #include "ir/grammar.h"
@@ -55,7 +56,7 @@ static bool is_declaration(const struct ir_inst *inst)
 static bool takes_types(const struct ir_inst *inst)
 {
     return ir_has_side_effect(inst) || ir_has_trait(inst, OP_PLACED) ||
-           (inst->type->flags & IR_OPAQUE);
+           ir_is_cooperative_length(inst->op) || (inst->type->flags & IR_OPAQUE);
 }
 
 static void validate_inst(const struct ir_module *module, const struct ir_inst *inst)
@@ -65,7 +66,8 @@ static void validate_inst(const struct ir_module *module, const struct ir_inst *
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         const struct ir_inst *value = inst->args[i];
         if (value->op == SpvOpFunction) {
-            is_valid &= ir_is_debug(inst) || (inst->op == SpvOpFunctionCall && i == 0);
+            is_valid &= ir_is_debug(inst) || ir_takes_callback(inst->op) ||
+                        (inst->op == SpvOpFunctionCall && i == 0);
             continue;
         }
         if (!ir_is_object_type(value->type))

@@ -1,4 +1,5 @@
 /* Checks types, constants and global variables. */
+#include "ir/binary/cooperative.h"
 #include "ir/binary/signatures.h"
 #include "ir/binary/validate.h"
 #include "ir/opcodes.h"
@@ -69,6 +70,10 @@ static bool is_valid_operation(const struct ir_module *module, const struct ir_i
     struct ir_inst operation = *constant;
     ir_set_opcode(&operation, *operation.literals++);
     operation.literal_count--;
+    if (ir_is_cooperative_length(operation.op))
+        return ir_is_type(constant->args[0]) && constant->type->op == SpvOpTypeInt;
+    if (ir_is_cooperative(constant))
+        return ir_is_pure(&operation) && has_fixed_operands(constant);
     return ir_is_pure(&operation) && !(constant->type->flags & IR_OPAQUE) &&
            has_fixed_operands(constant) && ir_fits_signature(module, &operation);
 }

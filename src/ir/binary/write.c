@@ -1,6 +1,7 @@
 /* The functions are written first. What they mention decides which globals follow. */
 #include "ir/binary/write.h"
 
+#include "ir/binary/cooperative.h"
 #include "ir/binary/write_state.h"
 #include "ir/constants.h"
 #include "ir/grammar.h"
@@ -85,8 +86,22 @@ static void write_operands(struct ir_writer *writer, uint32_t *words, const stru
         *words++ = inst->literals[literal++];
 }
 
+static struct ir_inst *import_of(const struct ir_module *module, const struct ir_inst *extended)
+{
+    if (ir_is_debug(extended))
+        return module->debug_import;
+    return ir_is_glsl_function(extended)
+               ? module->glsl_import
+               : module->amd_imports[(extended->op - IR_FIRST_AMD) / IR_SET_SIZE];
+}
+
 void ir_write_inst(struct ir_writer *writer, ir_word_array *section, struct ir_inst *inst)
 {
+    struct ir_inst unsealed;
+    if (inst->op == IR_OP_SEALED) {
+        unsealed = ir_unseal(inst);
+        inst = &unsealed;
+    }
     bool extended = inst->op >= IR_FIRST_GLSL;
     bool has_result = inst->type || *ir_operand_pattern(inst->op) == 'r';
     uint32_t op = !extended                       ? inst->op
@@ -102,9 +117,7 @@ void ir_write_inst(struct ir_writer *writer, ir_word_array *section, struct ir_i
     if (has_result)
         *words++ = ir_number(writer, inst);
     if (extended) {
-        const struct ir_module *module = writer->module;
-        *words++ =
-            ir_number(writer, ir_is_debug(inst) ? module->debug_import : module->glsl_import);
+        *words++ = ir_number(writer, import_of(writer->module, inst));
         *words++ = inst->op % IR_SET_SIZE;
     }
     write_operands(writer, words, inst);

@@ -149,6 +149,9 @@ static void inline_call(struct inliner *inliner, struct ir_inst *call)
 static void inline_in_block(struct inliner *inliner, struct ir_block *block)
 {
     for (struct ir_inst *inst = block->last; inst; inst = inst->prev) {
+        const struct ir_function *callback = ir_callback_of(inst);
+        if (callback)
+            inliner->callees[callback->definition->id]->is_called = true;
         if (inst->op != SpvOpFunctionCall)
             continue;
         struct callee *callee = inliner->callees[inst->args[0]->id];

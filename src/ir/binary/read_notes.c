@@ -1,0 +1,136 @@
+/* Reads names and decorations. Each target of a decoration group gets its own copy of them. */
+#include "ir/binary/read_state.h"
+
+/* A group multiplies its decorations by its targets. */
+enum {
+    MAX_GROUP_WORDS = 1 << 20
+};
+
+static const struct {
+    uint32_t decoration, flag;
+} inline_decorations[] = {
+    {SpvDecorationRelaxedPrecision, IR_RELAXED},
+    {SpvDecorationNoContraction, IR_NO_CONTRACTION},
+    {SpvDecorationNonUniform, IR_NON_UNIFORM},
+};
+
+enum {
+    INLINE_DECORATION_COUNT = sizeof inline_decorations / sizeof *inline_decorations
+};
+
+static uint32_t flag_for(uint32_t decoration)
+{
+    for (int i = 0; i < INLINE_DECORATION_COUNT; i++)
+        if (inline_decorations[i].decoration == decoration)
+            return inline_decorations[i].flag;
+    return 0;
+}
+
+static struct ir_file_id *target_at(struct ir_reader *reader, uint32_t word)
+{
+    struct ir_file_id *target = ir_file_id(reader, ir_read_word(reader, word));
+    if (target->defined && target->inst->op != SpvOpString &&
+        target->inst->op != SpvOpExtInstImport)
+        ir_reject(reader, "a name or decoration comes after its target");
+    return target;
+}
+
+/* `kind` is the decoration, unless the note is a name. */
+static void attach(struct ir_reader *reader, struct ir_file_id *target, struct ir_note given,
+                   uint32_t kind)
+{
+    struct ir_module *module = reader->module;
+    if (given.op == SpvOpDecorate && flag_for(kind)) {
+        target->flags |= flag_for(kind);
+        return;
+    }
+    struct ir_note *note = ir_reserve(module->arena, sizeof *note);
+    *note = given;
+    note->next = NULL;
+    *(target->notes ? &target->last_note->next : &target->notes) = note;
+    target->last_note = note;
+    if (ir_note_is_name(note))
+        return;
+    target->flags |= IR_DECORATED;
+    module->has_coherent |= kind == SpvDecorationCoherent;
+    module->has_volatile |= kind == SpvDecorationVolatile;
+    if (note->op == SpvOpDecorate && kind == SpvDecorationSpecId && reader->baker.constants.count) {
+        if (note->word_count < 2)
+            ir_reject(reader, "an instruction has too few operands");
+        const char *name =
+            ir_name(module->scratch, &(struct ir_inst){.notes = target->notes}, IR_NONE);
+        ir_select_constant(module, &reader->baker, name, note->words[1]);
+    }
+}
+
+void ir_read_note(struct ir_reader *reader, uint32_t kind_at)
+{
+    uint32_t kind = ir_read_word(reader, kind_at ? kind_at : 2);
+    struct ir_file_id *target = target_at(reader, 1);
+    struct ir_note note = {.words = reader->inst + 2,
+                           .op = (uint16_t)ir_opcode(reader->inst),
+                           .word_count = (uint16_t)(ir_word_count(reader->inst) - 2)};
+    if (note.op == SpvOpDecorateId || note.op == IR_OP_MEMBER_DECORATE_ID) {
+        note.value = ir_read_value(reader, ir_read_word(reader, kind_at + 1), true);
+        note.word_count = (uint16_t)(kind_at - 1);
+    }
+    attach(reader, target, note, kind);
+}
+
+static struct ir_note move_to_member(const struct ir_reader *reader, struct ir_note note,
+                                     uint32_t member)
+{
+    uint32_t *words = IR_NEW(reader->module->arena, uint32_t, note.word_count + 1U);
+    words[0] = member;
+    memcpy(words + 1, note.words, note.word_count * sizeof *words);
+    note.words = words;
+    note.word_count++;
+    note.op = note.op == SpvOpDecorateId       ? IR_OP_MEMBER_DECORATE_ID
+              : note.op == SpvOpDecorateString ? SpvOpMemberDecorateString
+                                               : SpvOpMemberDecorate;
+    return note;
+}
+
+/* To the target that word `at` of the current instruction names. */
+static void hand_out(struct ir_reader *reader, struct ir_note note, uint32_t at)
+{
+    reader->group_words += note.word_count;
+    if (reader->group_words > MAX_GROUP_WORDS)
+        ir_fail(reader->module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
+                "decoration groups expand to more than the limit of %d words", MAX_GROUP_WORDS);
+    if (ir_note_is_name(&note))
+        return;
+    uint32_t kind = note.words[0];
+    if (ir_opcode(reader->inst) == SpvOpGroupMemberDecorate)
+        note = move_to_member(reader, note, ir_read_word(reader, at + 1));
+    attach(reader, target_at(reader, at), note, kind);
+}
+
+static void apply_group(struct ir_reader *reader)
+{
+    const struct ir_file_id *group = ir_file_id(reader, ir_read_word(reader, 1));
+    uint32_t step = ir_opcode(reader->inst) == SpvOpGroupMemberDecorate ? 2 : 1;
+    for (uint32_t at = 2; at < ir_word_count(reader->inst); at += step) {
+        if (reader->inst[at] == group->number)
+            ir_reject(reader, "a decoration group is its own target");
+        for (int i = 0; i < INLINE_DECORATION_COUNT; i++) {
+            struct ir_note note = {
+                .words = &inline_decorations[i].decoration, .op = SpvOpDecorate, .word_count = 1};
+            if (group->flags & inline_decorations[i].flag)
+                hand_out(reader, note, at);
+        }
+        for (const struct ir_note *note = group->notes; note; note = note->next)
+            hand_out(reader, *note, at);
+    }
+}
+
+void ir_apply_groups(struct ir_reader *reader)
+{
+    const uint32_t *current = reader->inst;
+    for (uint32_t i = 0; i < reader->group_uses.count; i++) {
+        reader->inst = reader->group_uses.at[i];
+        apply_group(reader);
+    }
+    reader->group_uses.count = 0;
+    reader->inst = current;
+}
