@@ -31,6 +31,14 @@ class Groups(PassTest):
             counts={"OpFMul": 2, "NoContraction": 2},
         )
 
+    def test_decoration_from_two_groups_is_written_once(self):
+        notes = """
+            OpDecorate %again Location 0
+            %again = OpDecorationGroup
+            OpGroupDecorate %again %color %color"""
+        self.transform(module("%result = OpFNegate %vec4 %value", notes=notes))
+        self.assert_code(counts={"Location": 2})
+
     def test_members_get_the_decorations(self):
         notes = """
             OpDecorate %block Block
@@ -107,6 +115,16 @@ class Amd(PassTest):
         self.optimize_without_drawing(vert=vert, frag=frag)
         self.assert_locations(vert=3)
         self.assert_code(counts={"InterpolateAtVertexAMD": 2, "ExplicitInterpAMD": 2})
+
+    def test_interpolation_of_a_loaded_value_reads_the_input(self):
+        name = '"SPV_AMD_shader_explicit_vertex_parameter"'
+        source = module(
+            "%result = OpExtInst %vec4 %amd InterpolateAtVertexAMD %value %i1",
+            capabilities=f"OpExtension {name} %amd = OpExtInstImport {name}",
+            notes="OpDecorate %used ExplicitInterpAMD",
+        )
+        self.transform(source)
+        self.assert_code(has=["InterpolateAtVertexAMD"], loses=["OpLoad"])
 
 
 class TileImages(PassTest):

@@ -17,6 +17,7 @@ struct body {
     struct ir_block *block; /* NULL between blocks */
     ir_block_array blocks, targets;
     IR_ARRAY(struct waiting_phi) phis;
+    ir_inst_array early_records; /* debug info before the first label */
     uint32_t blocks_named;
     struct ir_origin origin;
     uint32_t origin_index;
@@ -79,8 +80,11 @@ static void read_label(struct body *body)
     struct ir_block *block = block_at(body, 1);
     if (body->block || block->first)
         ir_reject(reader, "a block has no terminator, or two labels");
-    if (!reader->function->entry)
+    if (!reader->function->entry) {
         reader->function->entry = block;
+        for (uint32_t i = 0; i < body->early_records.count; i++)
+            ir_insert(block, NULL, body->early_records.at[i]);
+    }
     body->block = block;
     IR_PUSH(reader->module->scratch, body->blocks, block);
 }
@@ -221,6 +225,13 @@ static void restrict_image_read(const struct ir_module *module, struct ir_inst *
         read->traits = OP_LOOKS_UP_TEXEL; /* and so no longer removable */
 }
 
+/* glslang's spirv_instruction passes a copy of the input, where SPIR-V wants its address. */
+static void interpolate_through_pointer(struct ir_inst *inst)
+{
+    if (inst->arg_count && inst->args[0]->op == SpvOpLoad)
+        inst->args[0] = inst->args[0]->args[0];
+}
+
 static struct ir_inst *read_plain(struct ir_reader *reader)
 {
     struct ir_inst *inst = ir_read_inst(reader);
@@ -228,6 +239,8 @@ static struct ir_inst *read_plain(struct ir_reader *reader)
         return inst;
     if (ir_has_trait(inst, OP_LOOKS_UP_TEXEL))
         restrict_image_read(reader->module, inst);
+    if (inst->op == IR_OP_INTERPOLATE_AT_VERTEX)
+        interpolate_through_pointer(inst);
     /* Types and strings are operands only of instructions that no pass looks into. */
     bool takes_types = ir_is_extension_opcode(inst->op);
     for (uint32_t i = 0; i < inst->arg_count && !takes_types && inst->op != SpvOpExtInst; i++)
@@ -293,6 +306,10 @@ static void place(struct body *body, struct ir_inst *inst)
         return;
     default:
         break;
+    }
+    if (ir_is_debug(inst) && !reader->function->entry) {
+        IR_PUSH(reader->module->scratch, body->early_records, inst);
+        return;
     }
     append(body, current_block(body), inst);
     if (ir_ends_block(inst)) {

@@ -1,9 +1,9 @@
 /* Reads names and decorations. Each target of a decoration group gets its own copy of them. */
 #include "ir/binary/read_state.h"
 
-/* A group multiplies its decorations by its targets. */
+/* A group multiplies its decorations by its targets. A step copies or compares one word. */
 enum {
-    MAX_GROUP_WORDS = 1 << 20
+    MAX_GROUP_STEPS = 1 << 22
 };
 
 static const struct {
@@ -91,19 +91,39 @@ static struct ir_note move_to_member(const struct ir_reader *reader, struct ir_n
     return note;
 }
 
+static void spend_steps(struct ir_reader *reader, uint32_t steps)
+{
+    reader->group_steps += steps;
+    if (reader->group_steps > MAX_GROUP_STEPS)
+        ir_fail(reader->module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
+                "decoration groups take more steps to expand than the limit of %d",
+                MAX_GROUP_STEPS);
+}
+
+/* Groups may overlap, but most decorations are invalid if they are written twice. */
+static bool has_note(struct ir_reader *reader, const struct ir_file_id *target, struct ir_note note)
+{
+    for (const struct ir_note *own = target->notes; own; own = own->next) {
+        spend_steps(reader, own->word_count);
+        if (own->op == note.op && own->word_count == note.word_count && own->value == note.value &&
+            memcmp(own->words, note.words, note.word_count * sizeof *note.words) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* To the target that word `at` of the current instruction names. */
 static void hand_out(struct ir_reader *reader, struct ir_note note, uint32_t at)
 {
-    reader->group_words += note.word_count;
-    if (reader->group_words > MAX_GROUP_WORDS)
-        ir_fail(reader->module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
-                "decoration groups expand to more than the limit of %d words", MAX_GROUP_WORDS);
+    spend_steps(reader, note.word_count);
     if (ir_note_is_name(&note))
         return;
     uint32_t kind = note.words[0];
     if (ir_opcode(reader->inst) == SpvOpGroupMemberDecorate)
         note = move_to_member(reader, note, ir_read_word(reader, at + 1));
-    attach(reader, target_at(reader, at), note, kind);
+    struct ir_file_id *target = target_at(reader, at);
+    if (!has_note(reader, target, note))
+        attach(reader, target, note, kind);
 }
 
 static void apply_group(struct ir_reader *reader)

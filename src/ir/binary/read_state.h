@@ -30,8 +30,8 @@ struct ir_reader {
     struct ir_function *function; /* the one being read */
     IR_ARRAY(const uint32_t *) unread_functions;
     IR_ARRAY(const uint32_t *) group_uses; /* that have not been applied yet */
-    uint32_t group_words;                  /* of the decorations that groups have handed out */
-    struct ir_inst **args;                 /* the operands being decoded */
+    uint32_t group_steps;
+    struct ir_inst **args; /* the operands being decoded */
     uint32_t *literals;
 };
 

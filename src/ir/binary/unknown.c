@@ -165,6 +165,9 @@ static bool is_known_capability(uint32_t capability)
     case SpvCapabilityMeshShadingNV:
     case SpvCapabilityGeometryShaderPassthroughNV:
     case SpvCapabilityPerViewAttributesNV:
+    case SpvCapabilityBindlessTextureNV:
+    case SpvCapabilityArbitraryPrecisionIntegersINTEL:
+    case SpvCapabilityMemoryAccessAliasingINTEL:
     case IR_CAPABILITY_LONG_VECTOR: /* longer than IR_MAX_VECTOR */
         return false;
     default:

@@ -115,8 +115,10 @@ static bool is_valid_value(const struct ir_module *module, const struct ir_inst 
 bool ir_is_valid_variable(const struct ir_inst *variable)
 {
     const struct ir_inst *type = variable->type;
+    /* Some compilers give even a void function a local for its result. */
     return type->op == SpvOpTypePointer && type->literals[0] == variable->literals[0] &&
-           ir_is_object_type(type->args[0]) &&
+           (ir_is_object_type(type->args[0]) ||
+            (variable->block && type->args[0]->op == SpvOpTypeVoid)) &&
            (!variable->arg_count ||
             (variable->args[0]->type == type->args[0] && !variable->args[0]->block));
 }

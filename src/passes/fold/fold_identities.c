@@ -233,8 +233,8 @@ static struct ir_inst *fold_bitcast(struct ir_inst *cast)
     struct ir_inst *value = ir_arg(cast, 0);
     if (value->type == cast->type)
         return value;
-    if (value->op != SpvOpBitcast || ir_arg(value, 0)->type->op == SpvOpTypePointer ||
-        cast->type->op == SpvOpTypePointer ||
+    if (value->op != SpvOpBitcast ||
+        ((ir_arg(value, 0)->type->flags | cast->type->flags) & (IR_HAS_POINTER | IR_OPAQUE)) ||
         ir_vector_size(ir_arg(value, 0)->type) != ir_vector_size(cast->type))
         return NULL;
     cast->args[0] = ir_arg(value, 0);
