@@ -63,7 +63,7 @@ static VkPipelineShaderStageCreateInfo load_stage(const struct device *device,
                                      .codeSize = module->word_count * sizeof(uint32_t),
                                      .pCode = module->words};
     VkPipelineShaderStageCreateInfo stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                             .stage = stage_flag(module->kind),
+                                             .stage = model_flag(module->model),
                                              .pName = module->entry_name};
     must(device, vkCreateShaderModule(device->handle, &info, NULL, &stage.module), "load a module");
     return stage;

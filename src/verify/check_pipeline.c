@@ -5,14 +5,14 @@
 
 #include "support/path.h"
 #include "verify/compare/contract.h"
+#include "verify/compare/matching.h"
 #include "verify/compare/pictures.h"
-#include "verify/read/load.h"
+#include "verify/instrument/surround.h"
 
-static void run_verification(struct verification *verification, struct comparison *comparison,
-                             const char *folder, struct device *device, struct outcome *outcome)
+static void load_pipeline(struct verification *verification, struct comparison *comparison,
+                          const char *against, struct outcome *outcome)
 {
-    if (setjmp(verification->on_verdict))
-        return;
+    const char *folder = path_join(&verification->storage, against, comparison->pipeline->name);
     if (!folder)
         conclude(verification, VERDICT_UNSUPPORTED, "out of memory");
 
@@ -23,22 +23,45 @@ static void run_verification(struct verification *verification, struct compariso
 
     comparison->optimized = load_optimized(verification, folder, comparison->original);
     check_contract(verification, comparison->original, comparison->optimized);
+}
+
+static void load_module(struct verification *verification, struct comparison *comparison,
+                        const struct lone_entry *entry)
+{
+    struct side *original = load_lone(verification, entry->path, entry, VERDICT_UNSUPPORTED);
+    struct side *optimized = load_lone(verification, entry->replacement, entry, VERDICT_INVALID);
+    check_contract(verification, original, optimized);
+    surround(original, optimized);
+    check_matching(verification, original, optimized);
+    comparison->original = original;
+    comparison->optimized = optimized;
+}
+
+static void run_verification(struct verification *verification, struct comparison *comparison,
+                             const struct job *job, const char *against, struct device *device,
+                             struct outcome *outcome)
+{
+    if (setjmp(verification->on_verdict))
+        return;
+    if (job->lone.path)
+        load_module(verification, comparison, &job->lone);
+    else
+        load_pipeline(verification, comparison, against, outcome);
     compare_by_drawing(verification, device, comparison);
 }
 
-void check_pipeline(const struct pipeline *pipeline, const struct options *options,
-                    struct device *device, struct outcome *outcome)
+void check_pipeline(const struct job *job, const struct options *options, struct device *device,
+                    struct outcome *outcome)
 {
+    const struct pipeline *pipeline = &job->pipeline;
     struct verification verification = {0};
     struct comparison comparison = {
         .pipeline = pipeline,
         .seed = options->seed,
         .rounds = options->rounds,
-        .running_optimized = &outcome->running_optimized,
+        .time_limit = &outcome->time_limit,
     };
-    const char *folder =
-        path_join(&verification.storage, options->optimized_folder, pipeline->name);
-    run_verification(&verification, &comparison, folder, device, outcome);
+    run_verification(&verification, &comparison, job, options->against, device, outcome);
     outcome->verdict = verification.verdict;
 
     if (verification.verdict.kind == VERDICT_DIFFERS) {

@@ -6,17 +6,17 @@
 #define SPVLTO_VERIFY_CHECK_PIPELINE_H
 
 #include "verify/compare/comparison.h"
-#include "verify/options.h"
+#include "verify/worklist.h"
 
 /* Plain data, so that it can be shared between processes. */
 struct outcome {
     struct verdict verdict;
-    bool bad_input;                  /* the original is unreadable, and only the detail counts */
-    volatile bool running_optimized; /* which version to blame if the process dies */
-    char picture_failure[256];       /* why a difference has no pictures, or "" */
+    bool bad_input; /* the original is unreadable, and only the detail counts */
+    struct time_limit time_limit;
+    char picture_failure[256]; /* why a difference has no pictures, or "" */
 };
 
-void check_pipeline(const struct pipeline *pipeline, const struct options *options,
-                    struct device *device, struct outcome *outcome);
+void check_pipeline(const struct job *job, const struct options *options, struct device *device,
+                    struct outcome *outcome);
 
 #endif

@@ -1,14 +1,11 @@
 /*
- * spvlto-verify: read the manifests, check each pipeline, and report the results.
+ * spvlto-verify: read the inputs, check each pipeline, and report the results.
  *
  * read/ has modules, their interfaces and bindings. instrument/ edits modules so that random inputs
  * draw something. draw/ has the Vulkan objects. compare/ reaches the verdict. Each includes only
  * those before it, and none uses the optimizer.
  */
-#include <errno.h>
 #include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
 
 #include "spvlto.h"
 #include "verify/options.h"
@@ -22,23 +19,12 @@ enum status {
     STATUS_BAD_USAGE = 2
 };
 
-static bool check_optimized_folder(const char *path, struct diagnostics *diagnostics)
-{
-    struct stat status;
-    int error = stat(path, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
-    if (error)
-        diagnose_error(diagnostics, place_of_file(path),
-                       "cannot read it: %s; --against takes the folder that the optimizer wrote",
-                       strerror(error));
-    return !error;
-}
-
 static bool verify(const struct options *options, struct diagnostics *diagnostics)
 {
-    struct worklist worklist = worklist_read(options, diagnostics);
-    struct summary summary;
-    bool complete = summary_begin(&summary, &worklist, options, diagnostics) &&
-                    check_optimized_folder(options->optimized_folder, diagnostics) &&
+    struct worklist worklist;
+    struct summary summary = {0};
+    bool complete = worklist_read(&worklist, options, diagnostics) &&
+                    summary_begin(&summary, &worklist, options, diagnostics) &&
                     workers_run(&worklist, options, &summary, diagnostics);
     if (complete)
         summary_print_totals(&summary);

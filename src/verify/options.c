@@ -25,7 +25,7 @@ enum {
 };
 
 enum option_code {
-    OPTION_MANIFEST = 1,
+    OPTION_INPUT = 1,
     OPTION_AGAINST = UCHAR_MAX + 1,
     OPTION_DEVICE,
     OPTION_STRICT,
@@ -37,7 +37,7 @@ enum option_code {
     OPTION_VERSION
 };
 
-/* The "-" returns manifests in order, as OPTION_MANIFEST. The ":" leaves the messages to us. */
+/* The "-" returns inputs in order, as OPTION_INPUT. The ":" leaves the messages to us. */
 static const char short_options[] = "-:j:qh";
 
 static const struct option long_options[] = {
@@ -56,18 +56,20 @@ static const struct option long_options[] = {
 void options_print_help(void)
 {
     printf("Usage: " PROGRAM_NAME " [options] MANIFEST... --against DIR\n"
+           "       " PROGRAM_NAME " [options] MODULE --against MODULE\n"
+           "       " PROGRAM_NAME " [options] MODULE|FOLDER... --against DIR\n"
            "\n"
-           "Draws each pipeline and its optimized version in DIR/NAME with the same inputs,\n"
+           "Runs each pipeline or module and its optimized version with the same inputs,\n"
            "and gives a verdict: same, differs, invalid, blank or unsupported.\n"
            "\n"
            "Options:\n"
-           "  --against DIR      the folder that the optimizer wrote\n"
+           "  --against DIR      the folder or module that the optimizer wrote\n"
            "  --device NAME      draw on the device whose name contains NAME\n"
            "                     (default: a software device, else the first)\n"
            "  --strict           blank and unsupported fail too\n"
            "  --seed N           choose other inputs (default: %d)\n"
            "  --rounds N         draw with N sets of inputs (default: %d)\n"
-           "  --timeout SECONDS  give up on a pipeline after this long (default: %d)\n"
+           "  --timeout SECONDS  give up on a version after this long (default: %d)\n"
            "  --pictures DIR     where differences are pictured (default: %s)\n"
            "  -j N               use N processes (default: the number of cores)\n"
            "  -q                 list only the pipelines that are not the same\n"
@@ -95,11 +97,11 @@ static void apply_option(struct options *options, int code, char **argv,
                          struct diagnostics *diagnostics)
 {
     switch (code) {
-    case OPTION_MANIFEST:
-        options->manifests[options->manifest_count++] = optarg;
+    case OPTION_INPUT:
+        options->inputs[options->input_count++] = optarg;
         break;
     case OPTION_AGAINST:
-        usage_set_once(&options->optimized_folder, "--against", optarg, diagnostics);
+        usage_set_once(&options->against, "--against", optarg, diagnostics);
         break;
     case OPTION_DEVICE:
         usage_set_once(&options->device, "--device", optarg, diagnostics);
@@ -141,16 +143,16 @@ static void apply_option(struct options *options, int code, char **argv,
 static void check_complete(const struct options *options, struct diagnostics *diagnostics)
 {
     struct place place = place_of_program();
-    if (options->manifest_count == 0)
-        diagnose_error(diagnostics, place, "no input; give the manifests of the originals");
-    else if (!options->optimized_folder)
+    if (options->input_count == 0)
+        diagnose_error(diagnostics, place, "no input; give the original manifests or modules");
+    else if (!options->against)
         diagnose_error(diagnostics, place, "nothing to compare with; add --against DIR");
 }
 
 bool options_parse(struct options *options, int argc, char **argv, struct diagnostics *diagnostics)
 {
     *options = (struct options){
-        .manifests = argv + 1,
+        .inputs = argv + 1,
         .worker_count = platform_core_count(),
         .seed = DEFAULT_SEED,
         .rounds = DEFAULT_ROUNDS,
@@ -165,7 +167,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct diagno
     }
     /* What follows "--". */
     for (int i = optind; i < argc; i++)
-        options->manifests[options->manifest_count++] = argv[i];
+        options->inputs[options->input_count++] = argv[i];
 
     if (!options->picture_folder)
         options->picture_folder = DEFAULT_PICTURE_FOLDER;

@@ -18,9 +18,9 @@ enum action {
 
 struct options {
     enum action action;
-    char **manifests;
-    size_t manifest_count;
-    const char *optimized_folder;
+    char **inputs;
+    size_t input_count;
+    const char *against;
     const char *picture_folder;
     const char *device; /* NULL: the default one */
     size_t worker_count;
@@ -33,7 +33,7 @@ struct options {
 
 void options_print_help(void);
 
-/* Returns false on bad usage. Gathers the manifests at the front of `argv`, which it borrows. */
+/* Returns false on bad usage. Gathers the inputs at the front of `argv`, which it borrows. */
 bool options_parse(struct options *options, int argc, char **argv, struct diagnostics *diagnostics);
 
 #endif

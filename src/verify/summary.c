@@ -25,14 +25,14 @@ bool summary_begin(struct summary *summary, const struct worklist *worklist,
         .worklist = worklist,
         .options = options,
         .diagnostics = diagnostics,
-        .entries = calloc(worklist->pipeline_count + 1, sizeof *summary->entries),
+        .entries = calloc(worklist->jobs.count + 1, sizeof *summary->entries),
     };
     if (!summary->entries) {
         diagnose_out_of_memory(diagnostics, place_of_program());
         return false;
     }
-    if (worklist->pipeline_count > 0)
-        progress_show(0, worklist->pipeline_count);
+    if (worklist->jobs.count > 0)
+        progress_show(0, worklist->jobs.count);
     return true;
 }
 
@@ -83,15 +83,15 @@ void summary_add(struct summary *summary, size_t pipeline, const struct outcome 
     summary->entries[pipeline] = (struct summary_entry){true, *outcome};
 
     progress_hide();
-    for (; summary->printed < worklist->pipeline_count; summary->printed++) {
+    for (; summary->printed < worklist->jobs.count; summary->printed++) {
         const struct summary_entry *entry = &summary->entries[summary->printed];
         if (!entry->is_known)
             break;
-        print_outcome(summary, &worklist->pipelines[summary->printed], &entry->outcome);
+        print_outcome(summary, &worklist->jobs.at[summary->printed].pipeline, &entry->outcome);
     }
     (void)fflush(stdout);
-    if (summary->added < worklist->pipeline_count)
-        progress_show(summary->added, worklist->pipeline_count);
+    if (summary->added < worklist->jobs.count)
+        progress_show(summary->added, worklist->jobs.count);
 }
 
 void summary_print_totals(struct summary *summary)

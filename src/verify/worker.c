@@ -55,9 +55,9 @@ _Noreturn void worker_serve(int channel, struct mailbox *mailbox, const struct w
 
     size_t index = 0;
     while (recv(channel, &index, sizeof index, MSG_WAITALL) == sizeof index) {
-        alarm(options->timeout_seconds);
-        check_pipeline(&worklist->pipelines[index], options, device, &mailbox->outcome);
-        alarm(0);
+        time_limit_start(&mailbox->outcome.time_limit, options->timeout_seconds);
+        check_pipeline(&worklist->jobs.at[index], options, device, &mailbox->outcome);
+        time_limit_stop();
         send(channel, "", 1, MSG_NOSIGNAL);
     }
 

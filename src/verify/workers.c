@@ -82,7 +82,7 @@ static int dismiss_worker(struct pool *pool, size_t worker)
 static bool assign_next_pipeline(struct pool *pool, size_t worker)
 {
     bool is_running = pool->channels[worker].fd != NO_CHANNEL;
-    if (pool->started == pool->worklist->pipeline_count) {
+    if (pool->started == pool->worklist->jobs.count) {
         if (is_running)
             dismiss_worker(pool, worker);
         return true;
@@ -121,7 +121,7 @@ static bool record_death(struct pool *pool, size_t worker)
                     mailbox->device_failure[0] ? mailbox->device_failure : death);
 
     struct verdict *verdict = &mailbox->outcome.verdict;
-    bool blame_optimized = mailbox->outcome.running_optimized;
+    bool blame_optimized = mailbox->outcome.time_limit.running_optimized;
     verdict->kind = blame_optimized ? VERDICT_INVALID : VERDICT_UNSUPPORTED;
     (void)snprintf(verdict->detail, sizeof verdict->detail, "%s on the %s pipeline", death,
                    blame_optimized ? "optimized" : "original");
@@ -176,8 +176,8 @@ static bool run_pool_and_stop_it(struct pool *pool)
 bool workers_run(const struct worklist *worklist, const struct options *options,
                  struct summary *summary, struct diagnostics *diagnostics)
 {
-    size_t size = options->worker_count < worklist->pipeline_count ? options->worker_count
-                                                                   : worklist->pipeline_count;
+    size_t size =
+        options->worker_count < worklist->jobs.count ? options->worker_count : worklist->jobs.count;
     if (size == 0)
         return true;
     size_t shared_bytes = size * sizeof(struct mailbox);

@@ -1,19 +1,27 @@
-/* The pipelines of all the manifests on the command line, in their order. */
+/* What the command line asks to check, in its order: pipelines, and entry points of lone modules.
+ */
 #ifndef SPVLTO_VERIFY_WORKLIST_H
 #define SPVLTO_VERIFY_WORKLIST_H
 
 #include "manifest/manifest.h"
 #include "verify/options.h"
+#include "verify/read/load.h"
 
-struct worklist {
-    struct pipeline *pipelines;
-    size_t pipeline_count;
-    struct manifest *manifests; /* which own what the pipelines point to */
-    size_t manifest_count;
+struct job {
+    struct pipeline pipeline; /* for a lone module, only its name and place */
+    struct lone_entry lone;   /* zero for a manifest's pipeline */
 };
 
-/* A pipeline with a mistake is reported and left out. */
-struct worklist worklist_read(const struct options *options, struct diagnostics *diagnostics);
+struct worklist {
+    LIST(struct job) jobs;
+    LIST(struct manifest) manifests; /* which own what the pipelines point to */
+    struct verification memory;      /* holds the rest */
+    struct verification scratch;     /* for reading one module */
+};
+
+/* An input with a mistake is reported and left out. Returns false if nothing can be checked. */
+bool worklist_read(struct worklist *worklist, const struct options *options,
+                   struct diagnostics *diagnostics);
 void worklist_free(struct worklist *worklist);
 
 #endif

@@ -33,7 +33,7 @@ class VerifyTest(harness.TestCase):
         lines = source.splitlines()
         extensions = [line for line in lines if line.lstrip().startswith("#extension")]
         body = [line for line in lines if line not in extensions]
-        text = "\n".join([*extensions, PICK[version] + MACROS + PRELUDES[stage], *body])
+        text = "\n".join([*extensions, PICK[version] + MACROS + PRELUDES.get(stage, ""), *body])
         return harness.glsl(stage, text, self.module(version, name, stage), *flags)
 
     def build(self, name="sky", state=None, **stages):

@@ -224,7 +224,6 @@ class Inputs(VerifyTest):
 
     def test_bad_arguments_are_bad_input(self):
         self.assert_bad_input("cannot read it", "absent.json")
-        self.assert_bad_input("this is a module", self.module("original", "sky", "vert"))
         self.assert_bad_input("two pipelines are named", self.manifest, self.manifest)
         self.assert_bad_input("--against takes the folder", self.manifest, against="absent")
 

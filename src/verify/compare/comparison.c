@@ -1,7 +1,8 @@
 /*
- * Where the two sides disagree, the original is drawn again: with other poison, to find results
- * that were undefined, and with its inputs slightly off, to find how far rounding can move each
- * result. Only a disagreement that neither explains is a difference.
+ * Where the two sides disagree, the original is drawn again: as it was, with longer buffers and
+ * with other poison, to find results that are undefined, and with its inputs slightly off, to find
+ * how far rounding can move each result. Only a disagreement that none of these explains is a
+ * difference.
  */
 #include "verify/compare/comparison.h"
 
@@ -9,6 +10,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "verify/compare/contract.h"
 #include "verify/compare/specialize.h"
 #include "verify/draw/graphics_pipeline.h"
 
@@ -17,7 +19,10 @@ static const double absolute_tolerance = 1e-5;
 static const double noise_factor = 4;
 /* About 4, 32 and 256 units in the last place, each in both directions. */
 static const double nudges[] = {0x1p-22, -0x1p-22, 0x1p-19, -0x1p-19, 0x1p-16, -0x1p-16};
-static const struct poison poisons[] = {{0.8515625, 1}, {-0.4296875, 2}, {0, 0}};
+static const struct poison poisons[] = {
+    {0.8515625, 1, false}, {-0.4296875, 2, true}, {0, 0, false}};
+/* What lies past the end of a buffer: a small integer, and the float 0.75. */
+static const uint32_t overruns[] = {1, 0x3F400000};
 
 enum {
     POISON_COUNT = sizeof poisons / sizeof *poisons,
@@ -31,6 +36,7 @@ struct contest {
     struct specialized sides;
     uint32_t variant;
     bool as_points;
+    bool is_identical; /* then only the original is drawn, to see whether it is blank */
     struct compiled originals[POISON_COUNT], optimized;
     struct snapshot before, after, again;
     double *noise; /* for each value: how far the original's own result may stray */
@@ -51,7 +57,7 @@ static void draw_side(struct contest *contest, struct compiled *side, struct rou
                       const struct snapshot *result)
 {
     bool optimized = side == &contest->optimized;
-    *contest->comparison->running_optimized = optimized;
+    time_limit_switch(contest->comparison->time_limit, optimized);
     if (!side->handle)
         *side = compile_side(
             contest->scene, optimized ? &contest->sides.optimized : &contest->sides.original,
@@ -61,7 +67,7 @@ static void draw_side(struct contest *contest, struct compiled *side, struct rou
     VkResult status = draw(contest->scene, side->handle, round, result);
     if (status != VK_SUCCESS)
         fail_side(contest, optimized, "draw", status);
-    *contest->comparison->running_optimized = false;
+    time_limit_switch(contest->comparison->time_limit, false);
 }
 
 /* How far beyond what is allowed value `i` is off. Vulkan need not preserve NaN or infinity. */
@@ -122,11 +128,21 @@ static void add_noise(struct contest *contest, bool after_other_poison)
     }
 }
 
+/* Draws the original again, and stops comparing the values that change. */
+static size_t discount_undefined(struct contest *contest, size_t poison, struct round round)
+{
+    draw_side(contest, &contest->originals[poison], round, &contest->again);
+    add_noise(contest, true);
+    return worst_value(contest);
+}
+
 /* Tries the cheap explanations first, since other poison needs another compilation. */
 static size_t unexplained_value(struct contest *contest, struct round round)
 {
     memset(contest->noise, 0, contest->scene->observer.value_count * sizeof *contest->noise);
     size_t worst = worst_value(contest);
+    if (worst != SIZE_MAX)
+        worst = discount_undefined(contest, 0, round);
     for (size_t i = 0; i < sizeof nudges / sizeof *nudges && worst != SIZE_MAX; i++) {
         struct round nudged = round;
         nudged.nudge = nudges[i];
@@ -134,11 +150,13 @@ static size_t unexplained_value(struct contest *contest, struct round round)
         add_noise(contest, false);
         worst = worst_value(contest);
     }
-    for (size_t i = 1; i < POISON_COUNT && worst != SIZE_MAX; i++) {
-        draw_side(contest, &contest->originals[i], round, &contest->again);
-        add_noise(contest, true);
-        worst = worst_value(contest);
+    for (size_t i = 0; i < sizeof overruns / sizeof *overruns && worst != SIZE_MAX; i++) {
+        struct round overrun = round;
+        overrun.past_the_end = overruns[i];
+        worst = discount_undefined(contest, 0, overrun);
     }
+    for (size_t i = 1; i < POISON_COUNT && worst != SIZE_MAX; i++)
+        worst = discount_undefined(contest, i, round);
     return worst;
 }
 
@@ -201,13 +219,24 @@ static bool has_evidence(const struct contest *contest)
     return expects_colour ? contest->saw_colour : contest->saw_anything;
 }
 
+static void compare_round(struct contest *contest, struct round round)
+{
+    draw_side(contest, &contest->optimized, round, &contest->after);
+    size_t worst = unexplained_value(contest, round);
+    if (worst != SIZE_MAX)
+        report_difference(contest, round, worst);
+}
+
 static void play_rounds(struct contest *contest, uint32_t count)
 {
     memset(contest->originals, 0, sizeof contest->originals);
     contest->optimized = (struct compiled){0};
     struct round round = {.seed = contest->comparison->seed, .draws_nothing = true};
     draw_side(contest, &contest->originals[0], round, &contest->before);
-    draw_side(contest, &contest->optimized, round, &contest->after);
+    if (contest->is_identical)
+        contest->optimized = contest->originals[0];
+    else
+        draw_side(contest, &contest->optimized, round, &contest->after);
     bool can_force =
         contest->originals[0].can_force_position && contest->optimized.can_force_position;
 
@@ -215,13 +244,23 @@ static void play_rounds(struct contest *contest, uint32_t count)
         round = (struct round){.seed = contest->comparison->seed + i};
         round.force_position = can_force && round.seed % 3 != 0;
         draw_side(contest, &contest->originals[0], round, &contest->before);
-        draw_side(contest, &contest->optimized, round, &contest->after);
-        size_t worst = unexplained_value(contest, round);
-        if (worst != SIZE_MAX)
-            report_difference(contest, round, worst);
+        if (!contest->is_identical)
+            compare_round(contest, round);
         if (!has_evidence(contest))
             look_for_evidence(contest, round);
     }
+}
+
+static bool are_identical(const struct side *original, const struct side *optimized)
+{
+    for (size_t i = 0; i < original->stage_count; i++) {
+        const struct module *before = &original->stages[i];
+        const struct module *after = &optimized->stages[i];
+        if (before->word_count != after->word_count ||
+            memcmp(before->words, after->words, before->word_count * sizeof *before->words) != 0)
+            return false;
+    }
+    return true;
 }
 
 _Noreturn void compare_by_drawing(struct verification *verification, struct device *device,
@@ -230,9 +269,11 @@ _Noreturn void compare_by_drawing(struct verification *verification, struct devi
     device->verification = verification;
     struct specialized *defaults = VERIFICATION_NEW(verification, struct specialized, 1);
     *defaults = specialize(comparison, 0);
+    check_workgroup_size(&defaults->original.stages[0], &defaults->optimized.stages[0]);
     struct contest contest = {
         comparison, create_scene(device, &defaults->original, &comparison->pipeline->state),
-        .sides = *defaults};
+        .sides = *defaults,
+        .is_identical = are_identical(comparison->original, comparison->optimized)};
     const struct observer *observer = &contest.scene->observer;
     contest.before = new_snapshot(observer);
     contest.after = new_snapshot(observer);
@@ -250,6 +291,8 @@ _Noreturn void compare_by_drawing(struct verification *verification, struct devi
         if (contest.sides.varied_count)
             play_rounds(&contest, fewer_rounds);
     }
+    if (!has_evidence(&contest) && !is_graphics(&comparison->original->stages[0]))
+        conclude(verification, VERDICT_BLANK, "the original wrote nothing");
     if (!has_evidence(&contest))
         conclude(verification, VERDICT_BLANK, "the original %s",
                  contest.saw_anything ? "drew no colour that is defined and finite"

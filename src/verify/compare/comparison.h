@@ -5,6 +5,7 @@
 #include "manifest/pipeline.h"
 #include "verify/draw/device.h"
 #include "verify/read/module.h"
+#include "verify/time_limit.h"
 
 enum {
     DEFAULT_ROUNDS = 24
@@ -22,10 +23,7 @@ struct comparison {
     const struct stage *descriptions[MAX_STAGES]; /* of each of the original's stages */
     uint64_t seed;
     uint32_t rounds;
-    /*
-     * Says which side the driver is about to work on, so that a crash is blamed on the right one.
-     */
-    volatile bool *running_optimized;
+    struct time_limit *time_limit;
     struct difference difference; /* in the verification's storage */
 };
 

@@ -5,12 +5,13 @@
 
 #include "manifest/pipeline.h"
 #include "verify/compare/matching.h"
+#include "verify/read/dispatch.h"
 #include "verify/read/interface.h"
 
 static void check_stages(struct verification *verification, const struct side *original,
                          const struct side *optimized)
 {
-    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++) {
+    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_COMPUTE; kind++) {
         const struct module *before = stage_of(original, kind);
         const struct module *after = stage_of(optimized, kind);
         if (!before != !after)
@@ -45,7 +46,7 @@ static uint32_t newest_version(const struct side *side)
 /* Features belong to the device, so what one original stage needs, every stage may use. */
 static void check_features(const struct side *original, const struct module *after)
 {
-    const char *stage = stage_word(after->kind);
+    const char *stage = model_word(after->model);
     uint32_t version = after->words[1];
     if (version > newest_version(original))
         conclude(after->verification, VERDICT_INVALID,
@@ -182,7 +183,7 @@ static void check_descriptor(const struct side *original, const struct module *b
             if (provides(&original->stages[i], needed, true, &fault))
                 return;
     conclude(before->verification, VERDICT_INVALID, "the %s stage needs set %u binding %u, %s",
-             stage_word(before->kind), needed->set, needed->binding, fault);
+             model_word(before->model), needed->set, needed->binding, fault);
 }
 
 static void check_descriptors(const struct side *original, const struct module *before,
@@ -230,7 +231,7 @@ static void check_push_constants(const struct side *original, const struct modul
     if (needed.first < given.first || needed.last > given.last)
         conclude(after->verification, VERDICT_INVALID,
                  "the %s stage needs push constants that the original does not",
-                 stage_word(after->kind));
+                 model_word(after->model));
 }
 
 static const struct varying *find_in_same_place(const varying_list *list,
@@ -275,6 +276,17 @@ static bool shades_each_sample(const struct module *fragment)
             return true;
     return find_builtin(&inputs, SpvBuiltInSampleId) ||
            find_builtin(&inputs, SpvBuiltInSamplePosition);
+}
+
+/* The application counts its workgroups by their size. */
+void check_workgroup_size(const struct module *before, const struct module *after)
+{
+    if (before->kind != SPVLTO_STAGE_COMPUTE)
+        return;
+    struct dispatch given = plan_dispatch(before);
+    struct dispatch needed = plan_dispatch(after);
+    if (memcmp(given.size, needed.size, sizeof given.size) != 0)
+        conclude(after->verification, VERDICT_INVALID, "the workgroup has another size");
 }
 
 void check_contract(struct verification *verification, const struct side *original,

@@ -11,4 +11,7 @@
 void check_contract(struct verification *verification, const struct side *original,
                     const struct side *optimized);
 
+/* The same for a compute stage, once its specialization constants have their values. */
+void check_workgroup_size(const struct module *before, const struct module *after);
+
 #endif

@@ -127,7 +127,7 @@ static struct module apply(const struct module *module, const setting_list *sett
         }
     }
     struct module applied =
-        module_open(module->verification, module->path, words, module->word_count, module->kind,
+        module_open(module->verification, module->path, words, module->word_count, module->model,
                     module->entry_name, module->if_malformed);
     applied.may_read = module->may_read;
     applied.may_read_count = module->may_read_count;

@@ -4,7 +4,8 @@ enum {
     DISTINCT_ELEMENTS = 4, /* a longer array repeats its objects */
     TEXTURE_SIZE = 16,
     TEXTURE_LAYERS = 4,
-    BUFFER_TEXELS = 256
+    BUFFER_TEXELS = 256,
+    SPARE_BYTES = 1 << 16 /* past the end of a storage buffer that can be written */
 };
 
 struct descriptor {
@@ -33,21 +34,59 @@ static size_t block_size(const struct plan *plan, uint32_t index)
     return largest;
 }
 
+static bool holds_floats(const struct module *module, const uint32_t *type)
+{
+    type = strip_arrays(module, type);
+    for (uint32_t i = 0; i < member_count(module, type); i++)
+        if (holds_floats(module, member_type(module, type, i)))
+            return true;
+    return opcode_of(type) == SpvOpTypeFloat;
+}
+
+/* Whether the instruction casts or packs floats into integers. */
+static bool hides_floats(const struct module *module, const uint32_t *inst)
+{
+    uint32_t source = opcode_of(inst) == SpvOpBitcast ? 3 : opcode_of(inst) == SpvOpExtInst ? 5 : 0;
+    return source && source < length_of(inst) &&
+           opcode_of(operand_of(module, inst, 1)) != SpvOpTypeVoid &&
+           !holds_floats(module, operand_of(module, inst, 1)) &&
+           holds_floats(module, operand_of(module, operand_of(module, inst, source), 1));
+}
+
+/* Words are compared exactly where no float can reach them. */
+static struct format block_format(const struct plan *plan, uint32_t index)
+{
+    for (size_t i = 0; i < plan->original->stage_count && plan->bindings.at[index].writable; i++) {
+        const struct module *module = &plan->original->stages[i];
+        EACH_INSTRUCTION (inst, module)
+            if (hides_floats(module, inst))
+                return word_format;
+        for (size_t j = 0; j < module->variables.count; j++)
+            if (find_binding(&plan->bindings, module, module->variables.at[j]) == index &&
+                holds_floats(module, pointee_of(module, module->variables.at[j])))
+                return word_format;
+    }
+    return (struct format){VK_FORMAT_UNDEFINED, ENCODING_INTEGER, 1, 4};
+}
+
 static struct descriptor make_block(struct resources *resources, uint32_t index)
 {
     struct device *device = resources->device;
     const struct binding *binding = &resources->plan->bindings.at[index];
     struct block block = {binding->module, binding->type, .repeats = 1};
+    size_t spare = binding->writable ? SPARE_BYTES : 0;
     block.buffer =
-        create_buffer(device, block_size(resources->plan, index),
+        create_buffer(device, block_size(resources->plan, index) + spare,
                       VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+    block.buffer.size -= spare;
     APPEND(device->verification, resources->blocks, block);
     size_t range = block.buffer.size;
     if (binding->kind == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER &&
         range > device->properties.limits.maxUniformBufferRange)
         range = device->properties.limits.maxUniformBufferRange;
-    return (struct descriptor){.buffer = {block.buffer.handle, 0, range},
-                               .contents = {.buffer = block.buffer, word_format}};
+    return (struct descriptor){
+        .buffer = {block.buffer.handle, 0, range},
+        .contents = {.buffer = block.buffer, block_format(resources->plan, index)}};
 }
 
 static struct descriptor make_texel_buffer(struct resources *resources,
@@ -244,10 +283,29 @@ void create_descriptors(struct resources *resources, struct observer *observer)
                         name_of(binding->module, binding->variable[2]), binding->set,
                         binding->number, j);
             write_descriptor(resources, i, j, binding->kind, descriptor);
+            struct storage_range range = {i, j, descriptor->contents.buffer};
+            if (binding->writable && binding->kind == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER)
+                APPEND(observer->verification, resources->storage_ranges, range);
         }
     }
     resources->controls = create_buffer(resources->device, 16, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT);
     write_descriptor(
         resources, (uint32_t)bindings->count, 0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
         &(struct descriptor){.buffer = {resources->controls.handle, 0, VK_WHOLE_SIZE}});
+}
+
+void set_past_the_end(struct resources *resources, uint32_t word)
+{
+    if (!word && !resources->past_the_end)
+        return;
+    resources->past_the_end = word;
+    for (size_t i = 0; i < resources->storage_ranges.count; i++) {
+        const struct storage_range *range = &resources->storage_ranges.at[i];
+        size_t size = range->buffer.size + (word ? SPARE_BYTES : 0);
+        for (size_t at = range->buffer.size; at < size; at += sizeof word)
+            store_integer(range->buffer.bytes + at, sizeof word, word);
+        write_descriptor(resources, range->binding, range->element,
+                         VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                         &(struct descriptor){.buffer = {range->buffer.handle, 0, size}});
+    }
 }

@@ -6,4 +6,10 @@
 
 void create_descriptors(struct resources *resources, struct observer *observer);
 
+/*
+ * With a `word` other than 0, each writable buffer becomes longer, and the added part repeats that
+ * word. This changes the results that come of reading out of bounds.
+ */
+void set_past_the_end(struct resources *resources, uint32_t word);
+
 #endif

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "verify/draw/descriptors.h"
+
 struct scene *create_scene(struct device *device, const struct side *original,
                            const spvlto_state *state)
 {
@@ -15,7 +17,8 @@ struct scene *create_scene(struct device *device, const struct side *original,
 
     begin_commands(device);
     create_resources(&scene->resources, &scene->observer);
-    create_target(&scene->target, &scene->resources, &scene->observer);
+    if (scene->plan.bind_point == VK_PIPELINE_BIND_POINT_GRAPHICS)
+        create_target(&scene->target, &scene->resources, &scene->observer);
     must(device, run_commands(device), "prepare its images");
     return scene;
 }
@@ -36,6 +39,16 @@ static void record_draw(const struct scene *scene, struct random *random)
     vkCmdDraw(device->commands, scene->plan.vertex_count, copies, first_vertex, first_instance);
 }
 
+static void record_dispatch(const struct scene *scene, VkPipeline pipeline)
+{
+    const struct device *device = scene->device;
+    const uint32_t *groups = scene->plan.dispatch.groups;
+    full_barrier(device);
+    vkCmdBindPipeline(device->commands, scene->plan.bind_point, pipeline);
+    vkCmdDispatch(device->commands, groups[0], groups[1], groups[2]);
+    full_barrier(device);
+}
+
 VkResult draw(struct scene *scene, VkPipeline pipeline, struct round round,
               const struct snapshot *result)
 {
@@ -44,15 +57,22 @@ VkResult draw(struct scene *scene, VkPipeline pipeline, struct round round,
     struct controls controls = {round.force_position, (float)(1 + round.nudge)};
     memcpy(scene->resources.controls.bytes, &controls, sizeof controls);
     fill_resources(&scene->resources, &random);
+    set_past_the_end(&scene->resources, round.past_the_end);
     fill_inputs(&scene->inputs, &scene->plan, &random);
 
     begin_commands(device);
     upload_resources(&scene->resources);
-    begin_target(&scene->target, pipeline);
     bind_resources(&scene->resources);
-    if (!round.draws_nothing)
-        record_draw(scene, &random);
-    end_target(&scene->target);
+    if (scene->plan.bind_point == VK_PIPELINE_BIND_POINT_GRAPHICS) {
+        begin_target(&scene->target, pipeline);
+        if (!round.draws_nothing)
+            record_draw(scene, &random);
+        end_target(&scene->target);
+    } else if (!round.draws_nothing) {
+        record_dispatch(scene, pipeline);
+    } else {
+        full_barrier(device);
+    }
     download_resources(&scene->resources);
     full_barrier(device);
     VkResult status = run_commands(device);

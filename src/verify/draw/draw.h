@@ -19,7 +19,8 @@ struct scene *create_scene(struct device *device, const struct side *original,
 
 struct round {
     uint64_t seed;
-    double nudge; /* see struct random */
+    double nudge;          /* see struct random */
+    uint32_t past_the_end; /* see set_past_the_end() */
     bool force_position;
     bool draws_nothing; /* to see the background */
 };

@@ -89,6 +89,7 @@ static const struct {
 };
 
 enum {
+    CAPABILITY_TENSORS = 4174,
     CAPABILITY_ABORT = 5120,
     CAPABILITY_DESCRIPTOR_HEAP = 5128
 };
@@ -102,6 +103,8 @@ static const struct {
     {SpvCapabilityFragmentShadingRateKHR, "variable shading rates"},
     {SpvCapabilityFragmentDensityEXT, "fragment density maps"},
     {SpvCapabilityFragmentFullyCoveredEXT, "conservative rasterization"},
+    {CAPABILITY_TENSORS, "tensors"},
+    {SpvCapabilityCooperativeMatrixKHR, "cooperative matrices"},
     {CAPABILITY_ABORT, "shader aborts"},
     {CAPABILITY_DESCRIPTOR_HEAP, "descriptor heaps"},
 };

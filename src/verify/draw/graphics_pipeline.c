@@ -12,7 +12,7 @@ load_stage(const struct scene *scene, const struct module *module, const struct 
     VkShaderModule *shader = &own(device, VK_OBJECT_TYPE_SHADER_MODULE)->shader;
     must(device, vkCreateShaderModule(device->handle, &info, NULL, shader), "load a module");
     return (VkPipelineShaderStageCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                             .stage = stage_flag(module->kind), .module = *shader,
+                                             .stage = model_flag(module->model), .module = *shader,
                                              .pName = module->entry_name};
 }
 
@@ -118,6 +118,16 @@ static VkResult create_pipeline(const struct scene *scene,
                                      pipeline);
 }
 
+static VkResult create_compute_pipeline(const struct scene *scene,
+                                        const VkPipelineShaderStageCreateInfo *stage,
+                                        VkPipeline *pipeline)
+{
+    VkComputePipelineCreateInfo info = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                        .stage = *stage, .layout = scene->resources.layout};
+    return vkCreateComputePipelines(scene->device->handle, VK_NULL_HANDLE, 1, &info, NULL,
+                                    pipeline);
+}
+
 struct compiled compile_side(const struct scene *scene, const struct side *side,
                              const struct poison *poison, bool as_points)
 {
@@ -131,7 +141,9 @@ struct compiled compile_side(const struct scene *scene, const struct side *side,
         stages[i] = load_stage(scene, module, &code);
     }
     VkPipeline *pipeline = &own(scene->device, VK_OBJECT_TYPE_PIPELINE)->pipeline;
-    compiled.status = create_pipeline(scene, stages, as_points, pipeline);
+    compiled.status = scene->plan.bind_point == VK_PIPELINE_BIND_POINT_COMPUTE
+                          ? create_compute_pipeline(scene, stages, pipeline)
+                          : create_pipeline(scene, stages, as_points, pipeline);
     compiled.handle = *pipeline;
     return compiled;
 }

@@ -129,11 +129,32 @@ static void plan_attachments(struct plan *plan, const struct module *fragment,
     }
 }
 
+static void plan_workgroups(const struct device *device, struct plan *plan,
+                            const struct module *module)
+{
+    const VkPhysicalDeviceLimits *limits = &device->properties.limits;
+    plan->bind_point = VK_PIPELINE_BIND_POINT_COMPUTE;
+    plan->dispatch = plan_dispatch(module);
+    uint64_t invocations = 1;
+    for (size_t axis = 0; axis < AXES; axis++) {
+        invocations *= plan->dispatch.size[axis];
+        if (plan->dispatch.size[axis] > limits->maxComputeWorkGroupSize[axis] ||
+            invocations > limits->maxComputeWorkGroupInvocations)
+            conclude(module->verification, VERDICT_UNSUPPORTED,
+                     "the device lacks workgroups of this size");
+    }
+}
+
 static void plan_stage(const struct device *device, struct plan *plan, const struct module *module)
 {
     varying_list inputs = list_varyings(module, SpvStorageClassInput);
     require_features(&device->features, module);
-    plan->stages |= stage_flag(module->kind);
+    if (!is_graphics(module) && module->kind != SPVLTO_STAGE_COMPUTE)
+        conclude(module->verification, VERDICT_UNSUPPORTED, "the tool lacks %s stages",
+                 model_word(module->model));
+    plan->stages |= model_flag(module->model);
+    if (module->kind == SPVLTO_STAGE_COMPUTE)
+        plan_workgroups(device, plan, module);
     if (find_builtin(&inputs, SpvBuiltInViewIndex) && plan->layers == 1) {
         plan->layers = 2;
         plan->view_mask = 3;
@@ -148,6 +169,7 @@ struct plan make_plan(const struct device *device, const struct side *original,
 {
     struct plan plan = {
         .original = original,
+        .bind_point = VK_PIPELINE_BIND_POINT_GRAPHICS,
         .polygon_mode = state->polygon_mode == SPVLTO_POLYGON_MODE_LINE    ? VK_POLYGON_MODE_LINE
                         : state->polygon_mode == SPVLTO_POLYGON_MODE_POINT ? VK_POLYGON_MODE_POINT
                                                                            : VK_POLYGON_MODE_FILL,

@@ -4,6 +4,7 @@
 
 #include "verify/draw/device.h"
 #include "verify/read/bindings.h"
+#include "verify/read/dispatch.h"
 #include "verify/read/interface.h"
 
 enum {
@@ -24,6 +25,8 @@ struct plan {
     const struct side *original;
     binding_list bindings;
     VkShaderStageFlags stages;
+    VkPipelineBindPoint bind_point;
+    struct dispatch dispatch; /* of a compute stage */
     varying_list attributes;
 
     VkPrimitiveTopology topology;

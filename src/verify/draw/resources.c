@@ -13,7 +13,7 @@ static void create_layout(struct resources *resources)
         VERIFICATION_NEW(device->verification, VkDescriptorPoolSize, count);
     struct binding controls = {.kind = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
                                .count = 1,
-                               .stages = stage_flag(last_geometry_stage(plan->original)->kind)};
+                               .stages = model_flag(last_geometry_stage(plan->original)->model)};
     for (uint32_t i = 0; i < count; i++) {
         const struct binding *binding = i + 1 < count ? &plan->bindings.at[i] : &controls;
         slots[i] =
@@ -109,7 +109,7 @@ void upload_resources(const struct resources *resources)
 void bind_resources(const struct resources *resources)
 {
     VkCommandBuffer commands = resources->device->commands;
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, resources->layout, 0, 1,
+    vkCmdBindDescriptorSets(commands, resources->plan->bind_point, resources->layout, 0, 1,
                             &resources->set, 0, NULL);
     if (resources->push_constants.size)
         vkCmdPushConstants(commands, resources->layout, resources->plan->stages, 0,

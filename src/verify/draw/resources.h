@@ -17,12 +17,20 @@ struct controls {
     float position_scale;
 };
 
+/* A storage buffer's descriptor. Its memory goes on past `buffer.size`. */
+struct storage_range {
+    uint32_t binding, element;
+    struct buffer buffer;
+};
+
 struct resources {
     struct device *device;
     const struct plan *plan;
     LIST(struct block) blocks;
     LIST(struct image) images;
     LIST(struct texel_buffer) texel_buffers;
+    LIST(struct storage_range) storage_ranges;
+    uint32_t past_the_end; /* see set_past_the_end() */
     struct heap heap;
     struct buffer push_constants; /* in host memory only; empty if there are none */
     struct buffer controls;

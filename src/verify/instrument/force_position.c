@@ -1,23 +1,11 @@
 #include "verify/instrument/force_position.h"
 
-#include "verify/read/formats.h"
-
-#define VALUE(op, type, ...) emit_value(editor, &editor->code, SpvOp##op, type, WORDS(__VA_ARGS__))
-
-static uint32_t float_constant(const struct forcer *forcer, double value)
-{
-    uint32_t bits = 0;
-    store_float(&bits, sizeof bits, value);
-    return emit_value(forcer->editor, &forcer->editor->globals, SpvOpConstant, forcer->float_type,
-                      &bits, 1);
-}
-
 static uint32_t vec4_constant(const struct forcer *forcer, double x, double y, double z, double w)
 {
     const double values[] = {x, y, z, w};
     uint32_t parts[4];
     for (int i = 0; i < 4; i++)
-        parts[i] = float_constant(forcer, values[i]);
+        parts[i] = float_constant(forcer->editor, values[i]);
     return emit_value(forcer->editor, &forcer->editor->globals, SpvOpConstantComposite,
                       forcer->vec4_type, parts, 4);
 }
@@ -124,7 +112,7 @@ static uint32_t forced(const struct forcer *forcer, uint32_t position, uint32_t 
     uint32_t scale_at =
         member_pointer(editor, SpvStorageClassUniform, forcer->float_type, forcer->controls, 1);
     uint32_t scale = VALUE(Load, forcer->float_type, scale_at);
-    uint32_t one = float_constant(forcer, 1);
+    uint32_t one = float_constant(forcer->editor, 1);
     uint32_t scales = VALUE(CompositeConstruct, vec4, scale, scale, one, one);
     return VALUE(FMul, vec4, chosen, scales);
 }
@@ -150,11 +138,6 @@ static void force_output(const struct forcer *forcer, const uint32_t *inst)
     }
 }
 
-static bool is_chain(const uint32_t *inst)
-{
-    return opcode_of(inst) == SpvOpAccessChain || opcode_of(inst) == SpvOpInBoundsAccessChain;
-}
-
 /* A mesh stage cannot read its outputs, so each store of a whole position is changed instead. */
 static bool force_mesh_store(struct forcer *forcer, const uint32_t *store)
 {
@@ -162,10 +145,10 @@ static bool force_mesh_store(struct forcer *forcer, const uint32_t *store)
     const struct module *module = editor->module;
     const uint32_t *chain = operand_of(module, store, 1);
     const uint32_t *root = chain;
-    while (is_chain(root) && operand_of(module, root, 3) < root)
+    while (is_access_chain(root) && operand_of(module, root, 3) < root)
         root = operand_of(module, root, 3);
     bool in_block = forcer->position.member != NONE;
-    bool is_direct = is_chain(chain) && chain[3] == root[2];
+    bool is_direct = is_access_chain(chain) && chain[3] == root[2];
     if (root != forcer->position.variable ||
         (in_block && is_direct && length_of(chain) > 5 &&
          word_of(operand_of(module, chain, 5), 3) != forcer->position.member))

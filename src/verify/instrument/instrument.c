@@ -1,6 +1,7 @@
 #include "verify/instrument/instrument.h"
 
 #include "verify/instrument/force_position.h"
+#include "verify/instrument/workgroup.h"
 
 struct instrumenter {
     struct editor editor;
@@ -9,6 +10,7 @@ struct instrumenter {
     const binding_list *bindings;
     bool forces;
     bool in_entry_point;
+    uint32_t shared_poisoner;   /* a function, or 0 */
     const uint32_t *body_start; /* the instruction after which the entry point's work begins */
 };
 
@@ -125,11 +127,15 @@ static void edit_code(struct instrumenter *instrumenter, const uint32_t *inst)
 
     if (!poison_instruction(&instrumenter->poisoner, inst, true) &&
         !wrap_descriptor_index(instrumenter, inst) && !drop_unindexed_primitives(editor, inst) &&
+        !confine_indices(&instrumenter->poisoner, inst) &&
+        !mirror_invocation(&instrumenter->poisoner, inst) &&
         !(instrumenter->forces &&
           force_position_at(&instrumenter->forcer, inst, instrumenter->in_entry_point)))
         copy_instruction(editor, &editor->code, inst);
-    if (inst == instrumenter->body_start)
+    if (inst == instrumenter->body_start) {
         poison_privates(&instrumenter->poisoner);
+        instrumenter->shared_poisoner = call_shared_poisoner(&instrumenter->poisoner);
+    }
     if (inst == instrumenter->body_start || opcode_of(inst) == SpvOpEmitVertex)
         poison_outputs(&instrumenter->poisoner, inst == instrumenter->body_start);
 }
@@ -168,10 +174,7 @@ static word_list assemble(const struct instrumenter *instrumenter)
     EACH_INSTRUCTION (inst, module)
         if (comes_before_globals(opcode_of(inst)))
             edit_preamble(instrumenter, &words, inst);
-    const word_list *sections[] = {&editor->decorations, &editor->globals, &editor->code};
-    for (size_t i = 0; i < sizeof sections / sizeof *sections; i++)
-        for (size_t j = 0; j < sections[i]->count; j++)
-            APPEND(module->verification, words, sections[i]->at[j]);
+    append_sections(editor, &words);
     return words;
 }
 
@@ -195,6 +198,8 @@ struct instrumented instrument(const struct module *module, const binding_list *
                  !poison_instruction(&instrumenter.poisoner, inst, false))
             copy_instruction(editor, &editor->globals, inst);
     }
+    if (instrumenter.shared_poisoner)
+        define_shared_poisoner(&instrumenter.poisoner, instrumenter.shared_poisoner);
     return (struct instrumented){assemble(&instrumenter),
                                  instrumenter.forces && !instrumenter.forcer.misses_a_store};
 }

@@ -3,7 +3,8 @@
 #include "verify/read/formats.h"
 
 enum {
-    MAX_POISONED_MEMBERS = 512
+    MAX_POISONED_MEMBERS = 512,
+    POISON_LEVEL = 7 /* times the poison's integer, so that each poison tessellates differently */
 };
 
 static bool has_arithmetic(const struct module *module, const uint32_t *scalar)
@@ -29,8 +30,7 @@ static uint32_t scalar_poison(const struct poisoner *poisoner, const uint32_t *t
                       type[2] == 64 ? 2 : 1);
 }
 
-/* 0 where the type has no constants. */
-static uint32_t poison_of(const struct poisoner *poisoner, const uint32_t *type)
+uint32_t poison_of(const struct poisoner *poisoner, const uint32_t *type)
 {
     struct editor *editor = poisoner->editor;
     const struct module *module = editor->module;
@@ -110,6 +110,27 @@ static bool starts_user_variable(const varying_list *outputs, size_t i)
            (i == 0 || outputs->at[i].variable != outputs->at[i - 1].variable);
 }
 
+/* A stage that never writes these levels may not declare them either. */
+static void poison_levels(const struct poisoner *poisoner, const varying_list *outputs,
+                          uint32_t builtin, uint32_t count)
+{
+    struct editor *editor = poisoner->editor;
+    const struct varying *declared = find_builtin(outputs, builtin);
+    if (declared && (has_initializer(declared->variable) || declared->member != NONE))
+        return;
+    uint32_t type = type_id(editor, SpvOpTypeFloat, WORDS(32));
+    uint32_t levels =
+        declared ? declared->variable[2]
+                 : add_variable(editor, SpvStorageClassOutput, array_type(editor, type, count), 0);
+    if (!declared) {
+        DECORATE(levels, SpvDecorationBuiltIn, builtin);
+        DECORATE(levels, SpvDecorationPatch);
+    }
+    uint32_t level = float_constant(editor, POISON_LEVEL * poisoner->poison->integer);
+    for (uint32_t i = 0; i < count; i++)
+        STATEMENT(Store, member_pointer(editor, SpvStorageClassOutput, type, levels, i), level);
+}
+
 /* Each invocation poisons its own vertex and the patch, and then waits for the others. */
 static void poison_control_outputs(const struct poisoner *poisoner, const varying_list *outputs)
 {
@@ -134,6 +155,8 @@ static void poison_control_outputs(const struct poisoner *poisoner, const varyin
         if (constant)
             emit(editor, &editor->code, SpvOpStore, WORDS(pointer, constant));
     }
+    poison_levels(poisoner, outputs, SpvBuiltInTessLevelOuter, 4);
+    poison_levels(poisoner, outputs, SpvBuiltInTessLevelInner, 2);
     uint32_t barrier[] = {SpvScopeWorkgroup, SpvScopeInvocation, SpvMemorySemanticsMaskNone};
     for (int i = 0; i < 3; i++)
         barrier[i] = uint_constant(editor, barrier[i]);
@@ -141,8 +164,8 @@ static void poison_control_outputs(const struct poisoner *poisoner, const varyin
 }
 
 /*
- * Builtins other than Position get no poison, since merely writing them changes the draw. Nor does
- * a mesh stage, which may write only the vertices that it has announced.
+ * Builtins other than Position and the tessellation levels get no poison, since merely writing them
+ * changes the draw. Nor does a mesh stage, which may write only the vertices that it has announced.
  */
 void poison_outputs(const struct poisoner *poisoner, bool at_start)
 {

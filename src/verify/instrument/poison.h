@@ -11,6 +11,7 @@
 struct poison {
     double real;
     uint32_t integer; /* its lowest bit is the boolean */
+    bool mirrors;     /* see workgroup.h */
 };
 
 struct poisoner {
@@ -18,6 +19,9 @@ struct poisoner {
     const struct poison *poison;
     uint32_t *constants; /* by type id */
 };
+
+/* A constant of that type, or 0 where the type has none. */
+uint32_t poison_of(const struct poisoner *poisoner, const uint32_t *type);
 
 /* Emits a poisoned form of an OpUndef or a local variable. Returns false for anything else. */
 bool poison_instruction(const struct poisoner *poisoner, const uint32_t *inst, bool in_function);

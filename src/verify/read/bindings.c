@@ -1,19 +1,5 @@
 #include "verify/read/bindings.h"
 
-VkShaderStageFlagBits stage_flag(spvlto_stage_kind kind)
-{
-    static const VkShaderStageFlagBits flags[] = {
-        [SPVLTO_STAGE_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT,
-        [SPVLTO_STAGE_TESS_CONTROL] = VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
-        [SPVLTO_STAGE_TESS_EVALUATION] = VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
-        [SPVLTO_STAGE_GEOMETRY] = VK_SHADER_STAGE_GEOMETRY_BIT,
-        [SPVLTO_STAGE_TASK] = VK_SHADER_STAGE_TASK_BIT_EXT,
-        [SPVLTO_STAGE_MESH] = VK_SHADER_STAGE_MESH_BIT_EXT,
-        [SPVLTO_STAGE_FRAGMENT] = VK_SHADER_STAGE_FRAGMENT_BIT,
-    };
-    return flags[kind];
-}
-
 static uint32_t hash_type(const struct module *module, const uint32_t *type)
 {
     uint32_t op = opcode_of(type);
@@ -66,7 +52,7 @@ static struct binding describe(const struct module *module, const uint32_t *vari
         .count = opcode_of(declared) == SpvOpTypeRuntimeArray ? RUNTIME_DESCRIPTORS
                  : is_array(declared)                         ? member_count(module, declared)
                                                               : 1,
-        .stages = stage_flag(module->kind),
+        .stages = model_flag(module->model),
     };
     bool is_combined = opcode_of(binding.type) == SpvOpTypeSampledImage;
     if (is_combined)
@@ -130,7 +116,7 @@ static VkShaderStageFlags promised_stages(const struct side *original,
     for (size_t i = 0; i < original->stage_count; i++)
         if (binding->kind == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER &&
             may_read(&original->stages[i], resource))
-            stages |= stage_flag(original->stages[i].kind);
+            stages |= model_flag(original->stages[i].model);
     return stages;
 }
 

@@ -38,6 +38,4 @@ binding_list list_bindings(const struct side *original);
 uint32_t find_binding(const binding_list *bindings, const struct module *module,
                       const uint32_t *variable);
 
-VkShaderStageFlagBits stage_flag(spvlto_stage_kind kind);
-
 #endif

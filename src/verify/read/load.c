@@ -33,16 +33,51 @@ static struct file_contents read_file(struct verification *verification, const c
     return (struct file_contents){.bytes = kept, .size = read.size};
 }
 
+static struct file_contents read_words(struct verification *verification, const char *path,
+                                       enum verdict_kind if_malformed)
+{
+    struct file_contents contents = read_file(verification, path, if_malformed);
+    if (contents.size % sizeof(uint32_t) != 0)
+        conclude(verification, if_malformed,
+                 "%s: not a SPIR-V module: its size is not a multiple of 4", path);
+    return contents;
+}
+
+entry_list list_entry_points(struct verification *verification, const char *path)
+{
+    struct file_contents contents = read_words(verification, path, VERDICT_UNSUPPORTED);
+    struct module module = module_index(verification, path, contents.bytes,
+                                        contents.size / sizeof(uint32_t), VERDICT_UNSUPPORTED);
+    entry_list entries = {0};
+    EACH_INSTRUCTION (inst, &module) {
+        if (opcode_of(inst) != SpvOpEntryPoint)
+            continue;
+        struct lone_entry entry = {path, .model = word_of(inst, 1), string_of(&module, inst, 3)};
+        APPEND(verification, entries, entry);
+    }
+    if (entries.count == 0)
+        module_reject(&module, "the module has no entry point");
+    return entries;
+}
+
+struct side *load_lone(struct verification *verification, const char *path,
+                       const struct lone_entry *entry, enum verdict_kind if_malformed)
+{
+    struct file_contents contents = read_words(verification, path, if_malformed);
+    struct side *side = VERIFICATION_NEW(verification, struct side, 1);
+    side->stages[side->stage_count++] =
+        module_open(verification, path, contents.bytes, contents.size / sizeof(uint32_t),
+                    entry->model, entry->name, if_malformed);
+    return side;
+}
+
 static struct module read_module(struct verification *verification, const struct stage *stage,
                                  enum verdict_kind if_malformed)
 {
-    struct file_contents contents = read_file(verification, stage->module, if_malformed);
-    if (contents.size % sizeof(uint32_t) != 0)
-        conclude(verification, if_malformed,
-                 "%s: not a SPIR-V module: its size is not a multiple of 4", stage->module);
+    struct file_contents contents = read_words(verification, stage->module, if_malformed);
     struct module module =
         module_open(verification, stage->module, contents.bytes, contents.size / sizeof(uint32_t),
-                    stage->kind, stage->entry, if_malformed);
+                    model_of_kind(stage->kind), stage->entry, if_malformed);
     module.may_read = stage->may_read;
     module.may_read_count = stage->may_read_count;
     return module;
@@ -53,6 +88,8 @@ static bool can_form_pipeline(const struct side *side)
     bool has_vertex = stage_of(side, SPVLTO_STAGE_VERTEX);
     bool has_control = stage_of(side, SPVLTO_STAGE_TESS_CONTROL);
     bool has_evaluation = stage_of(side, SPVLTO_STAGE_TESS_EVALUATION);
+    if (stage_of(side, SPVLTO_STAGE_COMPUTE))
+        return side->stage_count == 1;
     if (stage_of(side, SPVLTO_STAGE_MESH))
         return side->stages[0].kind >= SPVLTO_STAGE_TASK;
     return has_vertex && has_control == has_evaluation && !stage_of(side, SPVLTO_STAGE_TASK);
@@ -89,7 +126,7 @@ const struct side *load_original(struct verification *verification, const struct
     if (!can_form_pipeline(side))
         conclude(verification, VERDICT_UNSUPPORTED,
                  "these stages form no pipeline; it needs a vertex or a mesh stage, and both "
-                 "tessellation stages or neither");
+                 "tessellation stages or neither, or else a compute stage alone");
     return side;
 }
 
@@ -140,7 +177,7 @@ static stage_list stages_by_file_name(struct verification *verification, const c
                                       const struct side *original)
 {
     stage_list stages = {0};
-    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++) {
+    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_COMPUTE; kind++) {
         const struct module *counterpart = stage_of(original, kind);
         const char *path =
             storage_printf(&verification->storage, "%s/%s.spv", folder, stage_abbreviation(kind));

@@ -17,4 +17,20 @@ const struct side *load_original(struct verification *verification, const struct
 const struct side *load_optimized(struct verification *verification, const char *folder,
                                   const struct side *original);
 
+/* One entry point of a module that is checked without a manifest. */
+struct lone_entry {
+    const char *path, *replacement;
+    uint32_t model;
+    const char *name;
+};
+
+typedef LIST(struct lone_entry) entry_list;
+
+/* Leaves each `replacement` to the caller. */
+entry_list list_entry_points(struct verification *verification, const char *path);
+
+/* A side of one stage: that entry point of the module at `path`. */
+struct side *load_lone(struct verification *verification, const char *path,
+                       const struct lone_entry *entry, enum verdict_kind if_malformed);
+
 #endif

@@ -60,41 +60,25 @@ static void index_instructions(struct module *module)
     }
 }
 
-static spvlto_stage_kind kind_of_model(uint32_t model)
-{
-    static const uint32_t models[] = {
-        [SPVLTO_STAGE_VERTEX] = SpvExecutionModelVertex,
-        [SPVLTO_STAGE_TESS_CONTROL] = SpvExecutionModelTessellationControl,
-        [SPVLTO_STAGE_TESS_EVALUATION] = SpvExecutionModelTessellationEvaluation,
-        [SPVLTO_STAGE_GEOMETRY] = SpvExecutionModelGeometry,
-        [SPVLTO_STAGE_TASK] = SpvExecutionModelTaskEXT,
-        [SPVLTO_STAGE_MESH] = SpvExecutionModelMeshEXT,
-        [SPVLTO_STAGE_FRAGMENT] = SpvExecutionModelFragment,
-    };
-    for (int kind = SPVLTO_STAGE_VERTEX; kind <= SPVLTO_STAGE_FRAGMENT; kind++)
-        if (models[kind] == model)
-            return (spvlto_stage_kind)kind;
-    return SPVLTO_STAGE_ANY;
-}
-
-static void choose_entry_point(struct module *module, spvlto_stage_kind kind, const char *entry)
+static void choose_entry_point(struct module *module, uint32_t model, const char *entry)
 {
     EACH_INSTRUCTION (inst, module) {
         if (opcode_of(inst) != SpvOpEntryPoint)
             continue;
         spvlto_stage_kind own = kind_of_model(word_of(inst, 1));
         const char *name = string_of(module, inst, 3);
-        if (own == SPVLTO_STAGE_ANY || (kind != SPVLTO_STAGE_ANY && kind != own) ||
+        if ((model == NONE ? own == SPVLTO_STAGE_ANY : model != word_of(inst, 1)) ||
             (entry && strcmp(entry, name) != 0))
             continue;
         if (module->entry_point)
             module_reject(module, "several entry points fit; name one in the manifest");
         module->entry_point = inst;
         module->entry_name = name;
+        module->model = inst[1];
         module->kind = own;
     }
     if (!module->entry_point)
-        module_reject(module, "no graphics entry point of that stage and name");
+        module_reject(module, "no entry point of that stage and name");
 }
 
 /* Before SPIR-V 1.4, the entry point lists only its inputs and outputs. */
@@ -109,14 +93,21 @@ static bool may_use(const struct module *module, const uint32_t *variable)
            storage != SpvStorageClassOutput && storage != SpvStorageClassFunction;
 }
 
-struct module module_open(struct verification *verification, const char *path,
-                          const uint32_t *words, size_t word_count, spvlto_stage_kind kind,
-                          const char *entry, enum verdict_kind if_malformed)
+struct module module_index(struct verification *verification, const char *path,
+                           const uint32_t *words, size_t word_count, enum verdict_kind if_malformed)
 {
     struct module module = {verification, path, if_malformed, words, .word_count = word_count};
     read_header(&module);
     index_instructions(&module);
-    choose_entry_point(&module, kind, entry);
+    return module;
+}
+
+struct module module_open(struct verification *verification, const char *path,
+                          const uint32_t *words, size_t word_count, uint32_t model,
+                          const char *entry, enum verdict_kind if_malformed)
+{
+    struct module module = module_index(verification, path, words, word_count, if_malformed);
+    choose_entry_point(&module, model, entry);
     EACH_INSTRUCTION (inst, &module) {
         uint32_t op = opcode_of(inst);
         if (op == SpvOpFunction)
@@ -159,7 +150,7 @@ const uint32_t *strip_arrays(const struct module *module, const uint32_t *type)
     return type;
 }
 
-static uint32_t default_value(const struct module *module, const uint32_t *constant)
+uint32_t default_value(const struct module *module, const uint32_t *constant)
 {
     if (opcode_of(constant) != SpvOpSpecConstantOp)
         return word_of(constant, 3);

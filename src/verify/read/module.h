@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "spvlto.h"
+#include "verify/read/stages.h"
 #include "verify/verification.h"
 
 #define NONE UINT32_MAX
@@ -44,7 +44,8 @@ struct module {
     const uint32_t **definitions; /* by id */
     instruction_list *notes;      /* by id: its names and decorations */
 
-    spvlto_stage_kind kind;
+    uint32_t model;
+    spvlto_stage_kind kind;      /* SPVLTO_STAGE_ANY for ray tracing */
     const uint32_t *entry_point; /* the OpEntryPoint */
     const char *entry_name;
     instruction_list variables; /* the global ones that the entry point may use */
@@ -62,12 +63,17 @@ struct side {
 };
 
 /*
- * `kind` may be SPVLTO_STAGE_ANY and `entry` NULL where the module leaves no doubt. A module that
+ * `model` may be NONE and `entry` NULL where the module leaves no doubt. A module that
  * cannot be read, now or by a later question, concludes the verification with `if_malformed`.
  */
 struct module module_open(struct verification *verification, const char *path,
-                          const uint32_t *words, size_t word_count, spvlto_stage_kind kind,
+                          const uint32_t *words, size_t word_count, uint32_t model,
                           const char *entry, enum verdict_kind if_malformed);
+
+/* The same, without choosing an entry point. */
+struct module module_index(struct verification *verification, const char *path,
+                           const uint32_t *words, size_t word_count,
+                           enum verdict_kind if_malformed);
 
 _Noreturn void module_reject(const struct module *module, const char *what);
 
@@ -92,6 +98,16 @@ static inline bool has_initializer(const uint32_t *variable)
     return length_of(variable) > 4;
 }
 
+static inline bool is_access_chain(const uint32_t *inst)
+{
+    return opcode_of(inst) == SpvOpAccessChain || opcode_of(inst) == SpvOpInBoundsAccessChain;
+}
+
+static inline bool is_graphics(const struct module *module)
+{
+    return module->kind >= SPVLTO_STAGE_VERTEX && module->kind <= SPVLTO_STAGE_FRAGMENT;
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
 #define EACH_INSTRUCTION(inst, module)                                                             \
     for (const uint32_t *inst = (module)->words + HEADER_WORDS;                                    \
@@ -109,6 +125,9 @@ const uint32_t *pointee_of(const struct module *module, const uint32_t *pointer)
 
 bool is_array(const uint32_t *type);
 const uint32_t *strip_arrays(const struct module *module, const uint32_t *type);
+
+/* The value of a 32-bit integer constant, with specialization constants at their defaults. */
+uint32_t default_value(const struct module *module, const uint32_t *constant);
 
 /* The members of a vector, matrix, struct or array, with specialization constants at their
  * defaults. 0 for any other type, and for a runtime array. */
