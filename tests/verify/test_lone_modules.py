@@ -138,9 +138,9 @@ class TessellationLevelTest(VerifyTest):
         )
         self.assert_verdict(manifest, word, "", "--rounds", 3)
 
-    def test_unwritten_levels_leave_nothing_to_compare(self):
+    def test_unwritten_levels_raise_no_alarm(self):
         self.check("blank", f"CHANGE(, {LEVELS})")
-        self.check("blank", f"{OUTER_LEVELS} CHANGE(, gl_TessLevelInner[0] = 5;)")
+        self.check("same", f"{OUTER_LEVELS} CHANGE(, gl_TessLevelInner[0] = 5;)")
 
     def test_a_lost_level_differs(self):
         self.check("differs", f"{OUTER_LEVELS} CHANGE(gl_TessLevelInner[0] = 5;, )")
