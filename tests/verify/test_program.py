@@ -169,7 +169,7 @@ class Inputs(VerifyTest):
 
     def test_without_a_manifest_the_entry_names_are_the_originals(self):
         self.edit("original", "frag", '%main "main"', '%main "shade"')
-        self.assert_verdict(self.manifest, "invalid", "frag.spv: no graphics entry point")
+        self.assert_verdict(self.manifest, "invalid", "frag.spv: no entry point")
         self.edit("changed", "frag", '%main "main"', '%main "shade"')
         self.assert_verdict(self.manifest, "same")
 
