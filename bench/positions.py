@@ -14,7 +14,7 @@ from pathlib import Path
 
 import sets
 from expressions import Expressions
-from spirv import STAGES
+from spirv import PRE_RASTERIZATION
 
 MAX_EXPRESSION_DEPTH = 100_000
 
@@ -22,7 +22,7 @@ MAX_EXPRESSION_DEPTH = 100_000
 def position(folder: Path) -> list[list[str]]:
     """For each component, the digests of what the last stage before rasterization stores there."""
     stage = None
-    for module in (folder / f"{name}.spv" for name in STAGES[:-1]):
+    for module in (folder / f"{name}.spv" for name in PRE_RASTERIZATION):
         stage = Expressions(module, stage) if module.exists() else stage
     return [stage.written_to(("Position", (i,))) for i in range(4)] if stage else []
 
@@ -45,7 +45,8 @@ def main() -> int:
     parser.add_argument("--spvlto", default="spvlto", help="the program that wrote it")
     args = parser.parse_args()
     sys.setrecursionlimit(MAX_EXPRESSION_DEPTH)
-    pipelines = [original for original, _ in sets.pairs(args.original, args.optimized)]
+    pairs = sets.pairs(args.original, args.optimized)
+    pipelines = [original for original, _ in pairs if "comp" not in original.stages]
     count = Counter[str]()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)

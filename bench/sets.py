@@ -10,7 +10,16 @@ from typing import Any, NamedTuple
 from spirv import STAGES, Op, Operands, instructions
 
 MANIFEST = "pipeline.json"
-STAGE_OF_MODEL = {0: "vert", 1: "tesc", 2: "tese", 3: "geom", 5364: "task", 5365: "mesh", 4: "frag"}
+STAGE_OF_MODEL = {
+    0: "vert",
+    1: "tesc",
+    2: "tese",
+    3: "geom",
+    5364: "task",
+    5365: "mesh",
+    4: "frag",
+    5: "comp",
+}
 STAGE_OF_WORD = {
     "vertex": "vert",
     "tess_control": "tesc",
@@ -19,6 +28,7 @@ STAGE_OF_WORD = {
     "task": "task",
     "mesh": "mesh",
     "fragment": "frag",
+    "compute": "comp",
 }
 
 
@@ -45,11 +55,11 @@ def read_stage(folder: Path, listed: str | dict[str, Any]) -> Stage:
     description = {"module": listed} if isinstance(listed, str) else listed
     module = folder / description["module"]
     wanted = STAGE_OF_WORD.get(description.get("stage", ""))
-    for op, args in instructions(module):
-        if op == Op.ENTRY_POINT:
-            kind, entry = entry_point(args)
-            if kind and wanted in (None, kind) and description.get("entry", entry) == entry:
-                return Stage(kind, entry, module, description)
+    entries = [entry_point(args) for op, args in instructions(module) if op == Op.ENTRY_POINT]
+    # As in spvlto, graphics comes before compute.
+    for kind, entry in sorted(entries, key=lambda each: each[0] == "comp"):
+        if kind and wanted in (None, kind) and description.get("entry", entry) == entry:
+            return Stage(kind, entry, module, description)
     raise SystemExit(f"error: {module} lacks the entry point that {folder / MANIFEST} names")
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 # The stems of a pipeline's files, in the order in which the stages run.
-STAGES = ("vert", "tesc", "tese", "geom", "task", "mesh", "frag")
+PRE_RASTERIZATION = ("vert", "tesc", "tese", "geom", "task", "mesh")
+STAGES = (*PRE_RASTERIZATION, "frag", "comp")
 HEADER_WORDS = 5
 # OpSourceContinued to OpLine, OpNoLine and OpModuleProcessed.
 DEBUG_OPS = {2, 3, 4, 5, 6, 7, 8, 317, 330}

@@ -74,7 +74,7 @@ void check_stage_sequence(struct linker *linker)
         const struct stage *stage = &linker->stages[i];
         if (ir_stage_traits(stage->kind)->is_ray_stage)
             ir_fail(blame(linker, stage), SPVLTO_ERROR_MISMATCH, SPVLTO_NO_WORD,
-                    "a %s stage cannot be linked; optimize it by itself, with spvlto-opt",
+                    "the %s stage cannot be linked; optimize it by itself, with spvlto-opt",
                     spvlto_stage_name(stage->kind));
         spvlto_stage_kind missing = missing_partner(linker, stage->kind);
         if (missing != SPVLTO_STAGE_ANY)

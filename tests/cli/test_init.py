@@ -266,8 +266,10 @@ class NoGuessing(InitTest):
 
     def test_ray_tracing_is_a_note(self):
         self.put_entry_points("sound.spv", main="MissKHR")
-        self.assert_left_out('in/sound.spv: note: skipped "main": a miss stage', "spvlto-opt")
+        self.assert_left_out('in/sound.spv: note: skipped "main": the miss stage', "spvlto-opt")
         self.assertNotIn("warning", self.messages)
+        errors = self.spvlto("in/sound.spv", "-o", "out", status=1).stderr
+        self.assertRegex(errors, "sound.spv: error: the miss stage .* spvlto-opt")
 
 
 class Command(InitTest):

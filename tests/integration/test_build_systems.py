@@ -193,13 +193,16 @@ class CMakeOutputs(BuildTestCase):
         self.project = self.project.rename(self.folder / folder)
         self.compile_sky()
         sky = "PIPELINE sky MODULES sky.vert.spv sky.frag.spv"
-        self.describe(f'{sky} EMIT_C PIPELINE "FOG=1 é" MODULES sky.vert.spv')
+        harness.glsl("comp", "void main() {}", self.project / "blur.spv")
+        blur = "PIPELINE blur MODULES blur.spv"
+        self.describe(f'{sky} {blur} EMIT_C PIPELINE "FOG=1 é" MODULES sky.vert.spv')
         self.tool("cmake", "-B", "b", "-G", generator)
         build, out = ("cmake", "--build", "b"), self.project / "b/out"
         self.tool(*build)
         harness.validate_pipeline(out / "sky")
         self.assert_idle(build, out)
-        for name in ("sky/frag.spv", "sky/pipeline.json", "sky/pipeline.h", "FOG=1 é/vert.spv"):
+        modules = ("sky/frag.spv", "blur/comp.spv", "FOG=1 é/vert.spv")
+        for name in (*modules, "sky/pipeline.json", "sky/pipeline.h"):
             (out / name).unlink()
             self.assertEqual(self.changed_by(build, out), {name})
         self.assert_idle(build, out)

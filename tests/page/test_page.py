@@ -267,6 +267,12 @@ class InChromium(fixtures.TestCase):
         self.open(self.page_of({"meshlets": stages}))
         self.assertRegex(self.browser.texts(".task")[0], f"from the payload{CROSS} .*spare unread")
 
+    def check_a_compute_pipeline(self):
+        harness.glsl("comp", "void main() {}", self.folder / "blur.spv")
+        self.open(self.page_of({"blur": ["blur.spv"]}))
+        self.assert_shows(".compute h3", "A compute stage has no outputs")
+        self.assert_shows("header p", "compute")
+
     def check_wide_scalars_and_shared_slots(self):
         harness.glsl("vert", WIDE_VERTEX, self.folder / "wide.spv")
         harness.glsl("frag", DUAL_SOURCE_FRAGMENT, self.folder / "dual.spv")

@@ -58,7 +58,7 @@ static void visit_entry_point(void *user, spvlto_stage_kind kind, const char *na
         diagnose_note(scan->diagnostics, place, "skipped \"%s\": it is no Vulkan stage", name);
     } else if (kind > LAST_STAGE_KIND) {
         diagnose_note(scan->diagnostics, place,
-                      "skipped \"%s\": a %s stage cannot be linked; optimize it with spvlto-opt",
+                      "skipped \"%s\": the %s stage cannot be linked; optimize it with spvlto-opt",
                       name, spvlto_stage_name(kind));
     } else {
         scan->module->entry_counts[kind]++;
