@@ -268,7 +268,8 @@ _Noreturn void compare_by_drawing(struct verification *verification, struct devi
 {
     device->verification = verification;
     struct specialized *defaults = VERIFICATION_NEW(verification, struct specialized, 1);
-    *defaults = specialize(comparison, 0);
+    const struct survey *survey = survey_side(comparison->original);
+    *defaults = specialize(comparison, survey, 0);
     check_workgroup_size(&defaults->original.stages[0], &defaults->optimized.stages[0]);
     struct contest contest = {
         comparison, create_scene(device, &defaults->original, &comparison->pipeline->state),
@@ -287,7 +288,7 @@ _Noreturn void compare_by_drawing(struct verification *verification, struct devi
         play_rounds(&contest, fewer_rounds);
     contest.as_points = false;
     for (contest.variant = 1; contest.variant < SPECIALIZATION_VARIANTS; contest.variant++) {
-        contest.sides = specialize(comparison, contest.variant);
+        contest.sides = specialize(comparison, survey, contest.variant);
         if (contest.sides.varied_count)
             play_rounds(&contest, fewer_rounds);
     }

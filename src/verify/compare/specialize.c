@@ -4,6 +4,11 @@
 
 #include "verify/read/formats.h"
 
+enum {
+    BLIND_VARIANTS = 2, /* in these, a constant with no landmark changes too */
+    BOOLEAN_VARIANTS = 3
+};
+
 /* The low bit of `words[0]` is a boolean's value. */
 struct setting {
     uint32_t spec_id;
@@ -69,24 +74,49 @@ static void set_given(struct setting *setting, const uint32_t *type, const spvlt
         store_integer(setting->words, sizeof setting->words, (uint64_t)integer);
 }
 
-/* Small integers are often modes, so they go up. Larger ones are often bounds, so they shrink. */
-static void set_varied(struct setting *setting, const uint32_t *type, const uint32_t *constant,
-                       uint32_t variant)
+/* Each variant takes the next landmark other than the default, and the last flips every flag. */
+static bool set_landmark(struct setting *setting, const uint32_t *type, const uint32_t *constant,
+                         const struct landmarks *landmarks, uint32_t variant)
+{
+    if (!landmarks || word_of(type, 2) != 32)
+        return false;
+    for (size_t i = 0; i < landmarks->values.count + (landmarks->flags != 0); i++) {
+        if (i == landmarks->values.count)
+            setting->words[0] = word_of(constant, 3) ^ landmarks->flags;
+        else if (opcode_of(type) == SpvOpTypeFloat)
+            store_float(setting->words, 4, landmarks->values.at[i]);
+        else
+            store_integer(setting->words, 4, (uint64_t)(int64_t)landmarks->values.at[i]);
+        if (setting->words[0] != word_of(constant, 3) && --variant == 0)
+            return true;
+    }
+    return false;
+}
+
+/*
+ * Booleans flip: all, then the odd ones, then the even ones. Small integers are often modes, so
+ * they go up. Larger ones are often bounds, so they shrink.
+ */
+static bool set_blindly(struct setting *setting, const uint32_t *type, const uint32_t *constant,
+                        uint32_t variant)
 {
     uint32_t value = word_of(constant, 3);
-    if (opcode_of(type) == SpvOpTypeBool)
-        setting->words[0] =
-            (opcode_of(constant) == SpvOpSpecConstantTrue) ^ (variant == 1 || setting->spec_id % 2);
-    else if (opcode_of(type) == SpvOpTypeFloat)
+    if (opcode_of(type) == SpvOpTypeBool) {
+        setting->words[0] = opcode_of(constant) != SpvOpSpecConstantTrue;
+        return variant == 1 || (variant <= BOOLEAN_VARIANTS && setting->spec_id % 2 != variant % 2);
+    }
+    if (opcode_of(type) == SpvOpTypeFloat)
         store_float(setting->words, word_of(type, 2) / 8 % 16, 0.6875 * variant);
     else
         setting->words[0] = value < 4     ? (value + variant) % 4
                             : value >> 31 ? variant
                                           : value - variant;
+    return variant <= BLIND_VARIANTS;
 }
 
 static setting_list choose_settings(const struct module *module, const struct stage *stage,
-                                    uint32_t variant, size_t *varied_count)
+                                    const struct survey *survey, uint32_t variant,
+                                    size_t *varied_count)
 {
     setting_list settings = {0};
     const bool *sizes = find_sizing_constants(module);
@@ -95,11 +125,13 @@ static setting_list choose_settings(const struct module *module, const struct st
         if (setting.spec_id == NONE)
             continue;
         const spvlto_constant *given = find_given(module, stage, inst);
+        const uint32_t *type = operand_of(module, inst, 1);
+        const struct landmarks *landmarks = landmarks_of(survey, module, inst[2], NONE);
         if (given)
-            set_given(&setting, operand_of(module, inst, 1), given);
-        else if (variant && !sizes[inst[2]])
-            set_varied(&setting, operand_of(module, inst, 1), inst, variant);
-        else
+            set_given(&setting, type, given);
+        else if (!variant || sizes[inst[2]] ||
+                 !(set_landmark(&setting, type, inst, landmarks, variant) ||
+                   set_blindly(&setting, type, inst, variant)))
             continue;
         *varied_count += !given;
         APPEND(module->verification, settings, setting);
@@ -134,12 +166,14 @@ static struct module apply(const struct module *module, const setting_list *sett
     return applied;
 }
 
-struct specialized specialize(const struct comparison *comparison, uint32_t variant)
+struct specialized specialize(const struct comparison *comparison, const struct survey *survey,
+                              uint32_t variant)
 {
     struct specialized result = {*comparison->original, *comparison->optimized, 0};
     for (size_t i = 0; i < result.original.stage_count; i++) {
-        setting_list settings = choose_settings(
-            &result.original.stages[i], comparison->descriptions[i], variant, &result.varied_count);
+        setting_list settings =
+            choose_settings(&comparison->original->stages[i], comparison->descriptions[i], survey,
+                            variant, &result.varied_count);
         result.original.stages[i] = apply(&result.original.stages[i], &settings);
         result.optimized.stages[i] = apply(&result.optimized.stages[i], &settings);
     }

@@ -8,15 +8,18 @@ enum {
     MAX_BLOCK_BYTES = 1 << 26
 };
 
-/* Where a value lies. The matrix layout comes from the nearest struct member around it. */
+/* Where a value lies. The matrix layout and landmarks come from the nearest struct member around
+ * it. */
 struct position {
     size_t offset;
     uint32_t matrix_stride;
     bool row_major;
+    const struct landmarks *landmarks;
 };
 
 struct filler {
     struct random *random;
+    const struct survey *survey;
     struct heap *heap;
     const struct module *module;
     uint8_t *bytes;
@@ -137,7 +140,7 @@ static void fill_matrix(const struct filler *filler, const uint32_t *type, struc
     for (uint32_t column = 0; column < member_count(filler->module, type); column++)
         for (uint32_t row = 0; row < member_count(filler->module, column_type); row++)
             store_float(filler->bytes + element_offset(at, column, row, size), size,
-                        random_matrix_element(filler->random, row == column));
+                        random_matrix_element(filler->random, row == column, at.landmarks));
 }
 
 static void fill_value(const struct filler *filler, const uint32_t *type, struct position at)
@@ -149,14 +152,17 @@ static void fill_value(const struct filler *filler, const uint32_t *type, struct
     else if (filler->cast_pointer && may_hold_address(module, type))
         store_integer(to, 8, address_for(filler, filler->cast_pointer));
     else if (opcode_of(type) == SpvOpTypeFloat)
-        store_float(to, scalar_size(type), random_float(filler->random));
+        store_float(to, scalar_size(type), random_float_near(filler->random, at.landmarks));
     else if (opcode_of(type) == SpvOpTypeInt)
-        store_integer(to, scalar_size(type), random_integer(filler->random));
+        store_integer(to, scalar_size(type), random_integer_near(filler->random, at.landmarks));
     else if (opcode_of(type) == SpvOpTypeMatrix)
         fill_matrix(filler, type, at);
     else
-        for (uint32_t i = 0, count = element_count(module, type); i < count; i++)
+        for (uint32_t i = 0, count = element_count(module, type); i < count; i++) {
+            if (opcode_of(type) == SpvOpTypeStruct)
+                at.landmarks = landmarks_of(filler->survey, module, type[1], i);
             fill_value(filler, member_type(module, type, i), position_of(module, type, i, at));
+        }
 }
 
 static const uint32_t *find_cast_pointer(const struct module *module)
@@ -170,15 +176,16 @@ static const uint32_t *find_cast_pointer(const struct module *module)
     return NULL;
 }
 
-void fill_block(struct random *random, struct heap *heap, struct block block)
+void fill_block(struct random *random, const struct survey *survey, struct heap *heap,
+                struct block block)
 {
     /*
      * The last draw may have written to the padding between members. Shaders cannot write push
      * constants.
      */
     memset(block.buffer.bytes, 0, block.buffer.handle ? block.buffer.size : 0);
-    struct filler filler = {random, heap, block.module, block.buffer.bytes,
-                            find_cast_pointer(block.module)};
+    struct filler filler = {
+        random, survey, heap, block.module, block.buffer.bytes, find_cast_pointer(block.module)};
     for (size_t i = 0; i < block.repeats; i++)
         fill_value(&filler, block.type, (struct position){i * block.stride, .matrix_stride = 16});
 }

@@ -24,7 +24,8 @@ struct heap {
 size_t size_of_type(const struct module *module, const uint32_t *type);
 
 /* Adds to the heap whatever the block points to. */
-void fill_block(struct random *random, struct heap *heap, struct block block);
+void fill_block(struct random *random, const struct survey *survey, struct heap *heap,
+                struct block block);
 
 void fill_texels(struct random *random, const struct format *format, const struct buffer *texels);
 

@@ -58,11 +58,13 @@ void fill_inputs(const struct inputs *inputs, const struct plan *plan, struct ra
             uint8_t *to = inputs->buffer.bytes + vertex +
                           (size_t)attribute->location * LOCATION_BYTES +
                           (size_t)(attribute->component % 4) * 4;
+            const struct landmarks *landmarks = landmarks_of(
+                plan->survey, &plan->original->stages[0], attribute->variable[2], NONE);
             for (uint32_t j = 0; j < attribute->count && j < 4; j++, to += size) {
                 if (attribute->kind == NUMBER_FLOAT)
-                    store_float(to, size, random_float(random));
+                    store_float(to, size, random_float_near(random, landmarks));
                 else
-                    store_integer(to, size, random_integer(random));
+                    store_integer(to, size, random_integer_near(random, landmarks));
             }
         }
     }

@@ -169,6 +169,7 @@ struct plan make_plan(const struct device *device, const struct side *original,
 {
     struct plan plan = {
         .original = original,
+        .survey = survey_side(original),
         .bind_point = VK_PIPELINE_BIND_POINT_GRAPHICS,
         .polygon_mode = state->polygon_mode == SPVLTO_POLYGON_MODE_LINE    ? VK_POLYGON_MODE_LINE
                         : state->polygon_mode == SPVLTO_POLYGON_MODE_POINT ? VK_POLYGON_MODE_POINT

@@ -6,6 +6,7 @@
 #include "verify/read/bindings.h"
 #include "verify/read/dispatch.h"
 #include "verify/read/interface.h"
+#include "verify/read/landmarks.h"
 
 enum {
     TARGET_SIZE = 32,
@@ -23,6 +24,7 @@ struct attachment_plan {
 
 struct plan {
     const struct side *original;
+    const struct survey *survey;
     binding_list bindings;
     VkShaderStageFlags stages;
     VkPipelineBindPoint bind_point;

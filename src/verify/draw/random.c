@@ -1,5 +1,7 @@
 #include "verify/draw/random.h"
 
+#include <math.h>
+
 enum integer_style {
     UP_TO_THREE,
     ZERO_OR_ONE,
@@ -80,12 +82,43 @@ double random_float(struct random *random)
     }
 }
 
+/* A lone landmark gets half of the draws, and several get more. NULL for the other draws. */
+static const double *pick_landmark(struct random *random, const struct landmarks *landmarks)
+{
+    uint32_t count = landmarks ? (uint32_t)landmarks->values.count : 0;
+    if (count == 0 || random_below(random, count > 2 ? 4 : 2) == 0)
+        return NULL;
+    return &landmarks->values.at[random_below(random, count)];
+}
+
+uint64_t random_integer_near(struct random *random, const struct landmarks *landmarks)
+{
+    const double *landmark = pick_landmark(random, landmarks);
+    uint64_t value = landmark ? (uint64_t)(int64_t)*landmark : random_integer(random);
+    if (landmarks && landmarks->flags && random_below(random, 4))
+        value ^= next(&random->state) & landmarks->flags;
+    return value;
+}
+
+double random_float_near(struct random *random, const struct landmarks *landmarks)
+{
+    const double *landmark = pick_landmark(random, landmarks);
+    if (!landmark)
+        return random_float(random);
+    /* A whole number may be a mode, which a nudge would change. */
+    return *landmark == floor(*landmark) ? *landmark : nudged(random, *landmark);
+}
+
 double random_texel(struct random *random)
 {
     return nudged(random, unit(&random->state));
 }
 
-double random_matrix_element(struct random *random, bool on_diagonal)
+double random_matrix_element(struct random *random, bool on_diagonal,
+                             const struct landmarks *landmarks)
 {
+    const double *landmark = on_diagonal ? NULL : pick_landmark(random, landmarks);
+    if (landmark)
+        return *landmark;
     return nudged(random, on_diagonal + 0.3 * (unit(&random->state) - 0.5));
 }

@@ -8,6 +8,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "verify/read/landmarks.h"
+
 struct random {
     uint64_t state;
     uint32_t integer_style, float_style;
@@ -22,9 +24,15 @@ uint32_t random_below(struct random *random, uint32_t limit);
 uint64_t random_integer(struct random *random);
 
 double random_float(struct random *random);
+
+/* As the two above, but often at one of the landmarks, which may be NULL. */
+uint64_t random_integer_near(struct random *random, const struct landmarks *landmarks);
+double random_float_near(struct random *random, const struct landmarks *landmarks);
+
 double random_texel(struct random *random);
 
-/* An element of a matrix that is close to the identity. */
-double random_matrix_element(struct random *random, bool on_diagonal);
+/* An element of a matrix that is close to the identity, but for its landmarks. */
+double random_matrix_element(struct random *random, bool on_diagonal,
+                             const struct landmarks *landmarks);
 
 #endif

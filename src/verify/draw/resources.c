@@ -90,9 +90,9 @@ void create_resources(struct resources *resources, struct observer *observer)
 void fill_resources(struct resources *resources, struct random *random)
 {
     for (size_t i = 0; i < resources->blocks.count; i++)
-        fill_block(random, &resources->heap, resources->blocks.at[i]);
+        fill_block(random, resources->plan->survey, &resources->heap, resources->blocks.at[i]);
     for (size_t i = 0; i < resources->heap.blocks.count; i++)
-        fill_block(random, &resources->heap, resources->heap.blocks.at[i]);
+        fill_block(random, resources->plan->survey, &resources->heap, resources->heap.blocks.at[i]);
     for (size_t i = 0; i < resources->images.count; i++)
         fill_texels(random, &resources->images.at[i].format, &resources->images.at[i].texels);
     for (size_t i = 0; i < resources->texel_buffers.count; i++)
