@@ -17,8 +17,6 @@ class Code(IntEnum):
 
     CONSTANT_COMPOSITE = 44
     STORE = 62
-    ACCESS_CHAIN = 65
-    IN_BOUNDS_ACCESS_CHAIN = 66
     COMPOSITE_CONSTRUCT = 80
     F_ADD = 129
     F_SUB = 131
@@ -35,6 +33,9 @@ class Code(IntEnum):
     F_LESS_EQUAL = 188
     F_GREATER_EQUAL = 190
     PHI = 245
+    LOOP_MERGE = 246
+    SELECTION_MERGE = 247
+    LABEL = 248
 
 
 # Integer arithmetic is left alone: a wrong index would make the mutant's behaviour undefined.
@@ -91,16 +92,23 @@ def location_instructions(path: Path) -> dict[int, tuple[int, int]]:
 
 
 def dropped_stores(path: Path) -> Iterator[Mutation]:
-    """Every store to an output that is left in an optimized module is one that it holds live."""
-    outputs: dict[int, int] = {}  # the variable of each pointer
     for index, (op, args) in enumerate(instructions(path)):
-        if op == Op.VARIABLE and args[2] == Storage.OUTPUT:
-            outputs[args[1]] = args[1]
-        elif op in (Code.ACCESS_CHAIN, Code.IN_BOUNDS_ACCESS_CHAIN) and args[2] in outputs:
-            outputs[args[1]] = outputs[args[2]]
-        elif op == Code.STORE and args[0] in outputs:
-            description = f"OpStore %{args[0]} %{args[1]}, to output %{outputs[args[0]]}"
-            yield Mutation(path, description, {index: []})
+        if op == Code.STORE:
+            yield Mutation(path, f"OpStore %{args[0]} %{args[1]}", {index: []})
+
+
+def dropped_guarded_stores(path: Path) -> Iterator[Mutation]:
+    """Only stores directly in an arm of an `if` or `switch`, which inputs must first reach."""
+    headers: dict[int, int] = {}  # the merge instruction of each open construct, by merge block
+    guarded = set()
+    for index, (op, args) in enumerate(instructions(path)):
+        if op in (Code.LOOP_MERGE, Code.SELECTION_MERGE):
+            headers[args[0]] = op
+        elif op == Code.LABEL:
+            headers.pop(args[0], None)
+        elif next(reversed(headers.values()), None) == Code.SELECTION_MERGE:
+            guarded.add(index)
+    return (drop for drop in dropped_stores(path) if guarded.issuperset(drop.replacements))
 
 
 def swapped_locations(path: Path) -> Iterator[Mutation]:
@@ -181,6 +189,7 @@ def flattened_varyings(path: Path) -> Iterator[Mutation]:
 
 KINDS: dict[str, Callable[[Path], Iterator[Mutation]]] = {
     "store": dropped_stores,
+    "guarded": dropped_guarded_stores,
     "swap": swapped_locations,
     "constant": changed_constants,
     "operator": changed_operators,

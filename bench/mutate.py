@@ -58,24 +58,23 @@ def write_renamed(manifest: Path, name: str, folder: Path) -> Path:
     return path
 
 
-def write_mutants(manifest: Path, work: Path, seed: int) -> Iterator[Mutant]:
-    """One mutant of each kind that the pipeline has a place for."""
+def write_mutants(args: argparse.Namespace, manifest: Path, work: Path) -> Iterator[Mutant]:
+    """Up to `args.each` mutants of each kind that the pipeline has a place for."""
     optimized = work / "optimized" / manifest.parent.name
-    for kind, mutations_of in KINDS.items():
-        name = f"{optimized.name}.{kind}"
-        modules = sorted(optimized.glob("*.spv"))
-        mutations = [mutation for module in modules for mutation in mutations_of(module)]
-        if not mutations:
-            continue
-        mutation = random.Random(f"{seed} {name}").choice(mutations)
-        folder = work / "mutants" / name
-        shutil.copytree(optimized, folder, dirs_exist_ok=True)
-        module = folder / mutation.module.name
-        mutation.write(module)
-        if (error := validator_error(module)) and not validator_error(mutation.module):
-            sys.exit(f"error: the mutant {name} is not valid: {error}")
-        renamed = write_renamed(manifest, name, work / "manifests")
-        yield Mutant(name, kind, f"{module.stem}: {mutation.description}", renamed)
+    modules = sorted(optimized.glob("*.spv"))
+    for kind in args.kind or KINDS:
+        mutations = [mutation for module in modules for mutation in KINDS[kind](module)]
+        random.Random(f"{args.seed} {optimized.name}.{kind}").shuffle(mutations)
+        for number, mutation in enumerate(mutations[: args.each]):
+            name = f"{optimized.name}.{kind}{number}"
+            folder = work / "mutants" / name
+            shutil.copytree(optimized, folder, dirs_exist_ok=True)
+            module = folder / mutation.module.name
+            mutation.write(module)
+            if (error := validator_error(module)) and not validator_error(mutation.module):
+                sys.exit(f"error: the mutant {name} is not valid: {error}")
+            renamed = write_renamed(manifest, name, work / "manifests")
+            yield Mutant(name, kind, f"{module.stem}: {mutation.description}", renamed)
 
 
 def print_results(mutants: list[Mutant], verdicts: dict[str, str]) -> None:
@@ -84,23 +83,26 @@ def print_results(mutants: list[Mutant], verdicts: dict[str, str]) -> None:
             print(f"survived as {verdicts[mutant.name]}: {mutant.name}: {mutant.description}")
     print("\n| Kind | Mutants | differs | invalid | Survived | Caught |")
     print("|---|---|---|---|---|---|")
-    for kind in KINDS:
+    for kind in dict.fromkeys(mutant.kind for mutant in mutants):
         counts = Counter(verdicts[mutant.name] for mutant in mutants if mutant.kind == kind)
         total, caught = counts.total(), sum(counts[word] for word in CAUGHT)
-        rate = f"{caught / total:.1%}" if total else ""
+        rate = f"{caught / total:.1%}"
         row = (kind, total, counts["differs"], counts["invalid"], total - caught, rate)
         print("|", " | ".join(map(str, row)), "|")
 
 
 def run(args: argparse.Namespace, manifests: list[Path], work: Path) -> None:
     optimized = work / "optimized"
-    if subprocess.run([args.spvlto, "-q", *manifests, "-o", optimized], check=False).returncode:
+    if args.originals:
+        for manifest in manifests:
+            shutil.copytree(manifest.parent, optimized / manifest.parent.name, dirs_exist_ok=True)
+    elif subprocess.run([args.spvlto, "-q", *manifests, "-o", optimized], check=False).returncode:
         sys.exit(f"error: {args.spvlto} failed")
     unmutated = verify(args, manifests, optimized)
     usable = [manifest for manifest in manifests if unmutated[manifest.parent.name] == "same"]
     print(f"{len(usable)} of {len(manifests)} pipelines are the same before mutation", flush=True)
 
-    mutants = [mutant for manifest in usable for mutant in write_mutants(manifest, work, args.seed)]
+    mutants = [mutant for manifest in usable for mutant in write_mutants(args, manifest, work)]
     print_results(mutants, verify(args, [mutant.manifest for mutant in mutants], work / "mutants"))
 
 
@@ -110,6 +112,9 @@ def main() -> None:
     parser.add_argument("--spvlto", type=Path, default=Path("build/spvlto"))
     parser.add_argument("--verifier", type=Path, default=Path("build/spvlto-verify"))
     parser.add_argument("--sample", type=int, default=100, help="how many pipelines to mutate")
+    parser.add_argument("--kind", action="append", choices=KINDS, help="repeatable (default: all)")
+    parser.add_argument("--each", type=int, default=1, help="mutants of a kind for each pipeline")
+    parser.add_argument("--originals", action="store_true", help="mutate without optimizing")
     parser.add_argument("--seed", type=int, default=1, help="chooses the sample and the mutants")
     parser.add_argument("--jobs", type=int, help="the verifier's -j")
     parser.add_argument("--keep", type=Path, help="leave the mutants in this folder")

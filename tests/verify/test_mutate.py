@@ -11,7 +11,9 @@ class Mutate(VerifyTest):
     def test_one_mutant_of_each_kind_is_made_and_caught_by_drawing(self):
         self.build(
             vert="OUT(0) vec4 v; OUT(1) vec4 w; void main() { gl_Position = a; v = a; w = a * a; }",
-            frag="IN(0) vec4 v; IN(1) vec4 w; void main() { color = v * 3 - w; }",
+            frag="""
+                IN(0) vec4 v; IN(1) vec4 w; layout(binding = 7) buffer Log { int seen; };
+                void main() { color = v * 3 - w; if (gl_FrontFacing) seen = 9; }""",
         )
         table = harness.tool(
             *(sys.executable, harness.ROOT / "bench/mutate.py", self.folder / "original"),
