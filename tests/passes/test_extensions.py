@@ -6,7 +6,7 @@ lavapipe has few of these extensions, so most of the tests can only read the cod
 import re
 
 import harness
-from link.support import FRAGMENT, VERTEX, count
+from link.support import MACROS, VERTEX, count
 from passes.support import PassTest, main, module
 
 
@@ -174,22 +174,24 @@ MATRICES = (
     + """
     #pragma use_vulkan_memory_model
     #define MATRIX(rows) coopmat<float, gl_ScopeSubgroup, rows, 8, gl_MatrixUseAccumulator>
-    #define STORE(m) coopMatStore(m, data, 0, 8, gl_CooperativeMatrixLayoutRowMajor)
-    layout(binding = 0) buffer Data { float data[]; };
+    #define STORE(m) coopMatStore(m, stored, 0, 8, gl_CooperativeMatrixLayoutRowMajor)
+    layout(local_size_x = 64) in;
+    layout(binding = 0) buffer Data { float data[64], stored[64]; };
 """
 )
-TASK = "layout(local_size_x = 32) in; void main() {{ {} EmitMeshTasksEXT(1, 1, 1); }}"
-MESH = """
-    OUT(0) vec4 used[];
-    void main() { SetMeshOutputsEXT(3, 1); used[gl_LocalInvocationIndex] = vec4(1); }"""
 
 
 class Cooperative(PassTest):
-    def transform_task(self, body, declarations=""):
-        task = MATRICES + declarations + TASK.format(body)
-        task = self.compile("task", task, "--target-env", "vulkan1.3")
-        self.assert_valid(self.attempt(task=task, mesh=MESH, frag=FRAGMENT))
-        return self.text("task")
+    def transform_compute(self, body, declarations="", **settings):
+        source = f"{MACROS}{MATRICES}{declarations} void main() {{ {body} }}"
+        path = harness.glsl("comp", source, self.folder / "comp.spv", "--target-env", "vulkan1.3")
+        self.inputs = {"comp": path}
+        self.assert_valid(self.run_manifest([{"module": path, **settings}]))
+        return self.text("comp")
+
+    def assert_computes_the_same(self):
+        """lavapipe offers matrices only with subgroups of eight."""
+        self.assert_same(LP_NATIVE_VECTOR_WIDTH="256")
 
     def test_vector_is_not_taken_apart(self):
         frag = main(
@@ -203,44 +205,52 @@ class Cooperative(PassTest):
         self.assert_code(loses=["OpFAdd"], counts={"OpFMul": 1, "FMax": 1})
 
     def test_matrix_arithmetic_is_not_folded_merged_or_hoisted(self):
-        self.transform_task(
+        self.transform_compute(
             """MATRIX(8) m = MATRIX(8)(data[0]), sum = m + m, unused = m - m;
             if (data[1] > 0) sum = sum / (m + m);
             STORE(sum * 1.0);"""
         )
         self.assert_code(
-            "task",
+            "comp",
             loses=["OpFSub"],
             has=["OpMatrixTimesScalar", "(?s)OpBranchConditional.*OpFAdd"],
             counts={"OpFAdd": 2},
         )
+        self.assert_computes_the_same()
 
     def test_store_to_a_component_reaches_the_matrix(self):
-        text = self.transform_task(
+        text = self.transform_compute(
             """MATRIX(8) m[2];
             m[1] = MATRIX(8)(0);
             for (int i = 0; i < m[1].length(); i++) m[1][i] = LIVE(data[i]);
             STORE(m[1]);"""
         )
-        self.assert_code("task")
+        self.assert_code("comp")
         stored = re.search(r"OpCooperativeMatrixStoreKHR \S+ (\S+)", text)[1]
         self.assertRegex(text, rf"(?s)OpLoopMerge.*{stored} = OpLoad")
+        self.assert_computes_the_same()
 
-    def test_load_and_store_reach_past_their_pointer(self):
-        self.transform_task(
-            """tile[9] = LIVE(data[0]);
+    def test_load_reaches_past_its_pointer(self):
+        self.transform_compute(
+            """uint id = gl_LocalInvocationIndex;
+            tile[id] = LIVE(data[id]);
             barrier();
             MATRIX(8) m;
             coopMatLoad(m, tile, 0, 8, gl_CooperativeMatrixLayoutRowMajor);
-            float before = data[9];
-            STORE(m);
-            data[70] = before * data[9];""",
+            STORE(m);""",
             "shared float tile[64];",
         )
-        self.assert_code("task", has=["(?s)OpCooperativeMatrixStoreKHR.*OpLoad %float"])
+        self.assert_code("comp")
+        self.assert_computes_the_same()
+
+    def test_store_reaches_past_its_pointer(self):
+        self.transform_compute(
+            "float before = stored[9]; STORE(MATRIX(8)(1)); data[0] = before * stored[9];"
+        )
+        self.assert_code("comp", has=["(?s)OpCooperativeMatrixStoreKHR.*OpLoad %float"])
 
     def test_function_that_is_an_operand_stays(self):
-        text = self.transform_task(
+        text = self.transform_compute(
             """scale = LIVE(data[0]);
             MATRIX(8) m = MATRIX(8)(scaled(0, 0, data[1]));
             coopMatPerElementNV(m, m, scaled);
@@ -251,18 +261,14 @@ class Cooperative(PassTest):
                 return x * scale;
             }""",
         )
-        self.assert_code("task", loses=["OpFunctionCall"], has=["OpStore %scale"])
+        self.assert_code("comp", loses=["OpFunctionCall"], has=["OpStore %scale"])
         self.assertEqual(count("OpFunction", text), 2)
 
     def test_types_that_baking_makes_equal_are_merged(self):
-        body = "STORE(MATRIX(some)(1)); STORE(MATRIX(more)(2));"
-        rows = """layout(constant_id = 0) const int some = 4;
-            layout(constant_id = 1) const int more = 16;"""
-        task = MATRICES + rows + TASK.format(body)
-        stages = [
-            {"module": self.compile("task", task), "specialize": {"some": 8, "more": 8}},
-            {"module": self.compile("mesh", MESH)},
-            {"module": self.compile("frag", FRAGMENT)},
-        ]
-        self.assert_valid(self.run_manifest(stages))
-        self.assertEqual(count("OpTypeCooperativeMatrixKHR", self.text("task")), 1)
+        text = self.transform_compute(
+            "STORE(MATRIX(some)(1)); STORE(MATRIX(more)(2));",
+            """layout(constant_id = 0) const int some = 4;
+            layout(constant_id = 1) const int more = 16;""",
+            specialize={"some": 8, "more": 8},
+        )
+        self.assertEqual(count("OpTypeCooperativeMatrixKHR", text), 1)

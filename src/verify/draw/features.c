@@ -24,6 +24,7 @@ static const struct {
      TYPE(FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR)},
     {"VK_EXT_shader_atomic_float", AT(atomic_float), TYPE(SHADER_ATOMIC_FLOAT_FEATURES_EXT)},
     {"VK_KHR_shader_clock", AT(clock), TYPE(SHADER_CLOCK_FEATURES_KHR)},
+    {"VK_KHR_cooperative_matrix", AT(cooperative), TYPE(COOPERATIVE_MATRIX_FEATURES_KHR)},
 #ifdef VK_KHR_shader_quad_control
     {"VK_KHR_maintenance5", AT(maintenance5), TYPE(MAINTENANCE_5_FEATURES_KHR)},
     {"VK_KHR_shader_float_controls2", AT(float_controls),
@@ -84,6 +85,7 @@ static const struct {
     NEEDS(FragmentBarycentricKHR, barycentric.fragmentShaderBarycentric),
     NEEDS(AtomicFloat32AddEXT, atomic_float.shaderBufferFloat32AtomicAdd),
     NEEDS(ShaderClockKHR, clock.shaderSubgroupClock),
+    NEEDS(CooperativeMatrixKHR, cooperative.cooperativeMatrix),
     NEEDS(StencilExportEXT, stencil_export),
     NEEDS(SampleMaskPostDepthCoverage, post_depth_coverage),
 };
@@ -104,7 +106,6 @@ static const struct {
     {SpvCapabilityFragmentDensityEXT, "fragment density maps"},
     {SpvCapabilityFragmentFullyCoveredEXT, "conservative rasterization"},
     {CAPABILITY_TENSORS, "tensors"},
-    {SpvCapabilityCooperativeMatrixKHR, "cooperative matrices"},
     {CAPABILITY_ABORT, "shader aborts"},
     {CAPABILITY_DESCRIPTOR_HEAP, "descriptor heaps"},
 };

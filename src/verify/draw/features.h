@@ -22,6 +22,7 @@ struct features {
     VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR barycentric;
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic_float;
     VkPhysicalDeviceShaderClockFeaturesKHR clock;
+    VkPhysicalDeviceCooperativeMatrixFeaturesKHR cooperative;
 #ifdef VK_KHR_shader_quad_control
     VkPhysicalDeviceMaintenance5FeaturesKHR maintenance5;
     VkPhysicalDeviceShaderFloatControls2FeaturesKHR float_controls;
