@@ -39,8 +39,10 @@ static struct ir_function *next_callee(struct frame *frame)
             frame->next = ir_block_at(frame->function, inst->block->index + 1)->first;
         struct ir_function *callee =
             inst->op == SpvOpFunctionCall ? ir_callee(inst) : ir_callback_of(inst);
-        if (callee)
+        if (callee) {
+            callee->is_callback |= inst->op != SpvOpFunctionCall;
             return callee;
+        }
     }
     return NULL;
 }
@@ -48,6 +50,7 @@ static struct ir_function *next_callee(struct frame *frame)
 void ir_order_functions(struct ir_module *module)
 {
     if (module->functions.count == 1) {
+        module->entry->index = 0;
         ir_analyze(module->entry);
         return;
     }
@@ -60,6 +63,7 @@ void ir_order_functions(struct ir_module *module)
         struct ir_function *callee = next_callee(top);
         if (!callee) {
             states[top->function->definition->id] = LISTED;
+            top->function->index = module->functions.count;
             IR_PUSH(module->arena, module->functions, top->function);
             stack.count--;
         } else if (states[callee->definition->id] == UNSEEN) {
@@ -68,4 +72,17 @@ void ir_order_functions(struct ir_module *module)
             ir_malformed(module, "a function calls itself");
         }
     }
+}
+
+uint32_t ir_function_size(const struct ir_function *function)
+{
+    uint32_t size = 2 + function->parameters.count;
+    IR_EACH_INST (variable, function->locals)
+        size++;
+    IR_EACH_BLOCK (block, function) {
+        size += block->merge ? 2 : 1;
+        IR_EACH_INST (inst, block)
+            size += !ir_is_debug(inst);
+    }
+    return size;
 }

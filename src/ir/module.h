@@ -36,6 +36,8 @@ enum ir_flag {
     IR_WRITTEN = 1 << 9, /* a global that ir_write() put out */
     IR_USED = 1 << 10,   /* and one that the written code mentions */
 
+    IR_TO_INLINE = 1 << 18, /* a call that plan_inlining() chose */
+
     /* Of types. These pass from a member to what contains it. */
     IR_OPAQUE = 1 << 11,       /* an image, sampler or logical pointer: no phi may carry it */
     IR_STORAGE_ONLY = 1 << 12, /* 8 or 16 bits without arithmetic: no constants, no locals */
@@ -127,7 +129,9 @@ struct ir_function {
     struct ir_block *locals; /* lists the variables; owns the parameters; dominates all blocks */
     struct ir_block *entry;
     ir_block_array blocks; /* in structured order, after ir_analyze() */
+    uint32_t index;        /* in the module's `functions`, after ir_order_functions() */
     uint32_t visit;        /* numbers the searches of ir_analyze() */
+    bool is_callback;      /* an instruction takes it as an operand, which fixes its signature */
     bool analyzed;         /* every edit of the CFG clears it */
 };
 
@@ -135,7 +139,8 @@ struct ir_module {
     struct ir_context *context;
     struct ir_arena *arena, *scratch;
     uint32_t id_count;
-    uint32_t growth; /* the instructions that inlining and unrolling have copied so far */
+    uint32_t original_size; /* see ir_function_size() */
+    uint32_t growth;        /* the instructions that inlining and unrolling have copied so far */
 
     uint32_t version, generator;
     ir_word_array features; /* the OpCapability and OpExtension instructions, as they came */

@@ -15,11 +15,21 @@ struct tracked {
     bool grew; /* since its stores were last looked at */
 };
 
+/*
+ * A call's result needs the callee's return values, and a parameter needs the arguments of the live
+ * calls. The lanes of the OpFunction are those of the result that any call needs.
+ */
+struct summary {
+    ir_inst_array calls, returns;
+    bool has_effects;
+    bool polls; /* it reads what another invocation may write at any time */
+};
+
 struct solver {
     struct ir_module *module;
     ir_lanes *lanes;
-    struct tracked **tracked; /* by variable id */
-    bool *has_effects;        /* by function id */
+    struct tracked **tracked;  /* by variable id */
+    struct summary *summaries; /* by the index of the function */
     ir_inst_array pending;
     IR_ARRAY(struct tracked *) grown;
     struct trail *trail; /* if not NULL, needs are recorded there instead of in `lanes` */
@@ -83,6 +93,11 @@ static void need_contents(struct solver *solver, struct ir_inst *pointer, ir_lan
         note_growth(solver, tracked);
 }
 
+static struct summary *summary_of(const struct solver *solver, const struct ir_function *function)
+{
+    return &solver->summaries[function->index];
+}
+
 static inline void need_value(struct solver *solver, struct ir_inst *value, ir_lanes lanes)
 {
     const struct ir_inst *type = value->type;
@@ -92,7 +107,62 @@ static inline void need_value(struct solver *solver, struct ir_inst *value, ir_l
     if (type->op == SpvOpTypePointer && value->op != SpvOpFunction)
         need_contents(solver, value, IR_ALL_LANES);
     /* A dead operand is replaced by an undefined value. If its type has none, all of it is live. */
-    mark(solver, value, (ir_can_invent(type) ? lanes : IR_ALL_LANES) & ir_lanes_of(type));
+    lanes = (ir_can_invent(type) ? lanes : IR_ALL_LANES) & ir_lanes_of(type);
+    mark(solver, value, lanes);
+    if (value->op == SpvOpFunctionCall)
+        mark(solver, value->args[0], lanes);
+}
+
+static ir_lanes lanes_so_far(const struct solver *solver, const struct ir_inst *inst)
+{
+    return solver->trail ? solver->trail->seen[inst->id] : solver->lanes[inst->id];
+}
+
+static void need_arguments(struct solver *solver, const struct ir_inst *call)
+{
+    const ir_inst_array *parameters = &ir_callee(call)->parameters;
+    for (uint32_t i = 0; i < parameters->count; i++)
+        need_value(solver, ir_arg(call, i + 1), lanes_so_far(solver, parameters->at[i]));
+}
+
+static void need_parameter(struct solver *solver, const struct ir_inst *parameter, ir_lanes lanes)
+{
+    const struct ir_function *function = parameter->block->function;
+    const ir_inst_array *calls = &summary_of(solver, function)->calls;
+    uint32_t index = 0;
+    while (function->parameters.at[index] != parameter)
+        index++;
+    for (uint32_t i = 0; i < calls->count; i++)
+        if (lanes_so_far(solver, calls->at[i]))
+            need_value(solver, ir_arg(calls->at[i], index + 1), lanes);
+}
+
+static void need_result(struct solver *solver, const struct ir_function *function, ir_lanes lanes)
+{
+    const ir_inst_array *returns = &summary_of(solver, function)->returns;
+    for (uint32_t i = 0; i < returns->count; i++)
+        need_value(solver, ir_arg(returns->at[i], 0), lanes);
+}
+
+/* Returns false for an instruction that is no part of a call. */
+static bool need_across_calls(struct solver *solver, const struct ir_inst *inst, ir_lanes lanes)
+{
+    switch (inst->op) {
+    case SpvOpFunctionCall:
+        need_arguments(solver, inst);
+        return true;
+    case SpvOpFunctionParameter:
+        need_parameter(solver, inst, lanes);
+        return true;
+    case SpvOpFunction:
+        need_result(solver, inst->block->function, lanes);
+        return true;
+    case SpvOpReturnValue:
+        need_value(solver, ir_arg(inst, 0), 0);
+        return true;
+    default:
+        return false;
+    }
 }
 
 static void need_terminators(struct solver *solver, const ir_block_array *blocks)
@@ -136,6 +206,8 @@ static void need_operands(struct solver *solver, const struct ir_inst *inst, ir_
         need_contents(solver, ir_arg(inst, 0), lanes);
     else if (ir_is_chain(inst) || inst->op == SpvOpStore)
         mark_whole(solver, ir_arg(inst, 0));
+    else if (need_across_calls(solver, inst, lanes))
+        return;
     else
         first = 0;
 
@@ -187,17 +259,15 @@ static bool seed_store(struct solver *solver, struct ir_inst *store)
 
 static bool is_side_effect(const struct solver *solver, const struct ir_inst *inst)
 {
-    const struct ir_block *block = inst->block;
     switch (inst->op) {
     case SpvOpLoad:
         return (inst->literal_count || solver->module->has_volatile) &&
                ir_memory_of(solver->module, inst) == IR_MEMORY_VOLATILE;
     case SpvOpFunctionCall:
-        return solver->has_effects[inst->args[0]->id];
+        return summary_of(solver, ir_callee(inst))->has_effects;
     case SpvOpBranch:
     case SpvOpBranchConditional:
     case SpvOpSwitch:
-        return block->continue_target && !loop_is_finite(block);
     case SpvOpReturn:
     case SpvOpReturnValue:
     case SpvOpUnreachable:
@@ -219,24 +289,66 @@ static bool is_terminator_always_live(const struct ir_block *block)
     return !block->merge && block->last->op != SpvOpUnreachable && block->target_count != 1;
 }
 
+static bool polls(const struct solver *solver, const struct ir_inst *inst)
+{
+    if (inst->op == SpvOpFunctionCall)
+        return summary_of(solver, ir_callee(inst))->polls;
+    if (inst->op != SpvOpLoad)
+        return solver->module->has_coherent && ir_has_trait(inst, OP_READS_MEMORY);
+    return ir_storage_of(ir_arg(inst, 0)) == SpvStorageClassWorkgroup ||
+           ir_memory_of(solver->module, inst) >= IR_MEMORY_COHERENT;
+}
+
+/* `poll` is the index of a block that polls. None does between the loop's header and that one. */
+static bool may_wait(const struct solver *solver, const struct ir_block *loop, uint32_t *poll)
+{
+    for (*poll = *poll > loop->index ? *poll : loop->index; *poll < loop->merge->index; ++*poll)
+        IR_EACH_INST (inst, loop->function->blocks.at[*poll])
+            if (polls(solver, inst))
+                return true;
+    return false;
+}
+
+/* A loop with no way out is an effect, and so is one that may wait for another invocation. */
+static bool is_loop_an_effect(const struct solver *solver, const struct ir_block *loop,
+                              uint32_t *poll)
+{
+    return (!loop->merge->reachable || may_wait(solver, loop, poll)) && !loop_is_finite(loop);
+}
+
+static void summarize(struct solver *solver, struct summary *summary, struct ir_inst *inst)
+{
+    struct ir_arena *scratch = solver->module->scratch;
+    if (inst->op == SpvOpFunctionCall)
+        IR_PUSH(scratch, summary_of(solver, ir_callee(inst))->calls, inst);
+    if (inst->op == SpvOpReturnValue)
+        IR_PUSH(scratch, summary->returns, inst);
+    summary->polls = summary->polls || polls(solver, inst);
+}
+
 static void seed_function(struct solver *solver, const struct ir_function *function)
 {
-    bool has_effects = false;
+    struct summary *summary = summary_of(solver, function);
+    bool has_calls = solver->module->functions.count > 1;
+    uint32_t poll = 0;
     IR_EACH_BLOCK (block, function) {
         IR_EACH_INST (inst, block) {
             if (ir_is_pure(inst))
                 continue;
+            if (has_calls)
+                summarize(solver, summary, inst);
             if (inst->op == SpvOpStore) {
-                has_effects |= seed_store(solver, inst);
+                summary->has_effects |= seed_store(solver, inst);
             } else if (is_side_effect(solver, inst)) {
                 mark_whole(solver, inst);
-                has_effects = true;
+                summary->has_effects = true;
             }
         }
-        if (is_terminator_always_live(block))
+        bool is_effect = block->continue_target && is_loop_an_effect(solver, block, &poll);
+        summary->has_effects |= is_effect;
+        if (is_effect || is_terminator_always_live(block))
             mark_whole(solver, block->last);
     }
-    solver->has_effects[function->definition->id] = has_effects;
 }
 
 static void seed_interfaces(struct solver *solver, const struct shader *shader, enum io_goal goal)
@@ -282,7 +394,7 @@ static struct solver seed(const struct shader *shader, enum io_goal goal)
         .module = module,
         .lanes = IR_TABLE(module, ir_lanes),
         .tracked = IR_TABLE(module, struct tracked *),
-        .has_effects = IR_TABLE(module, bool),
+        .summaries = IR_NEW(module->scratch, struct summary, module->functions.count),
     };
     seed_interfaces(&solver, shader, goal);
     if (shader->payload.variable)

@@ -27,7 +27,8 @@ struct pass {
  * its `woken_by`.
  */
 static const struct pass rounds[] = {
-    {inline_calls, T_INLINE, .woken_by = CHANGED_CFG},
+    {inline_calls, T_INLINE, .woken_by = CHANGED_ANYTHING},
+    {pass_by_value, T_PARAMETERS, .woken_by = CHANGED_CFG},
     {index_inputs, T_INDEX_INPUTS, .woken_by = CHANGED_ANYTHING},
     {shadow_outputs, T_SHADOW_OUTPUTS, .woken_by = CHANGED_MEMORY | CHANGED_CFG},
     {localize_variables, T_LOCALIZE, CHANGED_MEMORY | CHANGED_CFG, .keeps_uses_current = true},
@@ -37,6 +38,7 @@ static const struct pass rounds[] = {
      .cannot_be_skipped = true},
     {remove_dead_code, T_DEAD_CODE, .woken_by = CHANGED_ANYTHING},
     {tidy_blocks, T_TIDY_BLOCKS, .woken_by = CHANGED_ANYTHING},
+    {trim_parameters, T_PARAMETERS, .woken_by = CHANGED_ANYTHING},
     {unroll_loops, T_UNROLL, .woken_by = CHANGED_ANYTHING},
 };
 
@@ -143,18 +145,18 @@ void optimize_shader(struct shader *shader, const struct pass_options *options)
 {
     struct ir_module *module = shader->module;
     struct optimizer optimizer = {shader, module, options,
-                                  .growth_budget = GROWTH_BUDGET - module->growth};
-    bool has_exact_code = has_exact_output(shader);
+                                  .growth_budget = GROWTH_BUDGET - module->growth,
+                                  .has_exact_code = has_exact_output(shader)};
     print_if_asked(&optimizer, T_READ, false);
 
     RUN_STEP(&optimizer, lower_initializers);
-    if (has_exact_code && !module->exact_code_is_frozen) {
+    if (optimizer.has_exact_code && !module->exact_code_is_frozen) {
         settle_without_partners(&optimizer);
         RUN_STEP(&optimizer, freeze_exact_code);
     }
     module->exact_code_is_frozen = true;
     settle(&optimizer);
-    if (has_exact_code && module->stage != SPVLTO_STAGE_VERTEX)
+    if (optimizer.has_exact_code && module->stage != SPVLTO_STAGE_VERTEX)
         find_liveness(shader, IO_EXACT);
     RUN_STEP(&optimizer, restore_initializers);
     module->growth = GROWTH_BUDGET - optimizer.growth_budget;

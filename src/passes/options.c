@@ -6,6 +6,7 @@
 static const spvlto_transformation transformations[TRANSFORMATION_COUNT] = {
     [T_READ] = {"read", false},
     [T_INLINE] = {"inline", true},
+    [T_PARAMETERS] = {"parameters", true},
     [T_INDEX_INPUTS] = {"index-inputs", true},
     [T_SHADOW_OUTPUTS] = {"shadow-outputs", true},
     [T_LOCALIZE] = {"localize", true},

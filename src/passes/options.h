@@ -8,6 +8,7 @@
 enum transformation {
     T_READ,
     T_INLINE,
+    T_PARAMETERS,
     T_INDEX_INPUTS,
     T_SHADOW_OUTPUTS,
     T_LOCALIZE,
@@ -43,6 +44,7 @@ enum {
 
 struct pass_options {
     uint32_t split_limit; /* the most members that a local may have and still be split */
+    bool optimizes_size;
     transformation_set skipped, print_after;
     spvlto_ir_printer *print;
     void *print_user;

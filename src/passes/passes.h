@@ -26,7 +26,8 @@ struct optimizer {
     struct ir_module *module;
     const struct pass_options *options;
     uint32_t growth_budget; /* the instructions that inlining and unrolling may still copy */
-    struct ir_uses uses;    /* for variable_uses() */
+    bool has_exact_code;
+    struct ir_uses uses; /* for variable_uses() */
 };
 
 /*
@@ -66,6 +67,8 @@ pass_function remove_dead_code;
 
 /* control/ */
 pass_function inline_calls;
+pass_function pass_by_value;
+pass_function trim_parameters;
 pass_function tidy_blocks;
 pass_function unroll_loops;
 pass_function lower_caseless_switches;

@@ -217,10 +217,14 @@ class Why(fixtures.TestCase):
         self.assertEqual(chains["data.x (location 0) is live"][-1], "fragment makes a ray query")
 
     def test_a_loop_is_blamed_only_if_nothing_else_needs_the_value(self):
-        loop = "float t = gl_FragCoord.x; while (t < data.x) t = t * t;"
-        self.assertEqual(self.steps_of_x(loop)[-1], "fragment runs a loop that may never end")
+        loop = "float t = gl_FragCoord.x; while (t < data.x) t = t * step;"
+        buffer = "layout(binding = 0) coherent buffer B { float step; };"
         self.assertEqual(
-            self.steps_of_x(loop + "color = vec4(sin(t));")[-1], "it goes to colour attachment 0"
+            self.steps_of_x(loop, buffer)[-1], "fragment runs a loop that may never end"
+        )
+        self.assertEqual(
+            self.steps_of_x(loop + "color = vec4(sin(t));", buffer)[-1],
+            "it goes to colour attachment 0",
         )
 
     def test_transform_feedback(self):

@@ -35,6 +35,7 @@ static const struct named_pass passes[] = {
     {"lower_caseless_switches", .run = lower_caseless_switches},
     {"lower_initializers", .run = lower_initializers},
     {"order_phis", .run = order_phis},
+    {"pass_by_value", .run = pass_by_value},
     {"promote_variables", .run = promote_variables},
     {"remove_dead_code", .run = remove_dead_code},
     {"restore_initializers", .run = restore_initializers},
@@ -42,6 +43,7 @@ static const struct named_pass passes[] = {
     {"simplify", .run = simplify},
     {"split_variables", .run = split_variables},
     {"tidy_blocks", .run = tidy_blocks, .skip = "if-conversion,guard-clauses"},
+    {"trim_parameters", .run = trim_parameters},
     {"unroll_loops", .run = unroll_loops},
     {"value_numbering", .run = simplify, .skip = "fold,branch-folding"},
 };

@@ -22,7 +22,7 @@ def calling(calls, size):
     ).replace("%c0 ", "%start ")
     steps = "".join(f"%s{i + 1} = OpFMul %vec4 %s{i} %s0\n" for i in range(size))
     function = f"""
-        %f = OpFunction %vec4 None %signature
+        %f = OpFunction %vec4 Inline %signature
         %s0 = OpFunctionParameter %vec4
         %runs = OpFunctionParameter %bool
         %head = OpLabel
@@ -52,7 +52,7 @@ class Limits(PassTest):
         calls = INLINE_BUDGET // size + 1
         chain, parts = calling(calls, size)
         start = "%start = OpExtInst %vec4 %glsl Cosh %value %flag = OpCopyObject %bool %false"
-        text = self.transform(module(f"{start} {chain}", **parts))
+        text = self.transform(module(f"{start} {chain}", **parts), "--skip", "parameters")
         self.assertIn(count("OpFunctionCall", text), range(1, 16))
         self.assertEqual(count("OpFMul", text), size)
         harness.assemble(module(WORK), self.inputs["frag"])
@@ -63,7 +63,8 @@ class Limits(PassTest):
         chain, parts = calling(INLINE_BUDGET // size + 1, size)
         start = "%start = OpExtInst %vec4 %glsl Cosh %value %flag = OpCopyObject %bool %false"
         partly_constant = "OUT(0) vec4 v; void main() { gl_Position = a; v = vec4(a.xyz, 1); }"
-        text = self.transform(module(f"{start} {chain}", **parts), vert=partly_constant)
+        source = module(f"{start} {chain}", **parts)
+        text = self.transform(source, "--skip", "parameters", vert=partly_constant)
         self.assertIn("OpConstant %float 1", text)
         self.assertIn("OpFunctionCall", text)
 

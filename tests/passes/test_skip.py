@@ -35,6 +35,12 @@ def varyings(first, second):
 # For each name: a pipeline, and what its modules have more of if that name is skipped.
 WORK = {
     "inline": (fragment("color = f(v);", EARLY_RETURN), "OpFunctionCall"),
+    "parameters": (
+        fragment(
+            "color = f(f(f(f(v))));", f"vec4 f(vec4 c) {{ {'c = sin(c) + c;' * 30} return c; }}"
+        ),
+        LOCAL,
+    ),
     "index-inputs": (
         {
             "vert": VERTEX,

@@ -21,6 +21,17 @@ bool can_repair_dominance(const struct ir_function *function);
 
 void repair_dominance(struct ir_function *function);
 
+/* ---- inline_plan.c */
+
+/* Sets IR_TO_INLINE on calls. Says by function index which have such a call, or is NULL for none.
+ */
+bool *plan_inlining(const struct optimizer *optimizer);
+
+/* ---- parameters.c */
+
+/* Whether pass_by_value() can replace this pointer parameter. */
+bool can_pass_by_value(const struct ir_inst *parameter);
+
 /* ---- inline_debug.c */
 
 /* The call that is being inlined. Set the first two fields; the others are a cache. */

@@ -3,9 +3,8 @@
  *
  *     vec4 dim(vec4 c) { return c * 0.5; }   x = dim(a);    =>    x = a * 0.5;
  *
- * Must not touch a call in a loop's continue construct whose callee may not return, such as by
- * discarding; one whose parameters are Volatile or Coherent; one whose early returns cannot be
- * unified; or any that would copy more instructions than the budget has left.
+ * inline_plan.c chooses the calls. Must not touch one in a loop's continue construct whose callee
+ * may not return, such as by discarding, or any that would copy more than the budget has left.
  *
  * Needs initializers lowered, so that a callee's locals start afresh at each call.
  */
@@ -13,51 +12,35 @@
 #include "ir/cfg.h"
 #include "ir/clone_map.h"
 #include "ir/constants.h"
-#include "ir/notes.h"
 #include "ir/structure.h"
 #include "passes/control/control.h"
 #include "passes/passes.h"
 
 struct callee {
     uint32_t size;
-    bool must_stay, may_abort;
+    bool may_abort;
     bool is_called; /* by a call that stays */
 };
 
 struct inliner {
     struct ir_module *module;
     struct ir_function *caller;
-    struct callee **callees;    /* by function id */
+    struct callee *callees;     /* by the index of the function */
     struct ir_clone_map clones; /* of the callee, for the current call */
     struct inline_site site;
     ir_block_array unvisited;
     uint32_t budget;
 };
 
-static bool restricts_memory(const struct ir_function *function)
+static void prepare_callee(struct callee *callee, struct ir_function *function)
 {
-    for (uint32_t i = 0; i < function->parameters.count; i++)
-        if (ir_has_decoration(function->parameters.at[i], SpvDecorationVolatile) ||
-            ir_has_decoration(function->parameters.at[i], SpvDecorationCoherent))
-            return true;
-    return false;
-}
-
-static struct callee *prepare_callee(struct ir_function *function)
-{
-    struct callee *callee = IR_NEW(function->module->scratch, struct callee, 1);
-    callee->must_stay = restricts_memory(function);
-    if (has_early_return(function)) {
-        callee->must_stay |= !can_unify_returns(function);
-        if (!callee->must_stay)
-            unify_returns(function);
-    }
+    if (has_early_return(function))
+        unify_returns(function);
     IR_EACH_BLOCK (block, function) {
         callee->may_abort |= !block->target_count && !ir_returns(block);
         IR_EACH_INST (inst, block)
             callee->size += !ir_is_debug(inst);
     }
-    return callee;
 }
 
 /* Copies from `first` up to `end`. The operands of phis are left for later. */
@@ -151,12 +134,12 @@ static void inline_in_block(struct inliner *inliner, struct ir_block *block)
     for (struct ir_inst *inst = block->last; inst; inst = inst->prev) {
         const struct ir_function *callback = ir_callback_of(inst);
         if (callback)
-            inliner->callees[callback->definition->id]->is_called = true;
+            inliner->callees[callback->index].is_called = true;
         if (inst->op != SpvOpFunctionCall)
             continue;
-        struct callee *callee = inliner->callees[inst->args[0]->id];
-        if (callee->must_stay || (callee->may_abort && block->in_continue) ||
-            callee->size > inliner->budget || ir_is_frozen(inst)) {
+        struct callee *callee = &inliner->callees[ir_callee(inst)->index];
+        if (!(inst->flags & IR_TO_INLINE) || (callee->may_abort && block->in_continue) ||
+            callee->size > inliner->budget) {
             callee->is_called = true;
         } else {
             inliner->budget -= callee->size;
@@ -169,20 +152,21 @@ change_set inline_calls(struct optimizer *optimizer)
 {
     struct ir_module *module = optimizer->module;
     uint32_t function_count = module->functions.count;
-    if (function_count == 1)
+    const bool *is_inlined = function_count > 1 ? plan_inlining(optimizer) : NULL;
+    if (!is_inlined)
         return CHANGED_NOTHING;
-    struct inliner inliner = {module, .callees = IR_TABLE(module, struct callee *),
+    struct inliner inliner = {module,
+                              .callees = IR_NEW(module->scratch, struct callee, function_count),
                               .budget = optimizer->growth_budget};
-    for (uint32_t i = 0; i + 1 < function_count; i++)
-        inliner.callees[module->functions.at[i]->definition->id] =
-            prepare_callee(module->functions.at[i]);
+    for (uint32_t i = 0; i < function_count; i++)
+        if (is_inlined[i])
+            prepare_callee(&inliner.callees[i], module->functions.at[i]);
     inliner.clones = ir_new_clone_map(module);
 
     /* Callers come first, so a callee is copied before anything is inlined into it. */
     for (uint32_t i = function_count; i-- > 0;) {
         inliner.caller = module->functions.at[i];
-        if (inliner.caller != module->entry &&
-            !inliner.callees[inliner.caller->definition->id]->is_called)
+        if (inliner.caller != module->entry && !inliner.callees[i].is_called)
             continue;
         IR_EACH_BLOCK (block, inliner.caller)
             IR_PUSH(module->scratch, inliner.unvisited, block);

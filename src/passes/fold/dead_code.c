@@ -3,7 +3,7 @@
  *
  *     uv = a; if (c) fog = f(b);    =>    uv = a;        where only uv is needed
  *
- * Side effects, volatile accesses and loops that may not end all stay, with the branches that
+ * Side effects, volatile accesses and loops that may wait for ever all stay, with the branches that
  * control them. An operand of which no lane is needed becomes undefined.
  */
 #include "ir/calls.h"
@@ -20,7 +20,8 @@ static bool is_dead(const struct liveness *live, const struct ir_inst *value)
         return false;
     if (!value->block)
         return ir_is_variable(value);
-    return value->op != SpvOpFunction && value->op != SpvOpFunctionParameter;
+    return value->op == SpvOpFunctionParameter ? ir_can_invent(value->type)
+                                               : value->op != SpvOpFunction;
 }
 
 /* A variable whose value is gone shows as undefined in a debugger, and not as an older value. */
