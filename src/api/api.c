@@ -1,6 +1,7 @@
 /* The functions of spvlto.h. Each call gets its context here, and ir_fail() jumps back to here. */
 #include <stdlib.h>
 
+#include "api/entry_points.h"
 #include "api/parsed.h"
 #include "facts/describe.h"
 #include "facts/explain.h"
@@ -137,7 +138,15 @@ struct linking {
     spvlto_stage_kind asked_stage;
     const spvlto_output *asked_output;
     struct linker linker;
+    struct entry_point_job entry_points;
 };
+
+static void *publish(struct linker *linker)
+{
+    spvlto_pipeline *pipeline = ir_reserve(&linker->output.arena, sizeof *pipeline);
+    *pipeline = linker->output;
+    return pipeline;
+}
 
 static void *link_stages(struct ir_context *context, void *arguments)
 {
@@ -153,6 +162,10 @@ static void *link_stages(struct ir_context *context, void *arguments)
     for (size_t i = 0; i < linking->stage_count; i++) {
         spvlto_stage given =
             complete_stage(context, linking->stages + i * linking->stage_size, linking->stage_size);
+        if (linking->work == optimize_alone && asks_for_all_entry_points(context, &given)) {
+            optimize_entry_points(linker, &given, &linking->entry_points);
+            return publish(linker);
+        }
         struct stage stage = load_stage(linker, &given, i);
         add_stage(linker, &stage);
     }
@@ -160,9 +173,7 @@ static void *link_stages(struct ir_context *context, void *arguments)
         linking->work(linker);
     else
         explain_pipeline(linker, linking->asked_stage, linking->asked_output);
-    spvlto_pipeline *pipeline = ir_reserve(&linker->output.arena, sizeof *pipeline);
-    *pipeline = linker->output;
-    return pipeline;
+    return publish(linker);
 }
 
 static spvlto_pipeline *run_linker(struct linking *linking, const spvlto_options *options,
@@ -173,6 +184,8 @@ static spvlto_pipeline *run_linker(struct linking *linking, const spvlto_options
         copy_known_fields(&linker->options, sizeof linker->options, options, options_size);
     spvlto_pipeline *pipeline =
         run_task(&linker->context, linker->options.allocator, error, link_stages, linking);
+    end_entry_point_job(&linking->entry_points, &linker->context.allocator,
+                        pipeline ? NULL : error);
     if (!pipeline)
         release_all(linker->output.arena, linker->context.allocator);
     return pipeline;

@@ -29,6 +29,7 @@ struct counter {
     struct fact *facts;
     uint32_t count, capacity;
     uint32_t visits;
+    uint32_t entry_index; /* each entry point has locations of its own */
     spvlto_figures figures;
 };
 
@@ -118,7 +119,8 @@ static void place_vector(struct counter *counter, const uint32_t *type, uint32_t
     counter->figures.components += components;
     for (uint32_t i = 0; i < components; i += 4)
         counter->figures.locations +=
-            record(counter, (struct fact){(*location)++, patch, TAKEN_LOCATION, type});
+            record(counter, (struct fact){(*location)++, counter->entry_index * 2 + patch,
+                                          TAKEN_LOCATION, type});
 }
 
 static void place(struct counter *counter, const uint32_t *type, uint32_t *location, bool patch,
@@ -164,11 +166,14 @@ static void place_output(struct counter *counter, const uint32_t *variable, spvl
 /* Before SPIR-V 1.4, an entry point may list a variable twice. */
 static void place_outputs(struct counter *counter, const struct ir_entry_point *entry)
 {
+    if (entry->stage == SPVLTO_STAGE_FRAGMENT)
+        return;
     uint32_t count = ir_word_count(entry->words);
     for (uint32_t i = 3 + ir_string_words(entry->words + 3, count - 3); i < count; i++) {
         const uint32_t *variable = operand(counter, entry->words, i);
         if (opcode(variable) == SpvOpVariable &&
-            record(counter, (struct fact){variable[2], 0, COUNTED_OUTPUT, variable}))
+            record(counter,
+                   (struct fact){variable[2], counter->entry_index, COUNTED_OUTPUT, variable}))
             place_output(counter, variable, entry->stage);
     }
 }
@@ -195,10 +200,16 @@ spvlto_figures measure_module(struct ir_context *context, const struct ir_binary
                                               find(&counter, word(inst, 3), 0, DEBUG_SET));
         else if (op == SpvOpExtInstImport && is_debug_set(counter.arena, inst))
             has_debug_sets |= record(&counter, (struct fact){inst[1], 0, DEBUG_SET, inst});
-        else if (entry->stage != SPVLTO_STAGE_FRAGMENT)
+        else if (!entry || entry->stage != SPVLTO_STAGE_FRAGMENT)
             record_declaration(&counter, inst);
     }
-    place_outputs(&counter, entry);
+    if (entry) {
+        place_outputs(&counter, entry);
+    } else {
+        ir_entry_point_array entries = ir_list_entry_points(context, binary);
+        for (; counter.entry_index < entries.count; counter.entry_index++)
+            place_outputs(&counter, &entries.at[counter.entry_index]);
+    }
     counter.figures.bytes = binary->word_count * sizeof *binary->words;
     ir_arena_reset(counter.arena);
     return counter.figures;
@@ -230,6 +241,6 @@ static void measure_alone(struct ir_context *context, struct original *original)
 void measure_original(struct ir_context *context, struct original *original)
 {
     original->figures = measure_module(context, &original->binary, &original->entry);
-    if (original->module && ir_list_entry_points(context, &original->binary).count > 1)
+    if (original->module && original->entry.has_siblings)
         measure_alone(context, original);
 }

@@ -4,7 +4,8 @@
 
 #include "link/original.h"
 
-/* Counts the outputs that `entry` lists, and the instructions and bytes of the whole module. */
+/* Counts the outputs that `entry` lists, or every entry point if that is NULL, and the
+ * instructions and bytes of the whole module. */
 spvlto_figures measure_module(struct ir_context *context, const struct ir_binary *binary,
                               const struct ir_entry_point *entry);
 

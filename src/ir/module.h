@@ -155,6 +155,10 @@ struct ir_module {
     struct ir_inst *glsl_import, *debug_import, *amd_imports[IR_AMD_SET_COUNT];
     IR_ARRAY(struct ir_origin) origins;
 
+    /* Only where the file has other entry points: the id that each instruction had there, or 0. */
+    ir_word_array file_ids;       /* by IR id */
+    const uint32_t *original_ids; /* by the id that ir_write() last gave it */
+
     struct ir_function *entry;
     IR_ARRAY(struct ir_function *) functions; /* callees before their callers */
 

@@ -35,7 +35,7 @@ void pin_reflected_locations(struct linker *linker, const struct stage *stage)
     if (linker->options.drop_unused || !(is_vertex || stage->kind == SPVLTO_STAGE_FRAGMENT))
         return;
     uint32_t storage = is_vertex ? SpvStorageClassInput : SpvStorageClassOutput;
-    bool owns_all = ir_list_entry_points(&linker->context, &stage->original.binary).count == 1;
+    bool owns_all = !stage->original.entry.has_siblings;
     for (uint32_t i = 0; i < module->variables.count; i++) {
         struct ir_inst *variable = module->variables.at[i];
         if (variable->op == SpvOpVariable && ir_storage_of(variable) == storage &&

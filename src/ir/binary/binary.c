@@ -39,6 +39,15 @@ struct ir_binary ir_open_binary(struct ir_context *context, const uint32_t *word
     return (struct ir_binary){words, count};
 }
 
+struct ir_entry_point ir_decode_entry_point(struct ir_arena *arena, const uint32_t *inst)
+{
+    return (struct ir_entry_point){
+        .words = inst,
+        .name = ir_decode_string(arena, inst + 3, ir_word_count(inst) - 3),
+        .stage = ir_stage_of_model(inst[1]),
+    };
+}
+
 ir_entry_point_array ir_list_entry_points(struct ir_context *context,
                                           const struct ir_binary *binary)
 {
@@ -51,13 +60,10 @@ ir_entry_point_array ir_list_entry_points(struct ir_context *context,
         if (ir_word_count(inst) < 4 || !ir_string_words(inst + 3, ir_word_count(inst) - 3))
             ir_fail(context, SPVLTO_ERROR_INVALID_MODULE, (size_t)(inst - binary->words),
                     "invalid SPIR-V: an entry point has no name");
-        struct ir_entry_point entry = {
-            .words = inst,
-            .name = ir_decode_string(&context->lasting, inst + 3, ir_word_count(inst) - 3),
-            .stage = ir_stage_of_model(inst[1]),
-        };
-        IR_PUSH(&context->lasting, found, entry);
+        IR_PUSH(&context->lasting, found, ir_decode_entry_point(&context->lasting, inst));
     }
+    for (uint32_t i = 0; i < found.count; i++)
+        found.at[i].has_siblings = found.count > 1;
     return found;
 }
 

@@ -13,6 +13,7 @@ struct ir_entry_point {
     const uint32_t *words; /* the OpEntryPoint */
     const char *name;
     spvlto_stage_kind stage; /* SPVLTO_STAGE_ANY if it is no Vulkan stage */
+    bool has_siblings;       /* its module has other entry points */
 };
 
 typedef IR_ARRAY(struct ir_entry_point) ir_entry_point_array;
@@ -35,6 +36,9 @@ static inline uint32_t ir_word_count(const uint32_t *inst)
 
 /* Checks the header, and that the instructions tile the rest. Swaps the bytes where needed. */
 struct ir_binary ir_open_binary(struct ir_context *context, const uint32_t *words, size_t count);
+
+/* Of an OpEntryPoint that ir_list_entry_points() has accepted. Leaves `has_siblings` false. */
+struct ir_entry_point ir_decode_entry_point(struct ir_arena *arena, const uint32_t *inst);
 
 ir_entry_point_array ir_list_entry_points(struct ir_context *context,
                                           const struct ir_binary *binary);

@@ -291,6 +291,16 @@ static void allocate_tables(struct ir_reader *reader)
     reader->literals = ir_reserve(scratch, most_operands * sizeof *reader->literals);
 }
 
+static void remember_file_ids(const struct ir_reader *reader)
+{
+    struct ir_module *module = reader->module;
+    uint32_t count = module->id_count;
+    module->file_ids = (ir_word_array){IR_NEW(module->arena, uint32_t, count), count, count};
+    for (uint32_t i = 0; i <= reader->id_mask; i++)
+        if (reader->ids[i].inst)
+            module->file_ids.at[reader->ids[i].inst->id] = reader->ids[i].number;
+}
+
 struct ir_module *ir_read(struct ir_context *context, const struct ir_binary *binary,
                           const struct ir_entry_point *entry, struct ir_constant_list constants)
 {
@@ -319,6 +329,8 @@ struct ir_module *ir_read(struct ir_context *context, const struct ir_binary *bi
         reader.inst = reader.unread_functions.at[i];
         ir_read_function(&reader);
     }
+    if (entry->has_siblings)
+        remember_file_ids(&reader);
     ir_order_functions(module);
     ir_validate_code(module);
     ir_arena_reset(module->scratch);

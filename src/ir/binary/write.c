@@ -281,13 +281,18 @@ static uint32_t *append_words(uint32_t *to, const ir_word_array *words)
     return to + words->count;
 }
 
+void ir_check_id_bound(struct ir_context *context, uint32_t bound)
+{
+    if (bound > MAX_ID_BOUND)
+        ir_fail(context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
+                "the result needs more than SPIR-V's %d ids", MAX_ID_BOUND);
+}
+
 static struct ir_binary join_sections(const struct ir_writer *writer, const ir_word_array *sections,
                                       struct ir_arena *into)
 {
     const struct ir_module *module = writer->module;
-    if (writer->bound > MAX_ID_BOUND)
-        ir_fail(module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
-                "the result needs more than SPIR-V's %d ids", MAX_ID_BOUND);
+    ir_check_id_bound(module->context, writer->bound);
     size_t count = IR_HEADER_WORDS + module->features.count;
     for (int i = 0; i < SECTION_COUNT; i++)
         count += sections[i].count;
@@ -300,6 +305,16 @@ static struct ir_binary join_sections(const struct ir_writer *writer, const ir_w
     for (int i = 0; i < SECTION_COUNT; i++)
         end = append_words(end, &sections[i]);
     return (struct ir_binary){words, count};
+}
+
+static const uint32_t *find_original_ids(const struct ir_writer *writer)
+{
+    const ir_word_array *file_ids = &writer->module->file_ids;
+    uint32_t *original_ids = IR_NEW(writer->module->arena, uint32_t, writer->bound);
+    for (uint32_t i = 0; i < file_ids->count; i++)
+        if (writer->numbers[i])
+            original_ids[writer->numbers[i]] = file_ids->at[i];
+    return original_ids;
 }
 
 struct ir_binary ir_write(struct ir_module *module, bool strip_debug, struct ir_arena *into)
@@ -332,6 +347,8 @@ struct ir_binary ir_write(struct ir_module *module, bool strip_debug, struct ir_
     sections[DECORATIONS] = writer.decorations;
     sections[CODE] = writer.code;
     struct ir_binary binary = join_sections(&writer, sections, into);
+    if (module->file_ids.count)
+        module->original_ids = find_original_ids(&writer);
     ir_arena_reset(module->scratch);
     return binary;
 }

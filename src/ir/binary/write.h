@@ -10,4 +10,7 @@
  */
 struct ir_binary ir_write(struct ir_module *module, bool strip_debug, struct ir_arena *into);
 
+/* Refuses a result with more ids than SPIR-V allows. */
+void ir_check_id_bound(struct ir_context *context, uint32_t bound);
+
 #endif

@@ -190,8 +190,8 @@ static bool is_also_invariant(const struct ir_binary *binary, const uint32_t *bu
     return false;
 }
 
-/* For a module that is copied unchanged. The last Position in it is taken to be the output. */
-static bool copy_lacks_invariant(const struct ir_binary *binary)
+/* The last Position in the module is taken to be the output. */
+bool copy_lacks_invariant(const struct ir_binary *binary)
 {
     const uint32_t *position = NULL;
     IR_EACH_ENCODED (inst, binary)

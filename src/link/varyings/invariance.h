@@ -29,4 +29,7 @@ bool make_varyings_invariant(const struct stage *producer, const struct stage *c
 /* Whether the written stage hands the rasterizer a Position that is not Invariant. */
 bool position_may_vary(const struct linker *linker, const struct stage *stage);
 
+/* The same, for a module that is copied unchanged. */
+bool copy_lacks_invariant(const struct ir_binary *binary);
+
 #endif
