@@ -52,6 +52,18 @@ class Landmarks(VerifyTest):
             layout(constant_id = 1) const bool ODD = false;"""
         self.assert_reached(wrong_if("EVEN && !ODD", constants))
 
+    def test_a_constant_that_sizes_the_workgroup_keeps_its_value(self):
+        comp = """
+            layout(local_size_x = 8, local_size_x_id = 0) in;
+            layout(binding = 0) buffer Results { uint results[]; };
+            void main() {
+                results[gl_GlobalInvocationID.x] = CHANGE(gl_WorkGroupSize.x, 8) + 100;
+            }"""
+        manifest = self.build(comp=comp)
+        for version in ("original", "changed"):
+            self.compile(version, "sky", "comp", comp, "--target-env", "vulkan1.3")
+        self.assert_verdict(manifest, "same")
+
     def test_an_index_into_a_local_array_stays_small(self):
         frag = f"""
             IN(0) vec4 v; {BLOCK}

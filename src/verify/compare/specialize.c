@@ -37,6 +37,14 @@ static void mark_sizing(const struct module *module, bool *sizes, uint32_t id)
             mark_sizing(module, sizes, inst[i]);
 }
 
+/* glslang gives one SpecId to two constants: one for LocalSizeId, and one that the code reads. */
+static void mark_namesakes(const struct module *module, bool *sizes, uint32_t spec_id)
+{
+    EACH_INSTRUCTION (inst, module)
+        if (spec_id_of(module, inst) == spec_id)
+            sizes[inst[2]] = true;
+}
+
 static const bool *find_sizing_constants(const struct module *module)
 {
     bool *sizes = VERIFICATION_NEW(module->verification, bool, module->bound);
@@ -48,6 +56,9 @@ static const bool *find_sizing_constants(const struct module *module)
         for (uint32_t i = 3; opcode_of(inst) == SpvOpExecutionModeId && i < length_of(inst); i++)
             mark_sizing(module, sizes, inst[i]);
     }
+    EACH_INSTRUCTION (inst, module)
+        if (spec_id_of(module, inst) != NONE && sizes[inst[2]])
+            mark_namesakes(module, sizes, spec_id_of(module, inst));
     return sizes;
 }
 

@@ -155,6 +155,11 @@ uint32_t default_value(const struct module *module, const uint32_t *constant)
     if (opcode_of(constant) != SpvOpSpecConstantOp)
         return word_of(constant, 3);
     const uint32_t *left = operand_of(module, constant, 4);
+    if (constant[3] == SpvOpCompositeExtract && opcode_of(left) == SpvOpSpecConstantComposite) {
+        const uint32_t *part = operand_of(module, left, 3 + word_of(constant, 5));
+        if (part < constant)
+            return default_value(module, part);
+    }
     const uint32_t *right = length_of(constant) > 5 ? operand_of(module, constant, 5) : left;
     if (left >= constant || right >= constant)
         module_reject(module, "a constant is used before it is defined");
