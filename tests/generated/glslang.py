@@ -15,7 +15,7 @@ from pathlib import Path
 PROGRAM = "glslangValidator"
 
 # From glslang_c_shader_types.h
-STAGES = {"vert": 0, "tesc": 1, "tese": 2, "geom": 3, "frag": 4, "task": 12, "mesh": 13}
+STAGES = {"vert": 0, "tesc": 1, "tese": 2, "geom": 3, "frag": 4, "comp": 5, "task": 12, "mesh": 13}
 SOURCE_GLSL = CLIENT_VULKAN = TARGET_SPIRV = NO_PROFILE = 1
 SPIRV_AND_VULKAN_RULES = 1 << 3 | 1 << 4
 DEBUG_INFO = 1 << 10

@@ -26,12 +26,10 @@ def write_input(pipeline: AnyPipeline, folder: Path) -> None:
         stages = _assemble(pipeline, folder)
     else:
         stages = _compile(pipeline, folder)
-    has_patches = any(shader.stage == "tesc" for shader in pipeline.shaders)
-    manifest = {
-        "name": folder.name,
-        "stages": stages,
-        "state": {"topology": "patches" if has_patches else "triangles"},
-    }
+    kinds = {shader.stage for shader in pipeline.shaders}
+    manifest: dict[str, object] = {"name": folder.name, "stages": stages}
+    if "comp" not in kinds:
+        manifest["state"] = {"topology": "patches" if "tesc" in kinds else "triangles"}
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")
 
 

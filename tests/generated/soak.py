@@ -19,7 +19,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parent.parent))
 
-from generated import pipelines
+from generated import compute, pipelines
 from generated.checker import FLAG_SETS, ROOT, Checker, Flags, Outcome
 from generated.flow import programs
 from generated.inputs import AnyPipeline, write_input
@@ -29,6 +29,7 @@ BATCH = 100
 GENERATORS: dict[str, Callable[[int], AnyPipeline]] = {
     "glsl": pipelines.generate,
     "flow": programs.generate,
+    "compute": compute.generate,
 }
 
 

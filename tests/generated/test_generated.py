@@ -76,7 +76,7 @@ class Generator(harness.TestCase):
         texts = {text_of(pipeline) for pipeline in pipelines}
         self.assertEqual(len(texts), len(pipelines))
         stages = Counter(shader.stage for pipeline in pipelines for shader in pipeline.shaders)
-        self.assertEqual(set(stages), set(glslang.STAGES))
+        self.assertEqual(set(stages), set(glslang.STAGES) - {"comp"})
         words = (
             *("component =", "patch out", "perprimitiveEXT in", "noperspective", "in Block"),
             *("discard;", "return;", "continue;", "do {", "switch", "inout", "barrier()"),
