@@ -7,7 +7,8 @@
 
 enum {
     MAX_BOUND_DEPTH = 6,
-    MAX_REPEATS = 32
+    MAX_REPEATS = 32,
+    MAX_HINTED_REPEATS = 1024
 };
 
 uint32_t loop_back_edge(const struct ir_block *header)
@@ -139,13 +140,18 @@ bool loop_is_finite(const struct ir_block *header)
     return false;
 }
 
+bool loop_has_hint(const struct ir_block *header, uint32_t hint)
+{
+    return header->control && (header->control->literals[0] & hint);
+}
+
 static bool find_shape(struct ir_block *header, struct counted_loop *loop)
 {
     const struct ir_block *merge = header->merge;
     const struct ir_block *next = header->continue_target;
     uint32_t entry = loop_entry_edge(header);
     if (entry == IR_NONE || !next->reachable || merge->preds.count != 1 || next->preds.count != 1 ||
-        (header->control && (header->control->literals[0] & SpvLoopControlDontUnrollMask)))
+        loop_has_hint(header, SpvLoopControlDontUnrollMask))
         return false;
     *loop = (struct counted_loop){header, header->preds.at[1 - entry], merge->preds.at[0],
                                   .block_count = merge->index - header->index};
@@ -188,7 +194,9 @@ bool count_trips(struct ir_block *header, struct counted_loop *loop)
             counters->count < MAX_ASSUMPTIONS)
             counters->assumptions[counters->count++] = (struct assumption){phi, ir_arg(phi, entry)};
 
-    for (; counters->count && loop->repeats <= MAX_REPEATS; loop->repeats++) {
+    uint32_t limit =
+        loop_has_hint(header, SpvLoopControlUnrollMask) ? MAX_HINTED_REPEATS : MAX_REPEATS;
+    for (; counters->count && loop->repeats <= limit; loop->repeats++) {
         const struct ir_inst *condition = predict(counters, ir_arg(loop->exit->last, 0));
         uint64_t bits = 0;
         if (!condition || !ir_constant_bits(condition, 0, &bits))

@@ -16,6 +16,9 @@ uint32_t loop_entry_edge(const struct ir_block *header);
  */
 bool loop_is_finite(const struct ir_block *header);
 
+/* `hint` is a bit of SpvLoopControlMask. */
+bool loop_has_hint(const struct ir_block *header, uint32_t hint);
+
 /* A loop with one exit and a small trip count that is known at compile time. */
 struct counted_loop {
     struct ir_block *header, *latch;

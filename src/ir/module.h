@@ -139,8 +139,9 @@ struct ir_module {
     struct ir_context *context;
     struct ir_arena *arena, *scratch;
     uint32_t id_count;
-    uint32_t original_size; /* see ir_function_size() */
-    uint32_t growth;        /* the instructions that inlining and unrolling have copied so far */
+    uint32_t original_size; /* the instructions of the functions that were read, less debug info */
+    uint32_t unpaid_phi_operands; /* see promote_variables.c */
+    uint32_t growth; /* the instructions that inlining and unrolling have copied so far */
 
     uint32_t version, generator;
     ir_word_array features; /* the OpCapability and OpExtension instructions, as they came */

@@ -75,6 +75,7 @@ static change_set run(struct optimizer *optimizer, const struct pass *pass)
     if (is_skipped(optimizer->options, pass->name) && !pass->cannot_be_skipped)
         return CHANGED_NOTHING;
     change_set changes = pass->run(optimizer);
+    optimizer->module->growth = GROWTH_BUDGET - optimizer->growth_budget;
     print_if_asked(optimizer, pass->name, changes);
     if (changes)
         check(optimizer->module, describe_transformation(pass->name)->name);
@@ -159,7 +160,6 @@ void optimize_shader(struct shader *shader, const struct pass_options *options)
     if (optimizer.has_exact_code && module->stage != SPVLTO_STAGE_VERTEX)
         find_liveness(shader, IO_EXACT);
     RUN_STEP(&optimizer, restore_initializers);
-    module->growth = GROWTH_BUDGET - optimizer.growth_budget;
 }
 
 void make_portable(struct shader *shader, const struct pass_options *options)

@@ -75,6 +75,16 @@ class Unrolling(PassTest):
         self.assert_same()
 
 
+class Hints(PassTest):
+    def test_unroll_is_honoured_though_the_code_grows(self):
+        body = "vec4 t = v; [[unroll]] for (int i = 0; i < 40; i++) t = sin(t) + v; color = t;"
+        self.check(main(body, ATTRIBUTES), loses=[LOOP], counts={"Sin": 40})
+
+    def test_unroll_with_an_unknown_bound_stays_a_hint(self):
+        body = "color = v; [[unroll]] for (int i = 0; i < (int(v.x * 9) & 3); i++) color *= v;"
+        self.check(main(body, ATTRIBUTES), has=[f"{LOOP} .* Unroll"])
+
+
 class KeptLoops(PassTest):
     def test_dont_unroll(self):
         source = summing("int i = 0; i < 3; i++", "[[dont_unroll]]")

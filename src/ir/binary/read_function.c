@@ -277,6 +277,7 @@ static struct ir_inst *read_statement(struct body *body)
 static void place(struct body *body, struct ir_inst *inst)
 {
     struct ir_reader *reader = body->reader;
+    reader->module->original_size -= ir_is_debug(inst);
     switch (inst->op) {
     case SpvOpLine:
     case IR_DEBUG(Line):
@@ -394,6 +395,7 @@ void ir_read_function(struct ir_reader *reader)
     for (;;) {
         reader->inst += ir_word_count(reader->inst);
         uint32_t op = ir_opcode(reader->inst);
+        reader->module->original_size += op != SpvOpLine && op != SpvOpNoLine;
         if (op == SpvOpFunctionEnd)
             break;
         if (op == SpvOpLabel) {

@@ -10,8 +10,9 @@
  * The guards of one arm follow each other instead of nesting, so the code grows by a constant for
  * each `if` that contains a break.
  *
- * Must not touch a module whose input had such a switch already, a switch that is frozen, or one
- * whose arms branch into each other. Leaves the flag for promote_variables().
+ * Must not touch a module whose input had such a switch already, a switch that is frozen, one
+ * whose arms branch into each other, or one with many breaks and many phis. Leaves the flag for
+ * promote_variables().
  */
 #include "ir/build.h"
 #include "ir/cfg.h"
@@ -19,6 +20,11 @@
 #include "ir/structure.h"
 #include "passes/control/control.h"
 #include "passes/passes.h"
+
+/* Each operand of a phi at the end becomes a store. Two for each block are fine, and these too. */
+enum {
+    SPARE_STORES = 128
+};
 
 /* An `if` that contains a break from the switch, or the switch itself. */
 struct exited_construct {
@@ -86,9 +92,14 @@ static bool is_in_sequence(const struct lowering *lowering, const struct ir_bloc
 static bool can_lower(const struct lowering *lowering)
 {
     const struct ir_block *wrapper = lowering->wrapper;
-    for (const struct ir_inst *phi = wrapper->merge->first; phi->op == SpvOpPhi; phi = phi->next)
+    uint64_t stores = 0;
+    for (const struct ir_inst *phi = wrapper->merge->first; phi->op == SpvOpPhi; phi = phi->next) {
+        stores += phi->arg_count;
         if (phi->flags & IR_DECORATED)
             return false;
+    }
+    if (stores > SPARE_STORES + 2 * (uint64_t)(lowering->end_index - wrapper->index))
+        return false;
     for (uint32_t i = wrapper->index + 1; i < lowering->end_index; i++) {
         const struct ir_block *block = wrapper->function->blocks.at[i];
         if (is_exited(lowering, block->header) && !is_in_sequence(lowering, block))

@@ -65,6 +65,8 @@ bool nest_guard_clauses(struct ir_function *function);
 struct unroll_tables {
     uint8_t *outcomes;
     struct ir_uses uses;
+    int64_t size; /* of the stage, with the loops chosen so far unrolled */
+    bool has_size;
 };
 
 /* If it returns true, it has taken the instructions to be copied from `budget`. */

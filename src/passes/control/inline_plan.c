@@ -207,8 +207,6 @@ bool *plan_inlining(const struct optimizer *optimizer)
                               IR_TABLE(module, parameter_set), .room = 0};
     for (uint32_t i = 0; i < count; i++)
         survey(&planner, module->functions.at[i]);
-    if (!module->original_size)
-        module->original_size = (uint32_t)-planner.room;
     /* A little less than twice, because phis and the flags for early returns are still to come. */
     planner.room += (int64_t)module->original_size * 7 / 4;
 

@@ -1,6 +1,6 @@
 /*
- * Unroll a loop with a small, known number of trips, where that shrinks the code or lets part of an
- * interface array die.
+ * Unroll a loop with a small, known number of trips, where it is marked Unroll, or where that
+ * shrinks the code or lets part of an interface array die.
  *
  *     for (i = 0; i < 2; i++) sum += taps[i];    =>    sum += taps[0];  sum += taps[1];
  *

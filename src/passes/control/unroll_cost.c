@@ -1,6 +1,7 @@
 /* Which loops unroll_loops() should unroll: an estimate of the code before and after. */
 #include "analysis/alias.h"
 #include "analysis/loops.h"
+#include "ir/calls.h"
 #include "ir/constants.h"
 #include "ir/pointers.h"
 #include "ir/structure.h"
@@ -139,6 +140,19 @@ static void estimate_block(struct estimate *estimate, const struct ir_block *blo
     }
 }
 
+/* Returns false if that many more instructions would take the stage past twice its original size.
+ */
+static bool take_room(const struct ir_module *module, struct unroll_tables *tables, int64_t growth)
+{
+    for (uint32_t i = 0; i < module->functions.count && !tables->has_size; i++)
+        tables->size += ir_function_size(module->functions.at[i]);
+    tables->has_size = true;
+    if (tables->size + growth > 2 * (int64_t)module->original_size)
+        return false;
+    tables->size += growth;
+    return true;
+}
+
 bool is_worth_unrolling(const struct shader *shader, const struct counted_loop *loop,
                         struct unroll_tables *tables, uint32_t *budget)
 {
@@ -156,7 +170,10 @@ bool is_worth_unrolling(const struct shader *shader, const struct counted_loop *
     uint64_t copies = (uint64_t)estimate.before * loop->repeats;
     bool shrinks = estimate.after <= estimate.before && !ir_may_be_exact(loop->header->last);
     bool frees_enough = estimate.frees_varying && estimate.after <= MAX_SIZE_FOR_VARYINGS;
-    if (copies > *budget || !(shrinks || frees_enough))
+    if (copies > *budget ||
+        !(shrinks || loop_has_hint(loop->header, SpvLoopControlUnrollMask) ||
+          (frees_enough &&
+           take_room(shader->module, tables, (int64_t)estimate.after - estimate.before))))
         return false;
     *budget -= (uint32_t)copies;
     return true;

@@ -8,13 +8,18 @@
  *
  * Must not touch a variable that is volatile or escapes, one whose arrays or matrices are indexed
  * by anything but constants, or one that would need a phi of images or of pointers which SPIR-V
- * cannot select between. Leaves the emptied variables and access chains for remove_dead_code().
+ * cannot select between, or phis out of all proportion to its accesses. Leaves the emptied
+ * variables and access chains for remove_dead_code().
  */
 #include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/constants.h"
 #include "ir/structure.h"
 #include "passes/passes.h"
+
+enum {
+    SPARE_PHI_OPERANDS = 1024
+};
 
 /* A value that a variable holds from some point in `block` on. */
 struct definition {
@@ -45,7 +50,7 @@ struct promoter {
     struct ir_function *function;
     struct local **locals;      /* by variable id */
     struct block_state *blocks; /* by block index */
-    ir_block_array queue;
+    ir_block_array queue, joins;
     bool has_frontiers;
 };
 
@@ -151,7 +156,6 @@ static void place_phi(struct promoter *promoter, struct local *local, struct ir_
         phi->args[i] = undefined;
     struct block_state *state = &promoter->blocks[block->index];
     IR_PUSH(promoter->module->scratch, state->phis, ((struct placed_phi){phi, local}));
-    state->has_phi_for = local;
 }
 
 /*
@@ -168,28 +172,53 @@ static const struct ir_block *scope_of(const struct promoter *promoter, const st
     return is_scoped ? first->block : promoter->function->entry;
 }
 
-/* Returns false, having placed none, if the variable needs a phi that it cannot have. */
-static bool place_phis(struct promoter *promoter, struct local *local)
+/*
+ * Lists the blocks where the variable needs a phi, and returns how many operands those have. Gives
+ * up once that is above `limit`.
+ */
+static uint64_t find_joins(struct promoter *promoter, const struct local *local, uint64_t limit)
 {
     if (!promoter->has_frontiers)
         find_frontiers(promoter);
     const struct ir_block *scope = scope_of(promoter, local);
-    promoter->queue.count = 0;
+    uint64_t operands = 0;
+    promoter->queue.count = promoter->joins.count = 0;
     for (uint32_t i = 0; i < local->uses->accesses.count; i++)
         if (local->uses->accesses.at[i]->op == SpvOpStore)
             enqueue(promoter, local, local->uses->accesses.at[i]->block);
-    for (uint32_t i = 0; i < promoter->queue.count; i++) {
+    for (uint32_t i = 0; i < promoter->queue.count && operands <= limit; i++) {
         const ir_block_array *frontier = &promoter->blocks[promoter->queue.at[i]->index].frontier;
         for (uint32_t j = 0; j < frontier->count; j++) {
-            if (frontier->at[j] == scope || !ir_dominates(scope, frontier->at[j]))
+            struct ir_block *join = frontier->at[j];
+            if (join == scope || !ir_dominates(scope, join) ||
+                promoter->blocks[join->index].has_phi_for == local)
                 continue;
-            if (!ir_can_be_phi(ir_pointee(local->variable)))
-                return false;
-            if (promoter->blocks[frontier->at[j]->index].has_phi_for != local)
-                place_phi(promoter, local, frontier->at[j]);
-            enqueue(promoter, local, frontier->at[j]);
+            promoter->blocks[join->index].has_phi_for = local;
+            operands += join->preds.count;
+            IR_PUSH(promoter->module->scratch, promoter->joins, join);
+            enqueue(promoter, local, join);
         }
     }
+    return operands;
+}
+
+/*
+ * Many variables and many breaks would need their product in phi operands. So each access pays for
+ * one plain phi, and any more comes from a budget in proportion to the stage's code.
+ * Returns false, having placed none, if the variable cannot have its phis.
+ */
+static bool place_phis(struct promoter *promoter, struct local *local)
+{
+    struct ir_module *module = promoter->module;
+    uint64_t paid = 2 * (uint64_t)local->uses->accesses.count;
+    uint64_t budget = SPARE_PHI_OPERANDS + (uint64_t)module->original_size + module->growth -
+                      module->unpaid_phi_operands;
+    uint64_t operands = find_joins(promoter, local, paid + budget);
+    if (operands > paid + budget || (operands && !ir_can_be_phi(ir_pointee(local->variable))))
+        return false;
+    module->unpaid_phi_operands += operands > paid ? (uint32_t)(operands - paid) : 0;
+    for (uint32_t i = 0; i < promoter->joins.count; i++)
+        place_phi(promoter, local, promoter->joins.at[i]);
     return true;
 }
 
