@@ -41,7 +41,9 @@ class Groups(PassTest):
 
     def test_members_get_the_decorations(self):
         notes = """
-            OpDecorate %block Block
+            OpDecorate %whole Block
+            %whole = OpDecorationGroup
+            OpGroupDecorate %whole %block
             OpMemberDecorate %block 0 Offset 0
             OpDecorate %later Offset 16
             OpDecorate %later RelaxedPrecision
@@ -58,6 +60,7 @@ class Groups(PassTest):
         self.assert_code(
             has=[rf"OpMemberDecorate \S+ 1 {each}" for each in ("Offset 16", "RelaxedPrecision")]
         )
+        self.assert_same()
 
     def test_expansion_has_a_limit(self):
         notes = f"""

@@ -38,6 +38,20 @@ static uint32_t checked_id(const struct module *module, uint32_t id)
     return id;
 }
 
+/* Each target gets an OpGroupMemberDecorate of its own, whose member may be NONE. */
+static void index_group_targets(struct module *module, const uint32_t *inst)
+{
+    uint32_t step = opcode_of(inst) == SpvOpGroupMemberDecorate ? 2 : 1;
+    for (uint32_t at = 2; at < length_of(inst); at += step) {
+        uint32_t *note = VERIFICATION_NEW(module->verification, uint32_t, 4);
+        note[0] = 4U << SpvWordCountShift | SpvOpGroupMemberDecorate;
+        note[1] = checked_id(module, inst[1]);
+        note[2] = checked_id(module, inst[at]);
+        note[3] = step == 2 ? word_of(inst, at + 1) : NONE;
+        APPEND(module->verification, module->notes[note[2]], note);
+    }
+}
+
 static void index_instructions(struct module *module)
 {
     module->definitions = VERIFICATION_NEW(module->verification, const uint32_t *, module->bound);
@@ -56,6 +70,8 @@ static void index_instructions(struct module *module)
         } else if (op == SpvOpName || op == SpvOpDecorate || op == SpvOpMemberDecorate) {
             instruction_list *notes = &module->notes[checked_id(module, word_of(inst, 1))];
             APPEND(module->verification, *notes, inst);
+        } else if (op == SpvOpGroupDecorate || op == SpvOpGroupMemberDecorate) {
+            index_group_targets(module, inst);
         }
     }
 }
@@ -202,8 +218,8 @@ const uint32_t *member_type(const struct module *module, const uint32_t *type, u
     return member;
 }
 
-uint32_t decoration_of(const struct module *module, uint32_t id, uint32_t member,
-                       uint32_t decoration)
+static uint32_t own_decoration(const struct module *module, uint32_t id, uint32_t member,
+                               uint32_t decoration)
 {
     const instruction_list *notes = &module->notes[checked_id(module, id)];
     for (size_t i = 0; i < notes->count; i++) {
@@ -215,6 +231,17 @@ uint32_t decoration_of(const struct module *module, uint32_t id, uint32_t member
             return word_of(note, 4);
     }
     return NONE;
+}
+
+uint32_t decoration_of(const struct module *module, uint32_t id, uint32_t member,
+                       uint32_t decoration)
+{
+    uint32_t value = own_decoration(module, id, member, decoration);
+    const instruction_list *notes = &module->notes[id];
+    for (size_t i = 0; i < notes->count && value == NONE; i++)
+        if (opcode_of(notes->at[i]) == SpvOpGroupMemberDecorate && notes->at[i][3] == member)
+            value = own_decoration(module, notes->at[i][1], NONE, decoration);
+    return value;
 }
 
 const char *string_of(const struct module *module, const uint32_t *inst, uint32_t index)
