@@ -14,6 +14,15 @@ MESH_TRIANGLE = """
     gl_MeshVerticesEXT[i].gl_Position = vec4(i & 1, i >> 1, 0, 1);
 """
 PAYLOAD = "struct P { float f[2]; uint u; }; taskPayloadSharedEXT P p;"
+# With narrower vectors, lavapipe cannot build an acceleration structure.
+WIDE_VECTORS = {"LP_NATIVE_VECTOR_WIDTH": "256"}
+RAYS = """#extension GL_EXT_ray_tracing : require
+    layout(binding = 0) uniform accelerationStructureEXT scene;
+    layout(binding = 1) buffer B { float b[]; };
+    #define TRACE() traceRayEXT(scene, 0, 255, 0, 0, 0, vec3(0), 0.01, vec3(1, 2, 3), 99, 1)
+"""
+INCOMING = RAYS + "layout(location = 0) rayPayloadInEXT vec4 p;"
+OUTGOING = "layout(location = 1) rayPayloadEXT float q;"
 
 # X(value) marks what a test changes.
 STAGES = {
@@ -61,6 +70,39 @@ STAGES = {
     ),
     "compute": ("comp", "layout(binding = 0) buffer B { uint b; }; void main() { b = X(9); }"),
 }
+RAY_STAGES = {
+    "ray sent": ("rgen", f"{RAYS} {OUTGOING} void main() {{ q = X(0.5); TRACE(); }}"),
+    "ray answered": (
+        "rgen",
+        f"{RAYS} {OUTGOING} void main() {{ q = 0; TRACE(); b[gl_LaunchIDEXT.x] = X(q); }}",
+    ),
+    "miss": (
+        "rmiss",
+        f"{INCOMING} layout(shaderRecordEXT) buffer R {{ vec4 r; }}; void main() {{ p = X(r); }}",
+    ),
+    "closest hit": ("rchit", f"{INCOMING} {OUTGOING} void main() {{ q = 0; TRACE(); p *= X(q); }}"),
+    "any hit": (
+        "rahit",
+        f"{INCOMING} void main() {{ if (gl_PrimitiveID < X(2)) ignoreIntersectionEXT; }}",
+    ),
+    "intersection": (
+        "rint",
+        f"{RAYS} hitAttributeEXT vec2 h;"
+        "void main() { h = X(gl_ObjectRayOriginEXT.xy); reportIntersectionEXT(1.0, 0); }",
+    ),
+    "callable": (
+        "rcall",
+        f"{RAYS} layout(location = 0) callableDataInEXT vec4 d; void main() {{ d = X(d); }}",
+    ),
+    "ray query": (
+        "comp",
+        RAYS.replace("ray_tracing", "ray_query")
+        + """void main() {
+            rayQueryEXT query;
+            rayQueryInitializeEXT(query, scene, 0, 255, vec3(0), 0.01, vec3(1, 2, 3), 99);
+            if (rayQueryProceedEXT(query)) b[0] = X(rayQueryGetIntersectionTEXT(query, false)); }""",
+    ),
+}
 WRONG = "#define X(value) ((value) * CHANGE(2, 3))\n"
 RIGHT = "#define X(value) CHANGE((value) * 2, twice(value))\n" + "".join(
     f"{each} twice({each} v) {{ return v + v; }}\n" for each in ("int", "float", "vec2", "vec4")
@@ -68,24 +110,34 @@ RIGHT = "#define X(value) CHANGE((value) * 2, twice(value))\n" + "".join(
 
 
 class LoneModuleTest(VerifyTest):
-    def words(self, *args, status, against):
-        result = self.verify(*args, "--rounds", 4, status=status, against=against)
+    maxDiff = None
+
+    def words(self, *args, status, against, **options):
+        result = self.verify(*args, "--rounds", 4, status=status, against=against, **options)
         self.assertEqual(result.stderr, "")
         return {name: each.word for name, each in harness.verdicts(result.stdout).items()}
 
-    def check_each_stage(self, macro, word):
-        for name, (stage, source) in STAGES.items():
+    def check_each_stage(self, stages, macro, word, **options):
+        for name, (stage, source) in stages.items():
             for version in ("original", "changed"):
                 module = self.compile(version, "all", stage, macro + source)
                 module.rename(module.with_stem(name.replace(" ", "_")))
-        given = self.words("original/all", status=int(word != "same"), against="changed/all")
-        self.assertEqual(given, {name.replace(" ", "_") + ".spv": word for name in STAGES})
+        given = self.words(
+            "original/all", status=int(word != "same"), against="changed/all", **options
+        )
+        self.assertEqual(given, {name.replace(" ", "_") + ".spv": word for name in stages})
 
     def test_a_right_replacement_of_each_stage_is_the_same(self):
-        self.check_each_stage(RIGHT, "same")
+        self.check_each_stage(STAGES, RIGHT, "same")
 
     def test_a_wrong_replacement_of_each_stage_differs(self):
-        self.check_each_stage(WRONG, "differs")
+        self.check_each_stage(STAGES, WRONG, "differs")
+
+    def test_a_right_replacement_of_each_ray_stage_is_the_same(self):
+        self.check_each_stage(RAY_STAGES, RIGHT, "same", environment=WIDE_VECTORS)
+
+    def test_a_wrong_replacement_of_each_ray_stage_differs(self):
+        self.check_each_stage(RAY_STAGES, WRONG, "differs", environment=WIDE_VECTORS)
 
     def test_a_module_is_checked_against_a_file_or_a_folder(self):
         self.build(frag=WRONG_FRAGMENT)

@@ -12,7 +12,7 @@
 
 #include "verify/compare/contract.h"
 #include "verify/compare/specialize.h"
-#include "verify/draw/graphics_pipeline.h"
+#include "verify/draw/compile.h"
 
 static const double relative_tolerance = 1e-4;
 static const double absolute_tolerance = 1e-5;

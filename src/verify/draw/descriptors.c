@@ -1,5 +1,7 @@
 #include "verify/draw/descriptors.h"
 
+#include "verify/draw/acceleration.h"
+
 enum {
     DISTINCT_ELEMENTS = 4, /* a longer array repeats its objects */
     TEXTURE_SIZE = 16,
@@ -245,6 +247,11 @@ static struct descriptor make_descriptor(struct resources *resources, uint32_t i
             descriptor = make_image(resources, binding, element);
         descriptor.image.sampler = make_sampler(resources, binding, element);
         return descriptor;
+    case VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR:
+        if (!resources->ray_scene)
+            resources->ray_scene = create_ray_scene(
+                resources->device, resources->plan->stages & VK_SHADER_STAGE_INTERSECTION_BIT_KHR);
+        return descriptor;
     default:
         return make_image(resources, binding, element);
     }
@@ -263,6 +270,11 @@ static void write_descriptor(const struct resources *resources, uint32_t index, 
                                   &descriptor->image,
                                   &descriptor->buffer,
                                   &descriptor->texel_buffer};
+    VkWriteDescriptorSetAccelerationStructureKHR scene = {
+        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, NULL, 1,
+        &resources->ray_scene};
+    if (kind == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR)
+        write.pNext = &scene;
     vkUpdateDescriptorSets(resources->device->handle, 1, &write, 0, NULL);
 }
 

@@ -45,8 +45,6 @@ static uint32_t graphics_family(VkPhysicalDevice physical)
     return family;
 }
 
-#define LOAD(device, name) ((PFN_##name)vkGetDeviceProcAddr((device)->handle, #name))
-
 static VkResult create_device(struct device *device)
 {
     if (!query_features(device->physical, &device->features))
@@ -65,10 +63,10 @@ static VkResult create_device(struct device *device)
         return result;
     vkGetDeviceQueue(device->handle, queue.queueFamilyIndex, 0, &device->queue);
     vkGetPhysicalDeviceMemoryProperties(device->physical, &device->memory);
-    device->draw_mesh_tasks = LOAD(device, vkCmdDrawMeshTasksEXT);
-    device->bind_feedback = LOAD(device, vkCmdBindTransformFeedbackBuffersEXT);
-    device->begin_feedback = LOAD(device, vkCmdBeginTransformFeedbackEXT);
-    device->end_feedback = LOAD(device, vkCmdEndTransformFeedbackEXT);
+    device->draw_mesh_tasks = DEVICE_FUNCTION(device, vkCmdDrawMeshTasksEXT);
+    device->bind_feedback = DEVICE_FUNCTION(device, vkCmdBindTransformFeedbackBuffersEXT);
+    device->begin_feedback = DEVICE_FUNCTION(device, vkCmdBeginTransformFeedbackEXT);
+    device->end_feedback = DEVICE_FUNCTION(device, vkCmdEndTransformFeedbackEXT);
 
     VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .queueFamilyIndex = queue.queueFamilyIndex};
@@ -118,6 +116,13 @@ const char *device_name(const struct device *device)
     return device->properties.deviceName;
 }
 
+void query_properties(const struct device *device, void *properties)
+{
+    VkPhysicalDeviceProperties2 head = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                        .pNext = properties};
+    vkGetPhysicalDeviceProperties2(device->physical, &head);
+}
+
 void device_close(struct device *device)
 {
     if (!device)
@@ -138,8 +143,9 @@ struct owned *own(struct device *device, VkObjectType type)
     return device->owned = owned;
 }
 
-static void destroy(VkDevice device, const struct owned *owned)
+static void destroy(const struct device *owner, const struct owned *owned)
 {
+    VkDevice device = owner->handle;
     switch (owned->type) {
     case VK_OBJECT_TYPE_DEVICE_MEMORY:
         vkFreeMemory(device, owned->memory, NULL);
@@ -177,6 +183,9 @@ static void destroy(VkDevice device, const struct owned *owned)
     case VK_OBJECT_TYPE_SHADER_MODULE:
         vkDestroyShaderModule(device, owned->shader, NULL);
         break;
+    case VK_OBJECT_TYPE_ACCELERATION_STRUCTURE_KHR:
+        DEVICE_FUNCTION(owner, vkDestroyAccelerationStructureKHR)(device, owned->structure, NULL);
+        break;
     default:
         vkDestroyPipeline(device, owned->pipeline, NULL);
     }
@@ -186,7 +195,7 @@ void device_clean_up(struct device *device)
 {
     vkResetCommandPool(device->handle, device->command_pool, 0);
     for (; device->owned; device->owned = device->owned->older)
-        destroy(device->handle, device->owned);
+        destroy(device, device->owned);
 }
 
 void must(const struct device *device, VkResult result, const char *what)

@@ -21,6 +21,7 @@ struct owned {
         VkFramebuffer framebuffer;
         VkShaderModule shader;
         VkPipeline pipeline;
+        VkAccelerationStructureKHR structure;
     };
     struct owned *older;
 };
@@ -44,6 +45,9 @@ struct device {
     struct owned *owned;
 };
 
+/* An extension's function, which the loader does not export. */
+#define DEVICE_FUNCTION(device, name) ((PFN_##name)vkGetDeviceProcAddr((device)->handle, #name))
+
 /*
  * Opens the first device whose name contains `wanted`, or with NULL a software device if there is
  * one, else the first. On failure, returns NULL with the cause and the devices that exist in `why`.
@@ -51,6 +55,9 @@ struct device {
 struct device *device_open(const char *wanted, struct text *why);
 const char *device_name(const struct device *device);
 void device_close(struct device *device);
+
+/* Fills a struct that extends VkPhysicalDeviceProperties2. */
+void query_properties(const struct device *device, void *properties);
 
 /* Destroys what a verification made. Call it after each one, before its storage is freed. */
 void device_clean_up(struct device *device);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "verify/draw/descriptors.h"
+#include "verify/draw/ray_pipeline.h"
 
 struct scene *create_scene(struct device *device, const struct side *original,
                            const spvlto_state *state)
@@ -45,7 +46,10 @@ static void record_dispatch(const struct scene *scene, VkPipeline pipeline)
     const uint32_t *groups = scene->plan.dispatch.groups;
     full_barrier(device);
     vkCmdBindPipeline(device->commands, scene->plan.bind_point, pipeline);
-    vkCmdDispatch(device->commands, groups[0], groups[1], groups[2]);
+    if (scene->plan.bind_point == VK_PIPELINE_BIND_POINT_COMPUTE)
+        vkCmdDispatch(device->commands, groups[0], groups[1], groups[2]);
+    else
+        record_rays(&scene->resources, pipeline);
     full_barrier(device);
 }
 

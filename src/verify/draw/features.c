@@ -25,6 +25,23 @@ static const struct {
     {"VK_EXT_shader_atomic_float", AT(atomic_float), TYPE(SHADER_ATOMIC_FLOAT_FEATURES_EXT)},
     {"VK_KHR_shader_clock", AT(clock), TYPE(SHADER_CLOCK_FEATURES_KHR)},
     {"VK_KHR_cooperative_matrix", AT(cooperative), TYPE(COOPERATIVE_MATRIX_FEATURES_KHR)},
+    {"VK_EXT_shader_atomic_float2", AT(atomic_float2), TYPE(SHADER_ATOMIC_FLOAT_2_FEATURES_EXT)},
+    {"VK_KHR_workgroup_memory_explicit_layout", AT(workgroup_layout),
+     TYPE(WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR)},
+    {"VK_KHR_deferred_host_operations", 0, 0},
+    {"VK_KHR_acceleration_structure", AT(acceleration), TYPE(ACCELERATION_STRUCTURE_FEATURES_KHR)},
+    {"VK_KHR_ray_query", AT(ray_query), TYPE(RAY_QUERY_FEATURES_KHR)},
+    {"VK_KHR_ray_tracing_pipeline", AT(ray_tracing), TYPE(RAY_TRACING_PIPELINE_FEATURES_KHR)},
+    {"VK_KHR_ray_tracing_maintenance1", AT(ray_maintenance),
+     TYPE(RAY_TRACING_MAINTENANCE_1_FEATURES_KHR)},
+#ifdef VK_KHR_ray_tracing_position_fetch
+    {"VK_KHR_ray_tracing_position_fetch", AT(position_fetch),
+     TYPE(RAY_TRACING_POSITION_FETCH_FEATURES_KHR)},
+#endif
+#ifdef VK_KHR_compute_shader_derivatives
+    {"VK_KHR_compute_shader_derivatives", AT(derivatives),
+     TYPE(COMPUTE_SHADER_DERIVATIVES_FEATURES_KHR)},
+#endif
 #ifdef VK_KHR_shader_quad_control
     {"VK_KHR_maintenance5", AT(maintenance5), TYPE(MAINTENANCE_5_FEATURES_KHR)},
     {"VK_KHR_shader_float_controls2", AT(float_controls),
@@ -86,6 +103,11 @@ static const struct {
     NEEDS(AtomicFloat32AddEXT, atomic_float.shaderBufferFloat32AtomicAdd),
     NEEDS(ShaderClockKHR, clock.shaderSubgroupClock),
     NEEDS(CooperativeMatrixKHR, cooperative.cooperativeMatrix),
+    NEEDS(AtomicFloat32MinMaxEXT, atomic_float2.shaderBufferFloat32AtomicMinMax),
+    NEEDS(WorkgroupMemoryExplicitLayoutKHR, workgroup_layout.workgroupMemoryExplicitLayout),
+    NEEDS(RayQueryKHR, ray_query.rayQuery),
+    NEEDS(RayTracingKHR, ray_tracing.rayTracingPipeline),
+    NEEDS(RayCullMaskKHR, ray_maintenance.rayTracingMaintenance1),
     NEEDS(StencilExportEXT, stencil_export),
     NEEDS(SampleMaskPostDepthCoverage, post_depth_coverage),
 };
@@ -101,7 +123,9 @@ static const struct {
     uint32_t capability;
     const char *what;
 } beyond_the_tool[] = {
-    {SpvCapabilityRayQueryKHR, "acceleration structures"},
+    {SpvCapabilityRayTracingNV, "NVIDIA's ray tracing"},
+    {SpvCapabilityRayTracingMotionBlurNV, "motion blur"},
+    {SpvCapabilityShaderInvocationReorderNV, "invocation reordering"},
     {SpvCapabilityFragmentShadingRateKHR, "variable shading rates"},
     {SpvCapabilityFragmentDensityEXT, "fragment density maps"},
     {SpvCapabilityFragmentFullyCoveredEXT, "conservative rasterization"},

@@ -21,7 +21,19 @@ struct features {
     VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT interlock;
     VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR barycentric;
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic_float;
+    VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT atomic_float2;
     VkPhysicalDeviceShaderClockFeaturesKHR clock;
+    VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR workgroup_layout;
+    VkPhysicalDeviceAccelerationStructureFeaturesKHR acceleration;
+    VkPhysicalDeviceRayQueryFeaturesKHR ray_query;
+    VkPhysicalDeviceRayTracingPipelineFeaturesKHR ray_tracing;
+    VkPhysicalDeviceRayTracingMaintenance1FeaturesKHR ray_maintenance;
+#ifdef VK_KHR_ray_tracing_position_fetch
+    VkPhysicalDeviceRayTracingPositionFetchFeaturesKHR position_fetch;
+#endif
+#ifdef VK_KHR_compute_shader_derivatives
+    VkPhysicalDeviceComputeShaderDerivativesFeaturesKHR derivatives;
+#endif
     VkPhysicalDeviceCooperativeMatrixFeaturesKHR cooperative;
 #ifdef VK_KHR_shader_quad_control
     VkPhysicalDeviceMaintenance5FeaturesKHR maintenance5;

@@ -119,9 +119,7 @@ static uint64_t address_for(const struct filler *filler, const uint32_t *pointer
         APPEND(module->verification, heap->blocks, block);
         APPEND(module->verification, heap->pointer_types, pointer_type);
     }
-    VkBufferDeviceAddressInfo info = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                      .buffer = heap->blocks.at[index].buffer.handle};
-    return vkGetBufferDeviceAddress(heap->device->handle, &info);
+    return address_of(heap->device, &heap->blocks.at[index].buffer);
 }
 
 /* A uint64_t or uvec2. */

@@ -35,6 +35,24 @@ struct buffer create_buffer(struct device *device, size_t size, VkBufferUsageFla
     return (struct buffer){*handle, size, memset(bytes, 0, size)};
 }
 
+VkDeviceAddress address_of(const struct device *device, const struct buffer *buffer)
+{
+    VkBufferDeviceAddressInfo info = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                      .buffer = buffer->handle};
+    return vkGetBufferDeviceAddress(device->handle, &info);
+}
+
+struct aligned_buffer create_aligned_buffer(struct device *device, size_t size,
+                                            VkBufferUsageFlags usage)
+{
+    const size_t alignment = 256;
+    struct buffer buffer =
+        create_buffer(device, size + alignment, usage | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
+    VkDeviceAddress address = address_of(device, &buffer);
+    size_t skipped = (size_t)(-address % alignment);
+    return (struct aligned_buffer){address + skipped, buffer.bytes + skipped};
+}
+
 bool format_offers(const struct device *device, VkFormat format, VkFormatFeatureFlags features)
 {
     VkFormatProperties properties;

@@ -13,6 +13,17 @@ struct buffer {
 
 struct buffer create_buffer(struct device *device, size_t size, VkBufferUsageFlags usage);
 
+VkDeviceAddress address_of(const struct device *device, const struct buffer *buffer);
+
+/* Memory whose address suits every use in ray tracing. */
+struct aligned_buffer {
+    VkDeviceAddress address;
+    uint8_t *bytes;
+};
+
+struct aligned_buffer create_aligned_buffer(struct device *device, size_t size,
+                                            VkBufferUsageFlags usage);
+
 /*
  * An image stays in the general layout. The caller sets every field up to `aspects`: none has a
  * default.

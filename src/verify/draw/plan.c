@@ -149,9 +149,11 @@ static void plan_stage(const struct device *device, struct plan *plan, const str
 {
     varying_list inputs = list_varyings(module, SpvStorageClassInput);
     require_features(&device->features, module);
-    if (!is_graphics(module) && module->kind != SPVLTO_STAGE_COMPUTE)
-        conclude(module->verification, VERDICT_UNSUPPORTED, "the tool lacks %s stages",
-                 model_word(module->model));
+    if (!model_flag(module->model))
+        conclude(module->verification, VERDICT_UNSUPPORTED, "the tool lacks execution model %u",
+                 module->model);
+    if (traces_rays(module))
+        plan->bind_point = VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR;
     plan->stages |= model_flag(module->model);
     if (module->kind == SPVLTO_STAGE_COMPUTE)
         plan_workgroups(device, plan, module);

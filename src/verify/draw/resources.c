@@ -1,6 +1,7 @@
 #include "verify/draw/resources.h"
 
 #include "verify/draw/descriptors.h"
+#include "verify/draw/ray_pipeline.h"
 
 static void create_layout(struct resources *resources)
 {
@@ -76,6 +77,8 @@ void create_resources(struct resources *resources, struct observer *observer)
     create_layout(resources);
     create_descriptors(resources, observer);
     add_push_constants(resources);
+    if (resources->plan->bind_point == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR)
+        create_binding_table(resources);
 
     /* Fills everything once, to find which blocks the buffer references point to. */
     struct random random = random_start(0, 0);

@@ -34,6 +34,8 @@ struct resources {
     struct heap heap;
     struct buffer push_constants; /* in host memory only; empty if there are none */
     struct buffer controls;
+    VkAccelerationStructureKHR ray_scene; /* made on first use */
+    struct aligned_buffer binding_table;
     struct image input_attachments[MAX_ATTACHMENTS];
     uint32_t input_attachment_count;
     VkDescriptorSet set;

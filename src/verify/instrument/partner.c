@@ -98,7 +98,7 @@ static uint32_t convert(struct partner *partner, uint32_t value, struct shape fr
 }
 
 /* struct { vec4 floats[NUMBER_COUNT]; uvec4 integers[NUMBER_COUNT]; } */
-static void add_numbers(struct partner *partner)
+static uint32_t block_type(struct partner *partner)
 {
     struct editor *editor = &partner->editor;
     uint32_t arrays[2];
@@ -112,14 +112,14 @@ static void add_numbers(struct partner *partner)
     for (uint32_t i = 0; i < 2; i++)
         emit(editor, &editor->decorations, SpvOpMemberDecorate,
              WORDS(block, i, SpvDecorationOffset, i * NUMBER_COUNT * VECTOR_BYTES));
-    partner->numbers = add_descriptor(partner, SpvStorageClassUniform, block, 0);
+    return block;
 }
 
 uint32_t take_value(struct partner *partner, struct shape shape, uint32_t index)
 {
     struct editor *editor = &partner->editor;
     if (!partner->numbers)
-        add_numbers(partner);
+        partner->numbers = add_descriptor(partner, SpvStorageClassUniform, block_type(partner), 0);
     uint32_t integer = uint_type(editor);
     uint32_t at = VALUE(IMul, integer, index, uint_constant(editor, INDEX_STRIDE));
     at = VALUE(IAdd, integer, at, uint_constant(editor, partner->taken++));
@@ -141,6 +141,20 @@ uint32_t take_value(struct partner *partner, struct shape shape, uint32_t index)
 }
 
 /* The factors make the order count, so that two values cannot be swapped unseen. */
+static uint32_t combine(struct partner *partner, struct shape shape, uint32_t sum, uint32_t value)
+{
+    struct editor *editor = &partner->editor;
+    uint32_t vector = type_of_shape(partner, plain(shape, 4));
+    if (shape.kind == NUMBER_FLOAT) {
+        uint32_t scaled = VALUE(VectorTimesScalar, vector, sum, float_constant(editor, 0.9375));
+        return VALUE(FAdd, vector, scaled, value);
+    }
+    uint32_t factor = uint_constant(editor, 31);
+    uint32_t factors = VALUE(CompositeConstruct, vector, factor, factor, factor, factor);
+    uint32_t scaled = VALUE(IMul, vector, sum, factors);
+    return VALUE(IAdd, vector, scaled, value);
+}
+
 void fold_value(struct partner *partner, struct shape shape, uint32_t value)
 {
     struct editor *editor = &partner->editor;
@@ -153,16 +167,28 @@ void fold_value(struct partner *partner, struct shape shape, uint32_t value)
 
     bool is_float = shape.kind == NUMBER_FLOAT;
     uint32_t *sum = &partner->sums[is_float ? partner->floats_folded++ % INTEGER_SUM : INTEGER_SUM];
-    if (*sum && is_float) {
-        uint32_t scaled = VALUE(VectorTimesScalar, vector, *sum, float_constant(editor, 0.9375));
-        value = VALUE(FAdd, vector, scaled, value);
-    } else if (*sum) {
-        uint32_t factor = uint_constant(editor, 31);
-        uint32_t factors = VALUE(CompositeConstruct, vector, factor, factor, factor, factor);
-        uint32_t scaled = VALUE(IMul, vector, *sum, factors);
-        value = VALUE(IAdd, vector, scaled, value);
+    *sum = *sum ? combine(partner, shape, *sum, value) : value;
+}
+
+/* What is there already is folded in, since a stage may run several times for one index. */
+void store_sums(struct partner *partner, uint32_t index)
+{
+    struct editor *editor = &partner->editor;
+    uint32_t block =
+        add_descriptor(partner, SpvStorageClassStorageBuffer, block_type(partner), partner->model);
+    uint32_t first = VALUE(IMul, uint_type(editor), index, uint_constant(editor, SUMS));
+    for (uint32_t i = 0; i < SUMS; i++) {
+        if (!partner->sums[i])
+            continue;
+        uint32_t vector = type_of_shape(partner, shape_of_sum(i));
+        uint32_t type =
+            type_id(editor, SpvOpTypePointer, WORDS(SpvStorageClassStorageBuffer, vector));
+        uint32_t at = VALUE(IAdd, uint_type(editor), first, uint_constant(editor, i));
+        uint32_t pointer =
+            VALUE(AccessChain, type, block, uint_constant(editor, i == INTEGER_SUM), at);
+        uint32_t earlier = VALUE(Load, vector, pointer);
+        STATEMENT(Store, pointer, combine(partner, shape_of_sum(i), earlier, partner->sums[i]));
     }
-    *sum = value;
 }
 
 static struct shape shape_of_scalar(const struct module *module, const uint32_t *type)

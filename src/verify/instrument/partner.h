@@ -49,6 +49,10 @@ uint32_t take_value(struct partner *partner, struct shape shape, uint32_t index)
 void fold_value(struct partner *partner, struct shape shape, uint32_t value);
 struct shape shape_of_sum(uint32_t sum);
 
+/* Adds the sums to a storage buffer of the stage's own. `index` is an id, of an integer below 15.
+ */
+void store_sums(struct partner *partner, uint32_t index);
+
 /* The partner's own copy of one of the lone module's types, without its layout. */
 uint32_t copy_type(struct partner *partner, const uint32_t *type);
 

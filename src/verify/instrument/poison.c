@@ -96,11 +96,21 @@ static void store_poison(const struct poisoner *poisoner, const uint32_t *variab
     emit(editor, &editor->code, SpvOpStore, WORDS(pointer, constant));
 }
 
+/* What a ray tracing stage sends to another is its own until then. */
+static bool is_private(const struct module *module, uint32_t storage)
+{
+    return storage == SpvStorageClassPrivate || storage == SpvStorageClassRayPayloadKHR ||
+           storage == SpvStorageClassCallableDataKHR ||
+           (storage == SpvStorageClassHitAttributeKHR &&
+            module->model == SpvExecutionModelIntersectionKHR);
+}
+
 void poison_privates(const struct poisoner *poisoner)
 {
     const instruction_list *variables = &poisoner->editor->module->variables;
     for (size_t i = 0; i < variables->count; i++)
-        if (variables->at[i][3] == SpvStorageClassPrivate && !has_initializer(variables->at[i]))
+        if (is_private(poisoner->editor->module, variables->at[i][3]) &&
+            !has_initializer(variables->at[i]))
             store_poison(poisoner, variables->at[i], NONE);
 }
 

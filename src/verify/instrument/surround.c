@@ -1,6 +1,7 @@
 #include "verify/instrument/surround.h"
 
 #include "verify/instrument/partner.h"
+#include "verify/instrument/surround_rays.h"
 
 enum {
     CORNERS = 3,
@@ -233,10 +234,7 @@ static struct module make_evaluation(const struct module *control)
 
 static const uint32_t *find_payload(const struct module *module)
 {
-    for (size_t i = 0; i < module->variables.count; i++)
-        if (module->variables.at[i][3] == SpvStorageClassTaskPayloadWorkgroupEXT)
-            return pointee_of(module, module->variables.at[i]);
-    return NULL;
+    return find_shared_type(module, SpvStorageClassTaskPayloadWorkgroupEXT);
 }
 
 static uint32_t add_payload(struct partner *partner, const uint32_t *type)
@@ -322,11 +320,6 @@ static bool reads_per_primitive(const struct module *fragment)
     return false;
 }
 
-static void add_stage(struct side *side, struct module module)
-{
-    side->stages[side->stage_count++] = module;
-}
-
 static void add_feeders(struct side *side, const struct module *lone)
 {
     if (lone->kind == SPVLTO_STAGE_TESS_EVALUATION) {
@@ -343,12 +336,10 @@ static void add_feeders(struct side *side, const struct module *lone)
     }
 }
 
-void surround(struct side *original, struct side *optimized)
+/* Returns the lone stage's new place. */
+static size_t add_graphics_partners(struct side *original)
 {
     struct module lone = original->stages[0];
-    struct module replacement = optimized->stages[0];
-    if (!is_graphics(&lone))
-        return;
     original->stage_count = 0;
     add_feeders(original, &lone);
     size_t place = original->stage_count;
@@ -359,6 +350,17 @@ void surround(struct side *original, struct side *optimized)
         add_stage(original, make_mesh(&lone));
     if (lone.kind != SPVLTO_STAGE_FRAGMENT)
         add_stage(original, make_fragment(&original->stages[original->stage_count - 1]));
+    return place;
+}
+
+void surround(struct side *original, struct side *optimized)
+{
+    struct module replacement = optimized->stages[0];
+    size_t place = 0;
+    if (is_graphics(&replacement))
+        place = add_graphics_partners(original);
+    else if (traces_rays(&replacement))
+        add_ray_partners(original);
     *optimized = *original;
     optimized->stages[place] = replacement;
 }

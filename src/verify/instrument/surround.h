@@ -1,5 +1,5 @@
 /*
- * Makes a whole pipeline of a lone graphics stage. The partners before it feed each input, and
+ * Makes a whole pipeline of a lone stage. In graphics, the partners before it feed each input, and
  * those after it turn each output into colour:
  *
  *     tess_control    =>    vertex, tess_control, tess_evaluation, fragment

@@ -94,7 +94,7 @@ bool confine_indices(const struct poisoner *poisoner, const uint32_t *inst)
 {
     struct editor *editor = poisoner->editor;
     const struct module *module = editor->module;
-    if (module->kind != SPVLTO_STAGE_COMPUTE || !is_access_chain(inst))
+    if (is_graphics(module) || !is_access_chain(inst))
         return false;
     uint32_t storage = word_of(operand_of(module, inst, 1), 2);
     if (storage != SpvStorageClassWorkgroup && storage != SpvStorageClassPrivate &&

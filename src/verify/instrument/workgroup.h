@@ -18,7 +18,7 @@
 uint32_t call_shared_poisoner(const struct poisoner *poisoner);
 void define_shared_poisoner(const struct poisoner *poisoner, uint32_t function);
 
-/* Each emits an edited form of `inst` in a compute stage, or returns false. */
+/* Each emits an edited form of `inst` outside graphics stages, or returns false. */
 bool confine_indices(const struct poisoner *poisoner, const uint32_t *inst);
 bool mirror_invocation(const struct poisoner *poisoner, const uint32_t *inst);
 

@@ -62,6 +62,8 @@ static struct binding describe(const struct module *module, const uint32_t *vari
         binding.compares = word_of(binding.type, IMAGE_DEPTH) == 1;
     } else if (opcode_of(binding.type) == SpvOpTypeSampler) {
         binding.kind = VK_DESCRIPTOR_TYPE_SAMPLER;
+    } else if (opcode_of(binding.type) == SpvOpTypeAccelerationStructureKHR) {
+        binding.kind = VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
     } else if (opcode_of(binding.type) != SpvOpTypeStruct) {
         conclude(module->verification, VERDICT_UNSUPPORTED,
                  "the tool lacks descriptors of SPIR-V type %u", opcode_of(binding.type));

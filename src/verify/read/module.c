@@ -281,6 +281,21 @@ bool has_capability(const struct module *module, uint32_t capability)
     return false;
 }
 
+const uint32_t *find_shared_type(const struct module *module, uint32_t storage)
+{
+    const uint32_t *found = NULL;
+    for (size_t i = 0; i < module->variables.count; i++) {
+        if (word_of(module->variables.at[i], 3) != storage)
+            continue;
+        const uint32_t *type = pointee_of(module, module->variables.at[i]);
+        if (found && found != type)
+            conclude(module->verification, VERDICT_UNSUPPORTED,
+                     "the tool lacks partners for payloads of several types");
+        found = type;
+    }
+    return found;
+}
+
 bool may_read(const struct module *module, spvlto_resource resource)
 {
     for (size_t i = 0; i < module->may_read_count; i++) {

@@ -108,6 +108,17 @@ static inline bool is_graphics(const struct module *module)
     return module->kind >= SPVLTO_STAGE_VERTEX && module->kind <= SPVLTO_STAGE_FRAGMENT;
 }
 
+static inline bool traces_rays(const struct module *module)
+{
+    return module->model >= SpvExecutionModelRayGenerationKHR &&
+           module->model <= SpvExecutionModelCallableKHR;
+}
+
+static inline void add_stage(struct side *side, struct module module)
+{
+    side->stages[side->stage_count++] = module;
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
 #define EACH_INSTRUCTION(inst, module)                                                             \
     for (const uint32_t *inst = (module)->words + HEADER_WORDS;                                    \
@@ -153,6 +164,12 @@ const char *name_of(const struct module *module, uint32_t id);
 const uint32_t *mode_of(const struct module *module, uint32_t mode);
 
 bool has_capability(const struct module *module, uint32_t capability);
+
+/*
+ * The type of what a stage shares with others through that storage class, such as a payload, or
+ * NULL. Several types are VERDICT_UNSUPPORTED, since one partner cannot match them all.
+ */
+const uint32_t *find_shared_type(const struct module *module, uint32_t storage);
 
 /* Whether the manifest promises that the stage can read the resource. */
 bool may_read(const struct module *module, spvlto_resource resource);

@@ -1,5 +1,6 @@
-#include "verify/draw/graphics_pipeline.h"
+#include "verify/draw/compile.h"
 
+#include "verify/draw/ray_pipeline.h"
 #include "verify/instrument/instrument.h"
 
 static VkPipelineShaderStageCreateInfo
@@ -51,7 +52,7 @@ static VkPipelineDepthStencilStateCreateInfo depth_stencil_for(const struct plan
         .back = stencil};
 }
 
-static VkResult create_pipeline(const struct scene *scene,
+static VkResult create_graphics_pipeline(const struct scene *scene,
                                 const VkPipelineShaderStageCreateInfo *stages, bool as_points,
                                 VkPipeline *pipeline)
 {
@@ -141,9 +142,12 @@ struct compiled compile_side(const struct scene *scene, const struct side *side,
         stages[i] = load_stage(scene, module, &code);
     }
     VkPipeline *pipeline = &own(scene->device, VK_OBJECT_TYPE_PIPELINE)->pipeline;
-    compiled.status = scene->plan.bind_point == VK_PIPELINE_BIND_POINT_COMPUTE
-                          ? create_compute_pipeline(scene, stages, pipeline)
-                          : create_pipeline(scene, stages, as_points, pipeline);
+    if (scene->plan.bind_point == VK_PIPELINE_BIND_POINT_GRAPHICS)
+        compiled.status = create_graphics_pipeline(scene, stages, as_points, pipeline);
+    else if (scene->plan.bind_point == VK_PIPELINE_BIND_POINT_COMPUTE)
+        compiled.status = create_compute_pipeline(scene, stages, pipeline);
+    else
+        compiled.status = create_ray_pipeline(&scene->resources, stages, pipeline);
     compiled.handle = *pipeline;
     return compiled;
 }

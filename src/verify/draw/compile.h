@@ -1,6 +1,6 @@
 /* Compiles one side's instrumented stages with the scene's fixed-function state. */
-#ifndef SPVLTO_VERIFY_DRAW_GRAPHICS_PIPELINE_H
-#define SPVLTO_VERIFY_DRAW_GRAPHICS_PIPELINE_H
+#ifndef SPVLTO_VERIFY_DRAW_COMPILE_H
+#define SPVLTO_VERIFY_DRAW_COMPILE_H
 
 #include "verify/draw/draw.h"
 #include "verify/instrument/poison.h"
