@@ -31,7 +31,7 @@ const char *spvlto_grammar_version(void);
 
 /* The graphics stages come first, in the order in which a pipeline runs them. */
 typedef enum spvlto_stage_kind {
-    SPVLTO_STAGE_ANY, /* as input only: read the stage from the module */
+    SPVLTO_STAGE_ANY, /* as input: read the stage from the module */
     SPVLTO_STAGE_VERTEX,
     SPVLTO_STAGE_TESS_CONTROL,
     SPVLTO_STAGE_TESS_EVALUATION,
@@ -296,6 +296,10 @@ static inline spvlto_pipeline *spvlto_find_liveness(const spvlto_stage *stages, 
 /*
  * Optimizes one module of any stage without knowing its partners, as spvlto-opt does. Every output
  * stays. The pipeline has one result. Fails as spvlto_optimize() does.
+ *
+ * Unless `kind`, `entry` or `parsed` selects one of several entry points, the result has them all.
+ * Its `kind` is then SPVLTO_STAGE_ANY, its `entry` is empty, and its figures are the whole
+ * module's.
  */
 static inline spvlto_pipeline *spvlto_optimize_module(const spvlto_stage *module,
                                                       const spvlto_options *options,

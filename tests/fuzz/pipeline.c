@@ -142,8 +142,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     spvlto_error error = {0};
     spvlto_pipeline *pipeline = spvlto_optimize(stages, modules.count, &choices.options, &error);
     check_outcome(pipeline, &error);
-
     spvlto_pipeline_free(pipeline);
+    if (modules.count == 1) {
+        pipeline = spvlto_optimize_module(stages, &choices.options, &error);
+        check_outcome(pipeline, &error);
+        spvlto_pipeline_free(pipeline);
+    }
+
     spvlto_pipeline_free(liveness);
     for (size_t i = 0; i < modules.count; i++) {
         spvlto_module_free(stage_choices[i].parsed);

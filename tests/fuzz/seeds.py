@@ -26,6 +26,12 @@ def compile_pipelines(work):
     for source in (harness.ROOT / "examples/shaders").glob("*.[vf]*"):
         module = work / source.stem / f"{source.name}.spv"
         harness.glsl(source.suffix[1:], source.read_text(), module)
+    # Two stages, and two entry points of one stage, in one module.
+    linked = work / "linked/all.spv"
+    second = (harness.ROOT / "examples/shaders/sky.vert").read_text()
+    renamed = ("-e", "second", "--source-entrypoint", "main")
+    stages = [*sorted(work.glob("sky/*.spv")), harness.glsl("vert", second, linked, *renamed)]
+    harness.tool("spirv-link", "--target-env", harness.DEFAULT_TARGET, *stages, "-o", linked)
     jobs = [(generate(seed), work / f"generated-{seed}") for seed in range(GENERATED)]
     for folder, _ in write_all(jobs):
         shutil.rmtree(folder, ignore_errors=True)

@@ -6,6 +6,7 @@ int main(void)
 {
     Suite *suite = suite_create("spvlto");
     suite_add_tcase(suite, allocator_tests());
+    suite_add_tcase(suite, entry_point_tests());
     suite_add_tcase(suite, api_tests());
     suite_add_tcase(suite, argument_tests());
     suite_add_tcase(suite, boundary_tests());

@@ -107,6 +107,39 @@ static const uint32_t tinted_words[] = {
     BARE(Return),
     BARE(FunctionEnd),
 };
+
+static const uint32_t library_words[] = {
+    SpvMagicNumber, 0x10000, 0, BOUND, 0,
+    OP(Capability, SpvCapabilityShader),
+    OP(MemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450),
+    OP(EntryPoint, SpvExecutionModelVertex, MAIN, 'a', A, FOG),
+    OP(EntryPoint, SpvExecutionModelVertex, P, 'b', FOG),
+    OP(Decorate, A, SpvDecorationLocation, 0),
+    OP(Decorate, FOG, SpvDecorationLocation, 0),
+    OP(Decorate, RED, SpvDecorationSpecId, 0),
+    OP(Decorate, GREEN, SpvDecorationSpecId, 1),
+    OP(TypeVoid, VOID),
+    OP(TypeFunction, SIGNATURE, VOID),
+    OP(TypeFloat, FLOAT, 32),
+    OP(TypePointer, INPUT, SpvStorageClassInput, FLOAT),
+    OP(TypePointer, OUTPUT, SpvStorageClassOutput, FLOAT),
+    OP(SpecConstant, FLOAT, RED, 0),
+    OP(SpecConstant, FLOAT, GREEN, 0),
+    OP(Variable, INPUT, A, SpvStorageClassInput),
+    OP(Variable, OUTPUT, FOG, SpvStorageClassOutput),
+    OP(Function, VOID, MAIN, 0, SIGNATURE),
+    OP(Label, ENTRY),
+    OP(Load, FLOAT, VALUE, A),
+    OP(FMul, FLOAT, SQUARE, VALUE, VALUE),
+    OP(Store, FOG, VALUE),
+    BARE(Return),
+    BARE(FunctionEnd),
+    OP(Function, VOID, P, 0, SIGNATURE),
+    OP(Label, THEN),
+    OP(Store, FOG, RED),
+    BARE(Return),
+    BARE(FunctionEnd),
+};
 /* clang-format on */
 
 const size_t sample_word_count = sizeof sample_words / sizeof *sample_words;
@@ -129,6 +162,13 @@ spvlto_stage sample_tinted_stage(void)
     return (spvlto_stage){.name = "tinted",
                           .words = tinted_words,
                           .word_count = sizeof tinted_words / sizeof *tinted_words};
+}
+
+spvlto_stage sample_library(void)
+{
+    return (spvlto_stage){.name = "library",
+                          .words = library_words,
+                          .word_count = sizeof library_words / sizeof *library_words};
 }
 
 bool have_same_stage(const spvlto_pipeline *a, const spvlto_pipeline *b, size_t index)

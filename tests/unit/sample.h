@@ -30,6 +30,14 @@ spvlto_stage sample_fragment_stage(void);
  */
 spvlto_stage sample_tinted_stage(void);
 
+/*
+ *     layout(constant_id = 0) const float red = 0;
+ *     layout(constant_id = 1) const float green = 0;
+ *     void a() { a * a; fog = a; }  // two vertex entry points
+ *     void b() { fog = red; }
+ */
+spvlto_stage sample_library(void);
+
 /* Both are pipelines, and have the same words in that stage. */
 bool have_same_stage(const spvlto_pipeline *a, const spvlto_pipeline *b, size_t index);
 

@@ -7,6 +7,7 @@ TCase *allocator_tests(void);
 TCase *api_tests(void);
 TCase *argument_tests(void);
 TCase *boundary_tests(void);
+TCase *entry_point_tests(void);
 TCase *evaluate_tests(void);
 TCase *ir_tests(void);
 TCase *loop_tests(void);

@@ -40,6 +40,13 @@ static bool optimize(const spvlto_allocator *allocator, spvlto_error *error)
     return discard(spvlto_optimize(stages, 2, &(spvlto_options){.allocator = allocator}, error));
 }
 
+static bool optimize_library(const spvlto_allocator *allocator, spvlto_error *error)
+{
+    spvlto_stage stage = sample_library();
+    return discard(
+        spvlto_optimize_module(&stage, &(spvlto_options){.allocator = allocator}, error));
+}
+
 static bool find_liveness(const spvlto_allocator *allocator, spvlto_error *error)
 {
     spvlto_stage stages[] = {sample_stage(), sample_fragment_stage()};
@@ -80,8 +87,8 @@ static bool visit_entry_points(const spvlto_allocator *allocator, spvlto_error *
                                      allocator, error);
 }
 
-static api_call *const calls[] = {optimize, find_liveness, explain, parse_and_optimize,
-                                  visit_entry_points};
+static api_call *const calls[] = {optimize, optimize_library,   find_liveness,
+                                  explain,  parse_and_optimize, visit_entry_points};
 
 START_TEST(survives_each_failed_allocation)
 {

@@ -145,6 +145,23 @@ static uint32_t mention_operands(struct ir_writer *writer, uint32_t first)
     return first;
 }
 
+/* A DebugInlinedAt is of no use unless code names it, or another one that is of use. */
+static bool is_unused_call_site(const struct ir_writer *writer, const struct ir_inst *inst)
+{
+    return inst->op == IR_DEBUG(InlinedAt) && !writer->numbers[inst->id];
+}
+
+static void mention_call_sites(struct ir_writer *writer)
+{
+    const ir_inst_array *debug_info = &writer->module->debug_info;
+    for (uint32_t i = debug_info->count; i-- > 0;) {
+        const struct ir_inst *inst = debug_info->at[i];
+        for (uint32_t j = 0; j < inst->arg_count && !is_unused_call_site(writer, inst); j++)
+            if (ir_arg(inst, j)->op == IR_DEBUG(InlinedAt))
+                ir_number(writer, ir_arg(inst, j));
+    }
+}
+
 /* A DebugGlobalVariable whose variable is gone names DebugInfoNone instead. */
 static void write_debug_info(struct ir_writer *writer, ir_word_array *section, struct ir_inst *none)
 {
@@ -152,8 +169,11 @@ static void write_debug_info(struct ir_writer *writer, ir_word_array *section, s
         VARIABLE_OPERAND = 7
     };
     const ir_inst_array *debug_info = &writer->module->debug_info;
+    mention_call_sites(writer);
     for (uint32_t i = 0; i < debug_info->count; i++) {
         struct ir_inst *inst = debug_info->at[i];
+        if (is_unused_call_site(writer, inst))
+            continue;
         for (uint32_t j = 0; j < inst->arg_count; j++) {
             struct ir_inst *operand = ir_arg(inst, j);
             bool is_described = inst->op == IR_DEBUG(GlobalVariable) && j == VARIABLE_OPERAND;

@@ -10,6 +10,8 @@
  */
 #include "link/entries/join.h"
 
+#include <stdlib.h>
+
 #include "ir/binary/write.h"
 #include "ir/intern.h"
 
@@ -287,18 +289,34 @@ static void join_declaration(struct part *part, const struct piece *piece)
     }
 }
 
+static int compare_ids(const void *left, const void *right)
+{
+    return (*(const uint32_t *)left > *(const uint32_t *)right) -
+           (*(const uint32_t *)left < *(const uint32_t *)right);
+}
+
+/* The interface goes in the order of declaration, as the writer would list it on a second run. */
+static void add_entry_point(struct part *part, const struct piece *piece)
+{
+    ir_word_array *section = &part->joiner->sections[SECTION_ENTRY_POINTS];
+    uint32_t count = piece->end - piece->start - 3;
+    count -= ir_string_words(words_of(&part->outline, piece) + 3, count);
+    add_piece(part, piece);
+    qsort(section->at + section->count - count, count, sizeof *section->at, compare_ids);
+}
+
 static bool is_declaration(const struct piece *piece)
 {
     return piece->section < SECTION_ENTRY_POINTS || piece->section == SECTION_STRINGS ||
            piece->section >= SECTION_GLOBALS;
 }
 
-/* Of a piece that is no declaration. */
+/* Of a remark, or of a source, which all parts have in common. */
 static bool is_wanted(struct part *part, const struct piece *piece)
 {
     if (piece->target_at)
         return is_added(part, part->outline.binary.words[piece->target_at]);
-    return piece->section == SECTION_ENTRY_POINTS || part->joiner->part_count == 1;
+    return part->joiner->part_count == 1;
 }
 
 void join_part(struct joiner *joiner, struct ir_binary binary, const uint32_t *original_ids)
@@ -322,9 +340,12 @@ void join_part(struct joiner *joiner, struct ir_binary binary, const uint32_t *o
         if (is_declaration(&pieces[i]))
             join_declaration(&part, &pieces[i]);
     }
-    for (uint32_t i = 0; i < count; i++)
-        if (!is_declaration(&pieces[i]) && is_wanted(&part, &pieces[i]))
+    for (uint32_t i = 0; i < count; i++) {
+        if (pieces[i].section == SECTION_ENTRY_POINTS)
+            add_entry_point(&part, &pieces[i]);
+        else if (!is_declaration(&pieces[i]) && is_wanted(&part, &pieces[i]))
             add_piece(&part, &pieces[i]);
+    }
     ir_check_id_bound(scratch->context, joiner->id_count + 1);
     ir_arena_reset(scratch);
 }
