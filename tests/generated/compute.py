@@ -306,6 +306,7 @@ class Builder:
             self.barrier(),
             self.first_loads(),
             *(self.exchange() for _ in range(self.dice.weighted(((9, 1), (1, 2))))),
+            *(Statement(f"note({self.regions[0].places[0].format(s)});") for s in OWN_SLOTS[:2]),
             Statement("note(a);\nnote(b);\nnote(c);"),
             essential(f"{_in_group('results').format('id')} = hash;"),
         )
