@@ -101,8 +101,11 @@ $(BUILD)/unit-tests: $(unit_objects) $(library_objects)
 $(BUILD)/run-pass: $(BUILD)/tests/one_pass/run_pass.o $(library_objects)
 	$(link) -o $@ $^ -lm
 
-$(BUILD)/spvlto-failing: $(BUILD)/tests/faults/failing_malloc.o $(BUILD)/tests/faults/failing_rename.o \
-                         $(cli_objects) $(library_objects)
+$(BUILD)/spvlto-failing: $(cli_objects)
+$(BUILD)/spvlto-opt-failing: $(opt_objects)
+failing_programs := $(BUILD)/spvlto-failing $(BUILD)/spvlto-opt-failing
+$(failing_programs): $(BUILD)/tests/faults/failing_malloc.o $(BUILD)/tests/faults/failing_rename.o \
+                     $(library_objects)
 	$(link) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=rename \
 	    -o $@ $^ -ljansson -pthread -lm
 
@@ -151,7 +154,7 @@ $(BUILD)/pipelines/%.json: pipelines/%.json
 demo: needs := build shaders
 test: needs := build shaders test verify driver cross systems browser
 soak: needs := build shaders test verify driver
-bench: needs := build bench $(if $(SETS),,shaders engines)
+bench: needs := build bench shaders $(if $(SETS),,engines)
 bench-gpu: needs := build bench verify radv $(if $(SETS),,shaders engines)
 scaling: needs := build shaders bench scaling
 lint format: needs := build test verify lint
@@ -169,7 +172,7 @@ test_environment = SPVLTO=$(abspath $(BUILD)/spvlto) SPVLTO_VERIFY=$(abspath $(B
                    VK_DRIVER_FILES=$(lavapipe) VK_LAYER_PATH=$(dir $(validation_layer)) \
                    SPVLTO_DEPS='$(deps)' CC='$(CC)' CXX='$(CXX)' CFLAGS='$(CFLAGS)'
 
-run-test: $(programs) $(BUILD)/spvlto-failing $(replay_programs) $(BUILD)/unit-tests $(BUILD)/run-pass
+run-test: $(programs) $(failing_programs) $(replay_programs) $(BUILD)/unit-tests $(BUILD)/run-pass
 	$(BUILD)/unit-tests
 	@rm -rf $(BUILD)/prefix
 	@$(MAKE) --silent install PREFIX=$(abspath $(BUILD)/prefix) DESTDIR= LIBDIR=lib
@@ -186,9 +189,10 @@ run-soak: $(programs)
 engine_sets := $(BUILD)/sets/three $(BUILD)/sets/babylon
 bench_sets := $(or $(SETS),$(engine_sets))
 
-run-bench: $(BUILD)/spvlto $(BUILD)/peer $(BUILD)/library-bench $(bench_sets)
+run-bench: $(BUILD)/spvlto $(BUILD)/spvlto-opt $(BUILD)/peer $(BUILD)/library-bench $(bench_sets)
 	$(PYTHON) bench/compare.py --spvlto $< --peer $(BUILD)/peer --library $(BUILD)/library-bench \
 	    --flags='$(FLAGS)' $(bench_sets)
+	$(PYTHON) bench/compare_opt.py --spvlto-opt $(BUILD)/spvlto-opt $(bench_sets) $(MODULES)
 
 run-scaling: $(BUILD)/spvlto
 	$(PYTHON) bench/scaling.py --spvlto $< $(SHAPES)

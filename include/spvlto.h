@@ -189,7 +189,8 @@ typedef struct spvlto_options {
     bool drop_unused;
     /* Add no Invariant decorations. A depth prepass may then differ from its colour pass. */
     bool no_invariant_position;
-    bool preserve_interface; /* drop_unused spares the inputs of spvlto_optimize_module() */
+    /* In spvlto_optimize_module(), drop_unused spares the inputs and resources in OpEntryPoint. */
+    bool preserve_interface;
     uint8_t padding[6]; /* never read; keeps the struct free of tail padding on 32-bit targets */
     /* Transformations to leave out, as in "inline,unroll": see spvlto_transformation_at(). */
     const char *skip;
@@ -197,6 +198,17 @@ typedef struct spvlto_options {
     const char *print_after;
     spvlto_ir_printer *print;
     void *print_user;
+
+    /* The rest is for spvlto_optimize_module() alone. */
+    bool no_optimize; /* only strip, and make the edits below; the result has nothing but words */
+    /* The module is HLSL before legalization. Fail unless the optimizer makes it legal. */
+    bool may_be_illegal;
+    bool freeze_spec_constants; /* each becomes a plain constant, after `spec_defaults` */
+    bool strip_nonsemantic;     /* drop HLSL reflection and NonSemantic sets, even DebugPrintf */
+    bool compact_ids;           /* number the ids from 1, in the order of first mention */
+    /* New defaults, by `id`. The last for an id counts, and the module need not have the id. */
+    const spvlto_constant *spec_defaults;
+    size_t spec_default_count;
 } spvlto_options;
 
 #define SPVLTO_NO_WORD SIZE_MAX

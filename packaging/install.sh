@@ -46,7 +46,7 @@ fill() {
         -e "s|@RPATH@|$rpath|" -e "s|@UP@|$(echo "$1" | sed 's|[^/][^/]*|..|g')|" "$2" >"$root/$path"
 }
 
-copy 755 bin "$BUILD/installable/spvlto"
+copy 755 bin "$BUILD/installable/spvlto" "$BUILD/spvlto-opt"
 copy 755 lib/spvlto $BUNDLED
 if [ "$action" = uninstall ] || [ -f "$BUILD/installable/spvlto-verify" ]; then
     copy 755 bin "$BUILD/installable/spvlto-verify"
@@ -65,7 +65,7 @@ copy 644 "$lib/cmake/spvlto" packaging/cmake/spvlto-pipelines.cmake
 copy 644 "$lib/cmake/spvlto" packaging/cmake/spvlto-outputs.cmake
 
 copy 644 share/spvlto schemas/*.json
-copy 644 share/man/man1 docs/spvlto.1
+copy 644 share/man/man1 docs/spvlto.1 docs/spvlto-opt.1
 copy 644 share/doc/spvlto LICENSE
 
 if [ "$action" = uninstall ]; then

@@ -10,6 +10,8 @@ windows := $(BUILD)/windows
 for_windows = $(patsubst $(BUILD)/%,$(windows)/%,$(1))
 windows_library := $(call for_windows,$(sort $(library_objects) $(BUILD)/grammar_tables.o))
 windows_cli := $(call for_windows,$(cli_objects))
+windows_opt := $(call for_windows,$(opt_objects))
+windows_programs := $(windows)/spvlto.exe $(windows)/spvlto-opt.exe
 windows_jansson := $(patsubst $(JANSSON_SOURCE)/src/%.c,$(windows)/jansson/%.o, \
                               $(sort $(wildcard $(JANSSON_SOURCE)/src/*.c)))
 
@@ -27,7 +29,7 @@ windows:
 	@$(call fetch_for_windows,build mingw)
 	@$(MAKE) --no-print-directory run-windows
 
-run-windows: $(windows)/spvlto.exe $(windows)/libspvlto.a
+run-windows: $(windows_programs) $(windows)/libspvlto.a
 
 # Internal names get a prefix. They cannot be made local as on Linux: `ld -r` sorts the unwind table
 # before it is relocated, and longjmp() then hangs or crashes.
@@ -38,9 +40,13 @@ $(windows)/libspvlto.a: $(windows_library)
 	$(MINGW)ar qcs $@ $^
 	$(MINGW)objcopy --redefine-syms=$(@:.a=.renames) $@
 
+$(windows)/spvlto.exe: $(windows_cli) $(windows_jansson)
+$(windows)/spvlto-opt.exe: $(windows_opt)
+
 # The main thread gets the stack that thread_pool.c gives the others.
-$(windows)/spvlto.exe: $(windows_cli) $(windows)/manifest.o $(windows_jansson) $(windows)/libspvlto.a
-	$(MINGW)gcc $(WINDOWS_CFLAGS) -static -Wl,--stack,0x800000 -o $@ $^ -pthread
+$(windows_programs): $(windows)/manifest.o $(windows)/libspvlto.a
+	$(MINGW)gcc $(WINDOWS_CFLAGS) -static -Wl,--stack,0x800000 -o $@ $(filter %.o,$^) \
+	    $(filter %.a,$^) -pthread
 
 # Resource 1 of type 24 is the application manifest.
 $(windows)/manifest.o: src/support/platform_windows.manifest
@@ -64,7 +70,7 @@ $(windows)/jansson/jansson_config.h: $(JANSSON_SOURCE)/src/jansson_config.h.in
 $(windows)/jansson/%.o: $(JANSSON_SOURCE)/src/%.c $(windows)/jansson/jansson_config.h
 	$(MINGW)gcc -O2 -w -DHAVE_CONFIG_H $(posix) $(jansson_includes) -c -o $@ $<
 
--include $(windows_library:.o=.d) $(windows_cli:.o=.d)
+-include $(windows_library:.o=.d) $(sort $(windows_cli:.o=.d) $(windows_opt:.o=.d))
 
 # ---- `make test` goes on where these tools cannot be had, and tests/windows is then skipped.
 
@@ -73,7 +79,7 @@ fetch-windows-tools:
 	@$(call fetch_for_windows,mingw wine) || true
 
 can_build_windows := $(and $(windows_jansson),$(shell command -v $(MINGW)gcc))
-run-test: $(if $(can_build_windows),$(windows)/spvlto.exe)
+run-test: $(if $(can_build_windows),$(windows_programs))
 run-test: export MINGW := $(MINGW)
 run-test: export SPVLTO_WINDOWS = $(if $(can_build_windows),$(abspath $(windows)/spvlto.exe))
 

@@ -7,6 +7,7 @@
 #include "facts/explain.h"
 #include "ir/grammar.h"
 #include "ir/stages.h"
+#include "link/edits/edits.h"
 #include "link/pipeline.h"
 #include "link/stages.h"
 
@@ -48,7 +49,7 @@ static void require(struct ir_context *context, bool is_given, const char *argum
 /* A field that a later release adds must not start in what an older caller passes as padding. */
 #define ENDS_WITH(type, field) (sizeof(type) == offsetof(type, field) + sizeof(((type *)0)->field))
 _Static_assert(ENDS_WITH(spvlto_stage, shared_need_count), "spvlto_stage has tail padding");
-_Static_assert(ENDS_WITH(spvlto_options, print_user), "spvlto_options has tail padding");
+_Static_assert(ENDS_WITH(spvlto_options, spec_default_count), "spvlto_options has tail padding");
 _Static_assert(ENDS_WITH(spvlto_result, keep_count), "spvlto_result has tail padding");
 
 /* A caller that was built against an older header passes a shorter struct. */
@@ -116,8 +117,15 @@ static void optimize(struct linker *linker)
     describe_stages(linker);
 }
 
-static void optimize_alone(struct linker *linker)
+static void optimize_alone(struct linker *linker, const spvlto_stage *given,
+                           struct entry_point_job *job)
 {
+    if (asks_for_all_entry_points(&linker->context, given)) {
+        optimize_entry_points(linker, given, job);
+        return;
+    }
+    struct stage stage = load_stage(linker, given, 0);
+    add_stage(linker, &stage);
     optimize_lone_stage(linker);
     write_pipeline(linker);
     describe_modules(linker);
@@ -141,7 +149,19 @@ struct linking {
     struct entry_point_job entry_points;
 };
 
-static void *publish(struct linker *linker)
+static struct linker *start_linker(struct ir_context *context, struct linking *linking)
+{
+    struct linker *linker = &linking->linker;
+    linker->output.arena.context = context;
+    linker->output.allocator = context->allocator;
+    linker->passes = read_pass_options(context, &linker->options);
+    const spvlto_state *state = &linker->options.state;
+    require(context, linking->stages || !linking->stage_count, "`stages`");
+    require(context, state->blend || !state->blend_count, "`blend`");
+    return linker;
+}
+
+static spvlto_pipeline *publish(struct linker *linker)
 {
     spvlto_pipeline *pipeline = ir_reserve(&linker->output.arena, sizeof *pipeline);
     *pipeline = linker->output;
@@ -151,21 +171,11 @@ static void *publish(struct linker *linker)
 static void *link_stages(struct ir_context *context, void *arguments)
 {
     struct linking *linking = arguments;
-    struct linker *linker = &linking->linker;
-    linker->output.arena.context = context;
-    linker->output.allocator = context->allocator;
-    linker->passes = read_pass_options(context, &linker->options);
-    const spvlto_state *state = &linker->options.state;
-    require(context, linking->stages || !linking->stage_count, "`stages`");
-    require(context, state->blend || !state->blend_count, "`blend`");
+    struct linker *linker = start_linker(context, linking);
     require(context, linking->work || linking->asked_output, "`output`");
     for (size_t i = 0; i < linking->stage_count; i++) {
         spvlto_stage given =
             complete_stage(context, linking->stages + i * linking->stage_size, linking->stage_size);
-        if (linking->work == optimize_alone && asks_for_all_entry_points(context, &given)) {
-            optimize_entry_points(linker, &given, &linking->entry_points);
-            return publish(linker);
-        }
         struct stage stage = load_stage(linker, &given, i);
         add_stage(linker, &stage);
     }
@@ -176,14 +186,27 @@ static void *link_stages(struct ir_context *context, void *arguments)
     return publish(linker);
 }
 
-static spvlto_pipeline *run_linker(struct linking *linking, const spvlto_options *options,
-                                   size_t options_size, spvlto_error *error)
+static void *transform_module(struct ir_context *context, void *arguments)
+{
+    struct linking *linking = arguments;
+    struct linker *linker = start_linker(context, linking);
+    spvlto_stage given = complete_stage(context, linking->stages, linking->stage_size);
+    edit_input(linker, &given);
+    if (!linker->options.no_optimize)
+        optimize_alone(linker, &given, &linking->entry_points);
+    edit_output(linker, &given);
+    return publish(linker);
+}
+
+static spvlto_pipeline *run_linker(task *run, struct linking *linking,
+                                   const spvlto_options *options, size_t options_size,
+                                   spvlto_error *error)
 {
     struct linker *linker = &linking->linker;
     if (options)
         copy_known_fields(&linker->options, sizeof linker->options, options, options_size);
     spvlto_pipeline *pipeline =
-        run_task(&linker->context, linker->options.allocator, error, link_stages, linking);
+        run_task(&linker->context, linker->options.allocator, error, run, linking);
     end_entry_point_job(&linking->entry_points, &linker->context.allocator,
                         pipeline ? NULL : error);
     if (!pipeline)
@@ -196,15 +219,19 @@ spvlto_pipeline *spvlto_optimize_sized(const spvlto_stage *stages, size_t stage_
                                        size_t options_size, spvlto_error *error)
 {
     struct linking linking = {(const char *)stages, stage_count, stage_size, .work = optimize};
-    return run_linker(&linking, options, options_size, error);
+    return run_linker(link_stages, &linking, options, options_size, error);
 }
 
 spvlto_pipeline *spvlto_optimize_module_sized(const spvlto_stage *module, size_t stage_size,
                                               const spvlto_options *options, size_t options_size,
                                               spvlto_error *error)
 {
-    struct linking linking = {(const char *)module, 1, stage_size, .work = optimize_alone};
-    return run_linker(&linking, options, options_size, error);
+    struct linking linking = {(const char *)module, 1, .stage_size = stage_size};
+    spvlto_pipeline *pipeline =
+        run_linker(transform_module, &linking, options, options_size, error);
+    if (!pipeline && error && edits_move_words(&linking.linker.options))
+        error->word = SPVLTO_NO_WORD;
+    return pipeline;
 }
 
 spvlto_pipeline *spvlto_find_liveness_sized(const spvlto_stage *stages, size_t stage_count,
@@ -213,7 +240,7 @@ spvlto_pipeline *spvlto_find_liveness_sized(const spvlto_stage *stages, size_t s
 {
     struct linking linking = {(const char *)stages, stage_count, stage_size,
                               .work = find_live_outputs};
-    return run_linker(&linking, options, options_size, error);
+    return run_linker(link_stages, &linking, options, options_size, error);
 }
 
 spvlto_pipeline *spvlto_explain_sized(const spvlto_stage *stages, size_t stage_count,
@@ -223,7 +250,7 @@ spvlto_pipeline *spvlto_explain_sized(const spvlto_stage *stages, size_t stage_c
 {
     struct linking linking = {(const char *)stages, stage_count, stage_size, .asked_stage = stage,
                               .asked_output = output};
-    return run_linker(&linking, options, options_size, error);
+    return run_linker(link_stages, &linking, options, options_size, error);
 }
 
 const spvlto_explanation *spvlto_pipeline_explanation(const spvlto_pipeline *pipeline)

@@ -182,7 +182,7 @@ static void write_stage(struct linker *linker, struct stage *stage)
         make_portable(&stage->shader, &linker->passes);
         binary = ir_write(stage->shader.module, linker->options.strip_debug, arena);
     } else if (linker->options.strip_debug) {
-        binary = strip_debug_words(context, &binary, arena);
+        binary = strip_words(context, &binary, STRIP_DEBUG | STRIP_IGNORED_SETS, arena);
     } else {
         binary.words = memcpy(ir_reserve(arena, size), binary.words, size);
     }

@@ -15,7 +15,8 @@ void pin_reflected_resources(const spvlto_options *options, const struct ir_modu
     bool keeps_constants = !options->drop_unused || options->preserve_spec_constants;
     for (uint32_t i = 0; i < module->globals.count; i++) {
         struct ir_inst *global = module->globals.at[i];
-        if ((keeps_resources && is_resource(global)) ||
+        bool is_preserved = options->preserve_interface && (global->flags & IR_LISTED);
+        if (((keeps_resources || is_preserved) && is_resource(global)) ||
             (keeps_constants && ir_has_decoration(global, SpvDecorationSpecId)))
             global->flags |= IR_PINNED;
     }

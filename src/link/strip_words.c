@@ -1,5 +1,5 @@
 /*
- * Strips a module that cannot be read into the IR, by leaving out whole instructions.
+ * Strips a module without reading it into the IR, by leaving out whole instructions.
  *
  *     %1 = OpString "sky.vert"
  *     %2 = OpString "x is %f"               =>    %2 = OpString "x is %f"
@@ -12,8 +12,7 @@
  */
 #include "link/strip_words.h"
 
-#include <stdlib.h>
-
+#include "ir/binary/id_map.h"
 #include "ir/binary/unknown.h"
 #include "ir/grammar.h"
 
@@ -23,155 +22,163 @@ enum {
     EXT_INST_FIRST_OPERAND = 5
 };
 
-/* What an OpString, an OpExtInstImport or an extended instruction defines. */
-struct result {
-    uint32_t id;
-    const uint32_t *inst;
-    enum ir_set set; /* of an import */
-    bool is_debug;   /* of a string: debug information uses it */
-    bool is_needed;  /* of a string: an instruction that stays uses it */
+struct stripper {
+    struct ir_arena *arena;
+    strip_set stripped;
+    /* Sets of ids. */
+    struct ir_id_map removed; /* imports, and their instructions */
+    struct ir_id_map nonsemantic_imports;
+    struct ir_id_map strings;
+    struct ir_id_map debug_strings;  /* debug information uses them */
+    struct ir_id_map needed_strings; /* an instruction that stays uses them */
+    bool keeps_string_decoration;
 };
 
-typedef IR_ARRAY(struct result) result_array;
-
-static int compare_ids(const void *left_pointer, const void *right_pointer)
+static bool has(const struct ir_id_map *set, const uint32_t *inst, uint32_t index)
 {
-    const struct result *left = left_pointer;
-    const struct result *right = right_pointer;
-    return (left->id > right->id) - (left->id < right->id);
+    return index < ir_word_count(inst) && ir_look_up_id(set, inst[index]);
 }
 
-static struct result *find(const result_array *results, uint32_t id)
+static void add(const struct stripper *stripper, struct ir_id_map *set, const uint32_t *inst,
+                uint32_t index)
 {
-    return results->count ? bsearch(&(struct result){.id = id}, results->at, results->count,
-                                    sizeof *results->at, compare_ids)
-                          : NULL;
+    if (index < ir_word_count(inst))
+        ir_add_id(stripper->arena, set, inst[index], true);
 }
 
 static bool is_extended(const uint32_t *inst)
 {
-    return (ir_opcode(inst) == SpvOpExtInst ||
-            ir_opcode(inst) == IR_OP_EXT_INST_WITH_FORWARD_REFS) &&
-           ir_word_count(inst) >= EXT_INST_FIRST_OPERAND;
+    return ir_opcode(inst) == SpvOpExtInst || ir_opcode(inst) == IR_OP_EXT_INST_WITH_FORWARD_REFS;
 }
 
-static struct result describe_import(struct ir_arena *scratch, const uint32_t *inst)
+static bool is_reflection(uint32_t decoration)
 {
-    const char *name = ir_decode_string(scratch, inst + 2, ir_word_count(inst) - 2);
-    enum ir_set set = ir_classify_set(name);
-    bool is_debug = set == IR_SET_DEBUG_INFO || set == IR_SET_IGNORED ||
-                    strcmp(name, "OpenCL.DebugInfo.100") == 0 || strcmp(name, "DebugInfo") == 0;
-    return (struct result){.id = inst[1], .inst = inst, .set = set, .is_debug = is_debug};
+    return decoration == SpvDecorationUserSemantic || decoration == SpvDecorationUserTypeGOOGLE ||
+           decoration == SpvDecorationCounterBuffer;
 }
 
-/* Sorted by id. A table by id would cost memory for the module's id bound. */
-static result_array list_results(struct ir_arena *scratch, const struct ir_binary *binary)
+static bool is_nonsemantic_extension(const struct stripper *stripper, const char *name)
 {
-    result_array results = {0};
-    IR_EACH_ENCODED (inst, binary) {
-        if (ir_opcode(inst) == SpvOpExtInstImport && ir_word_count(inst) > 2)
-            IR_PUSH(scratch, results, describe_import(scratch, inst));
-        else if (ir_opcode(inst) == SpvOpString && ir_word_count(inst) > 1)
-            IR_PUSH(scratch, results, ((struct result){.id = inst[1], .inst = inst}));
-        else if (is_extended(inst))
-            IR_PUSH(scratch, results, ((struct result){.id = inst[EXT_INST_RESULT], .inst = inst}));
-    }
-    if (results.count)
-        qsort(results.at, results.count, sizeof *results.at, compare_ids);
-    return results;
+    return strcmp(name, "SPV_KHR_non_semantic_info") == 0 ||
+           strcmp(name, "SPV_GOOGLE_hlsl_functionality1") == 0 ||
+           strcmp(name, "SPV_GOOGLE_user_type") == 0 ||
+           (strcmp(name, "SPV_GOOGLE_decorate_string") == 0 && !stripper->keeps_string_decoration);
 }
 
-static bool is_debug(const result_array *results, const uint32_t *inst)
+static bool is_removed(const struct stripper *stripper, const uint32_t *inst)
 {
+    bool strips_debug = stripper->stripped & STRIP_DEBUG;
+    bool strips_nonsemantic = stripper->stripped & STRIP_NONSEMANTIC;
     switch (ir_opcode(inst)) {
     case SpvOpSourceContinued:
     case SpvOpSource:
     case SpvOpSourceExtension:
-    case SpvOpName:
     case SpvOpMemberName:
     case SpvOpLine:
     case SpvOpNoLine:
     case SpvOpModuleProcessed:
-        return true;
+        return strips_debug;
+    case SpvOpName:
+        return strips_debug || has(&stripper->removed, inst, 1);
     case SpvOpString:
-        return ir_word_count(inst) < 2 || !find(results, inst[1])->is_needed;
+        return strips_debug && !has(&stripper->needed_strings, inst, 1);
     case SpvOpExtInstImport:
-        return ir_word_count(inst) > 2 && find(results, inst[1])->is_debug;
-    default: {
-        const struct result *set = is_extended(inst) ? find(results, inst[EXT_INST_SET]) : NULL;
-        return set && set->is_debug;
+        return has(&stripper->removed, inst, 1);
+    case SpvOpExtension:
+        return strips_nonsemantic &&
+               is_nonsemantic_extension(stripper, ir_string_at(stripper->arena, inst, 1));
+    case SpvOpDecorateId:
+    case SpvOpDecorateString:
+        return strips_nonsemantic && is_reflection(ir_word_at(inst, 2));
+    case SpvOpMemberDecorateString:
+        return strips_nonsemantic && is_reflection(ir_word_at(inst, 3));
+    default:
+        return is_extended(inst) && has(&stripper->removed, inst, EXT_INST_SET);
     }
+}
+
+static void survey_import(struct stripper *stripper, const uint32_t *inst)
+{
+    const char *name = ir_string_at(stripper->arena, inst, 2);
+    enum ir_set set = ir_classify_set(name);
+    strip_set removers = set == IR_SET_IGNORED ? STRIP_IGNORED_SETS : 0;
+    if (set == IR_SET_DEBUG_INFO || strcmp(name, "OpenCL.DebugInfo.100") == 0 ||
+        strcmp(name, "DebugInfo") == 0)
+        removers |= STRIP_DEBUG;
+    if (set == IR_SET_DEBUG_INFO || set == IR_SET_EFFECTS || set == IR_SET_IGNORED) {
+        removers |= STRIP_NONSEMANTIC;
+        add(stripper, &stripper->nonsemantic_imports, inst, 1);
     }
+    if (stripper->stripped & removers)
+        add(stripper, &stripper->removed, inst, 1);
 }
 
-static bool is_string(const struct result *result)
+/* Imports come before their instructions, so one walk finds all that is removed. */
+static void survey(struct stripper *stripper, const uint32_t *inst)
 {
-    return result && ir_opcode(result->inst) == SpvOpString;
-}
-
-static void mark_debug_string(const result_array *results, const uint32_t *inst, uint32_t index)
-{
-    struct result *used = index < ir_word_count(inst) ? find(results, inst[index]) : NULL;
-    if (is_string(used))
-        used->is_debug = true;
-}
-
-static void mark_debug_strings(const result_array *results, const uint32_t *inst)
-{
-    if (ir_opcode(inst) == SpvOpSource)
-        mark_debug_string(results, inst, 3);
-    else if (ir_opcode(inst) == SpvOpLine)
-        mark_debug_string(results, inst, 1);
-    else if (is_extended(inst) && is_debug(results, inst))
+    uint32_t op = ir_opcode(inst);
+    if (op == SpvOpExtInstImport) {
+        survey_import(stripper, inst);
+    } else if (op == SpvOpString && (stripper->stripped & STRIP_DEBUG)) {
+        add(stripper, &stripper->strings, inst, 1);
+    } else if (op == SpvOpSource || op == SpvOpLine) {
+        add(stripper, &stripper->debug_strings, inst, op == SpvOpSource ? 3 : 1);
+    } else if (op == SpvOpDecorateString || op == SpvOpMemberDecorateString) {
+        stripper->keeps_string_decoration |= !is_removed(stripper, inst);
+    } else if (is_extended(inst) && is_removed(stripper, inst)) {
+        add(stripper, &stripper->removed, inst, EXT_INST_RESULT);
         for (uint32_t i = EXT_INST_FIRST_OPERAND; i < ir_word_count(inst); i++)
-            mark_debug_string(results, inst, i);
+            if (has(&stripper->strings, inst, i))
+                add(stripper, &stripper->debug_strings, inst, i);
+    }
 }
 
-/* Of an instruction that stays. Returns false if it may refer to debug information. */
-static bool mark_needed_strings(const result_array *results, const uint32_t *inst)
+/* Of an instruction that stays. Returns false if it may refer to something that is removed. */
+static bool mark_needed_strings(struct stripper *stripper, const uint32_t *inst)
 {
     uint32_t op = ir_opcode(inst);
     uint32_t first = 1;
     uint32_t end = ir_word_count(inst);
     bool may_use_any_string = false;
     if (is_extended(inst)) {
-        const struct result *set = find(results, inst[EXT_INST_SET]);
-        may_use_any_string = set && set->set == IR_SET_EFFECTS;
+        may_use_any_string = has(&stripper->nonsemantic_imports, inst, EXT_INST_SET);
         first = EXT_INST_FIRST_OPERAND;
     } else if (op == SpvOpDecorate || op == SpvOpDecorateString || op == SpvOpDecorateId) {
-        end = end < 2 ? end : 2; /* the target */
+        end = 2; /* the target */
     } else if (ir_operand_pattern(op)) {
         return true;
     }
 
     for (uint32_t i = first; i < end; i++) {
-        struct result *used = find(results, inst[i]);
-        if (is_string(used) && (may_use_any_string || !used->is_debug))
-            used->is_needed = true;
-        else if (is_string(used) || (used && is_debug(results, used->inst)))
+        bool is_string = has(&stripper->strings, inst, i);
+        if (is_string && (may_use_any_string || !has(&stripper->debug_strings, inst, i)))
+            add(stripper, &stripper->needed_strings, inst, i);
+        else if (is_string || has(&stripper->removed, inst, i))
             return false;
     }
     return true;
 }
 
-struct ir_binary strip_debug_words(struct ir_context *context, const struct ir_binary *binary,
-                                   struct ir_arena *into)
+struct ir_binary strip_words(struct ir_context *context, const struct ir_binary *binary,
+                             strip_set stripped, struct ir_arena *into)
 {
-    result_array results = list_results(&context->scratch, binary);
+    struct stripper stripper = {&context->scratch, .stripped = stripped};
     IR_EACH_ENCODED (inst, binary)
-        mark_debug_strings(&results, inst);
-    IR_EACH_ENCODED (inst, binary)
-        if (!is_debug(&results, inst) && !mark_needed_strings(&results, inst))
-            ir_fail(context, SPVLTO_ERROR_INVALID_MODULE, (size_t)(inst - binary->words),
-                    "cannot strip the debug information, since this instruction (opcode %u) may "
-                    "refer to it; compile the shader without debug information",
-                    ir_opcode(inst));
+        survey(&stripper, inst);
+    /* Only what is non-semantic can refer to something non-semantic. */
+    if (stripped & STRIP_DEBUG)
+        IR_EACH_ENCODED (inst, binary)
+            if (!is_removed(&stripper, inst) && !mark_needed_strings(&stripper, inst))
+                ir_fail(context, SPVLTO_ERROR_INVALID_MODULE, (size_t)(inst - binary->words),
+                        "cannot strip the debug information, since this instruction (opcode %u) "
+                        "may refer to it; compile the shader without debug information",
+                        ir_opcode(inst));
 
     uint32_t *words = ir_reserve(into, binary->word_count * sizeof *words);
     memcpy(words, binary->words, IR_HEADER_WORDS * sizeof *words);
     size_t count = IR_HEADER_WORDS;
     IR_EACH_ENCODED (inst, binary) {
-        if (is_debug(&results, inst))
+        if (is_removed(&stripper, inst))
             continue;
         memcpy(words + count, inst, ir_word_count(inst) * sizeof *words);
         count += ir_word_count(inst);

@@ -14,8 +14,8 @@ bool module_file_has_magic(const struct file_contents *contents)
             memcmp(contents->bytes, "\x07\x23\x02\x03", sizeof(uint32_t)) == 0);
 }
 
-static bool check_words(const char *path, const struct file_contents *contents,
-                        struct diagnostics *diagnostics)
+bool module_file_check(const char *path, const struct file_contents *contents,
+                       struct diagnostics *diagnostics)
 {
     if (contents->size == 0) {
         diagnose_error(diagnostics, place_of_word(path, 0),
@@ -49,7 +49,7 @@ bool module_file_read(const char *path, struct place named_at, struct file_conte
                        named_at.line > 0 ? "; a module's path is relative to its manifest" : "");
         return false;
     }
-    if (!check_words(path, contents, diagnostics)) {
+    if (!module_file_check(path, contents, diagnostics)) {
         free(contents->bytes);
         return false;
     }

@@ -15,7 +15,6 @@
 #define IS_A_FOLDER "it is a folder, not a file"
 
 enum {
-    MAX_INPUT_BYTES = 256 << 20,
     MOST_REPLACE_ATTEMPTS = 16
 };
 
@@ -49,7 +48,7 @@ static const char *read_open_file(int descriptor, bool is_input, struct file_con
     if (!status.is_regular)
         return "it is not a regular file";
     if (is_input && status.size > MAX_INPUT_BYTES)
-        return "it is larger than the limit of 256 MiB";
+        return INPUT_TOO_LARGE;
 
     size_t size = (size_t)status.size;
     char *bytes = malloc(size + 1);

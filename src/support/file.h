@@ -7,6 +7,12 @@
 
 #include "support/platform.h"
 
+#define INPUT_TOO_LARGE "it is larger than the limit of 256 MiB"
+
+enum {
+    MAX_INPUT_BYTES = 256 << 20
+};
+
 struct file_contents {
     void *bytes; /* from malloc, and followed by a NUL that `size` does not count */
     size_t size;

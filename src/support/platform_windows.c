@@ -22,6 +22,7 @@ int _dowildcard = -1;
 /* Otherwise each \n becomes \r\n. */
 void platform_start(void)
 {
+    (void)_setmode(_fileno(stdin), _O_BINARY);
     (void)_setmode(_fileno(stdout), _O_BINARY);
     (void)_setmode(_fileno(stderr), _O_BINARY);
 }

@@ -121,6 +121,26 @@ static void explain(const spvlto_stage *stages, size_t count, const spvlto_optio
     spvlto_pipeline_free(explained);
 }
 
+/* A module by itself, with edits that its settings choose. */
+static void transform_alone(spvlto_stage module, spvlto_options options)
+{
+    uint32_t settings = module.words[SETTINGS_WORD] >> 4;
+    spvlto_constant value = {.id = take(&settings, 1)};
+    value.value.integer = take(&settings, 1);
+    value.type = (spvlto_constant_type)(take(&settings, 2) % 3);
+    options.spec_defaults = &value;
+    options.spec_default_count = take(&settings, 1);
+    options.no_optimize = take(&settings, 1);
+    options.may_be_illegal = take(&settings, 1);
+    options.freeze_spec_constants = take(&settings, 1);
+    options.strip_nonsemantic = take(&settings, 1);
+    options.compact_ids = take(&settings, 1);
+    spvlto_error error = {0};
+    spvlto_pipeline *pipeline = spvlto_optimize_module(&module, &options, &error);
+    check_outcome(pipeline, &error);
+    spvlto_pipeline_free(pipeline);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     uint32_t *words = copy_of(data, size, 0);
@@ -143,11 +163,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     spvlto_pipeline *pipeline = spvlto_optimize(stages, modules.count, &choices.options, &error);
     check_outcome(pipeline, &error);
     spvlto_pipeline_free(pipeline);
-    if (modules.count == 1) {
-        pipeline = spvlto_optimize_module(stages, &choices.options, &error);
-        check_outcome(pipeline, &error);
-        spvlto_pipeline_free(pipeline);
-    }
+    if (modules.count == 1)
+        transform_alone(stages[0], choices.options);
 
     spvlto_pipeline_free(liveness);
     for (size_t i = 0; i < modules.count; i++) {

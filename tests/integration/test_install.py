@@ -36,6 +36,8 @@ class FromSource(support.TestCase):
         summary = self.tool(self.prefix / "bin/spvlto", *modules, "-o", "out")
         self.assertRegex(summary, r"1  fog +unread")
         harness.validate_pipeline(self.project / "out/sky")
+        self.tool(self.prefix / "bin/spvlto-opt", "-O", modules[0], "-o", "alone.spv")
+        harness.validate(self.project / "alone.spv")
         self.assertIn("--against", self.tool(self.prefix / "bin/spvlto-verify", "--help"))
 
         self.assertEqual(self.pkg_config("--modversion"), [self.version])
@@ -66,9 +68,10 @@ class FromSource(support.TestCase):
 
 
 class Installed(support.TestCase):
-    def test_the_man_page_is_there(self):
-        installed = support.PREFIX / "share/man/man1/spvlto.1"
-        self.assertEqual(installed.read_bytes(), (harness.ROOT / "docs/spvlto.1").read_bytes())
+    def test_the_man_pages_are_there(self):
+        for name in ("spvlto.1", "spvlto-opt.1"):
+            installed = support.PREFIX / "share/man/man1" / name
+            self.assertEqual(installed.read_bytes(), (harness.ROOT / "docs" / name).read_bytes())
 
     def test_the_schemas_are_there(self):
         for name in ("manifest.schema.json", "report.schema.json", "budget.schema.json"):

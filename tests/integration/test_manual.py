@@ -129,6 +129,9 @@ class Manual(support.TestCase):
     def test_command_line(self):
         self.check_page("command-line.md")
 
+    def test_spvlto_opt(self):
+        self.check_page("spvlto-opt.md")
+
     def test_reports(self):
         self.check_page("reports.md")
 

@@ -74,6 +74,35 @@ static bool parse_and_optimize(const spvlto_allocator *allocator, spvlto_error *
     return succeeded;
 }
 
+static bool transform_module(const spvlto_allocator *allocator, spvlto_error *error,
+                             bool no_optimize)
+{
+    spvlto_stage module = sample_tinted_stage();
+    spvlto_constant green = {.id = 1, SPVLTO_CONSTANT_REAL, .value.real = 0.5};
+    spvlto_options options = {
+        .allocator = allocator,
+        .strip_debug = true,
+        .no_optimize = no_optimize,
+        .may_be_illegal = true,
+        .freeze_spec_constants = true,
+        .strip_nonsemantic = true,
+        .compact_ids = true,
+        .spec_defaults = &green,
+        .spec_default_count = 1,
+    };
+    return discard(spvlto_optimize_module(&module, &options, error));
+}
+
+static bool optimize_module(const spvlto_allocator *allocator, spvlto_error *error)
+{
+    return transform_module(allocator, error, false);
+}
+
+static bool edit_module(const spvlto_allocator *allocator, spvlto_error *error)
+{
+    return transform_module(allocator, error, true);
+}
+
 static void ignore_entry_point(void *user, spvlto_stage_kind kind, const char *name)
 {
     (void)user;
@@ -87,8 +116,9 @@ static bool visit_entry_points(const spvlto_allocator *allocator, spvlto_error *
                                      allocator, error);
 }
 
-static api_call *const calls[] = {optimize, optimize_library,   find_liveness,
-                                  explain,  parse_and_optimize, visit_entry_points};
+static api_call *const calls[] = {optimize,           optimize_library,  optimize_module,
+                                  edit_module,        find_liveness,     explain,
+                                  parse_and_optimize, visit_entry_points};
 
 START_TEST(survives_each_failed_allocation)
 {

@@ -118,6 +118,22 @@ class Windows(harness.TestCase):
         result = self.assert_same(*MANIFESTS, "-o", "é", "--report", "-", "--depfile", "é.d")
         self.assertEqual(len(json.loads(result.stdout)["pipelines"]), len(CASES))
 
+    def check_spvlto_opt_through_pipes(self):
+        """Text mode would change the bytes 10 and 26, which both occur."""
+        module = (self.native / "constants.spv").read_bytes()
+        self.assertLessEqual({10, 26}, set(module))
+        flags = (
+            "--set-spec-const-default-value=0:0.1 4:0.3",
+            "--freeze-spec-const",
+            "-O",
+            "-o",
+            "-",
+        )
+        native = subprocess.check_output([harness.SPVLTO_OPT, *flags], input=module)
+        program = os.path.join(os.path.dirname(wine.PROGRAM), "spvlto-opt.exe")
+        windows = self.wine.run(program, *flags, cwd=self.windows, stdin=None, input=module)
+        self.assertEqual((windows.returncode, windows.stdout), (0, native), windows.stderr)
+
     def check_baked_constants(self):
         stage = {"module": "constants.spv", "specialize": dict(enumerate(VALUES))}
         self.write("constants.json", {"stages": [stage]})

@@ -69,9 +69,9 @@ class Wine:
         self.control("wineserver", "--kill")
         self.control("wineserver", "--wait")
 
-    def run(self, *command, cwd):
+    def run(self, *command, **options):
         """Returns the CompletedProcess, with the output as bytes."""
-        return subprocess.run(["wine", *command], cwd=cwd, capture_output=True, **self.options)
+        return subprocess.run(["wine", *command], capture_output=True, **self.options | options)
 
     def run_on_console(self, *command, cwd):
         """Returns what a short run shows on a terminal, for which wine makes a console."""

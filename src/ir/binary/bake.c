@@ -36,17 +36,32 @@ static bool narrow_float(double value, uint32_t width, uint64_t *bits)
     return magnitude < infinity || !isfinite(value);
 }
 
+bool ir_encode_float(const spvlto_constant *given, uint32_t width, uint64_t *bits)
+{
+    if (given->type == SPVLTO_CONSTANT_BOOLEAN)
+        return false;
+    double value =
+        given->type == SPVLTO_CONSTANT_REAL ? given->value.real : (double)given->value.integer;
+    memcpy(bits, &value, sizeof *bits);
+    return width == 64 || ((width == 16 || width == 32) && narrow_float(value, width, bits));
+}
+
+bool ir_fits_integer(const spvlto_constant *given, uint32_t width, bool is_signed)
+{
+    if (given->type != SPVLTO_CONSTANT_INTEGER)
+        return false;
+    int64_t value = given->value.integer;
+    return is_signed ? ir_sign_extend((uint64_t)value, width) == value
+                     : value >= 0 && ir_truncate((uint64_t)value, width) == (uint64_t)value;
+}
+
 static uint64_t encode_float(const struct ir_module *module, const spvlto_constant *given,
                              uint32_t width)
 {
     if (given->type == SPVLTO_CONSTANT_BOOLEAN)
         refuse(module, given, "it is a float, so give a number");
-    double value =
-        given->type == SPVLTO_CONSTANT_REAL ? given->value.real : (double)given->value.integer;
     uint64_t bits = 0;
-    if (width == 64)
-        memcpy(&bits, &value, sizeof bits);
-    else if ((width != 16 && width != 32) || !narrow_float(value, width, &bits))
+    if (!ir_encode_float(given, width, &bits))
         refuse(module, given,
                ir_format(module->scratch, "the value does not fit a %u-bit float", width));
     return bits;
@@ -60,16 +75,11 @@ static uint64_t encode(const struct ir_module *module, const spvlto_constant *gi
         return encode_float(module, given, width);
     if (given->type == SPVLTO_CONSTANT_BOOLEAN && !width)
         return given->value.boolean;
-    int64_t value = given->type == SPVLTO_CONSTANT_INTEGER ? given->value.integer : 0;
-    bool fits = !width ? value == 0 || value == 1
-                : type->literals[1]
-                    ? ir_sign_extend((uint64_t)value, width) == value
-                    : value >= 0 && ir_truncate((uint64_t)value, width) == (uint64_t)value;
-    if (given->type != SPVLTO_CONSTANT_INTEGER || !fits)
+    if (!ir_fits_integer(given, width ? width : 1, width && type->literals[1]))
         refuse(module, given,
                ir_format(module->scratch, "the value does not fit its type, %s",
                          ir_type_name(module->scratch, type)));
-    return (uint64_t)value;
+    return (uint64_t)given->value.integer;
 }
 
 void ir_select_constant(struct ir_module *module, struct ir_baker *baker, const char *name,
@@ -134,7 +144,7 @@ static struct ir_inst *bake_operation(struct ir_module *module, const struct ir_
 struct ir_inst *ir_bake(struct ir_module *module, const struct ir_baker *baker,
                         struct ir_inst *global)
 {
-    if (!baker->constants.count || !ir_is_spec_constant(global))
+    if (!ir_is_spec_constant(global))
         return NULL;
     if (ir_has_trait(global, OP_TAKES_SPEC_ID))
         return bake_given(module, baker, global);

@@ -25,6 +25,10 @@ struct ir_baker {
     IR_ARRAY(struct ir_selection) selections;
 };
 
+/* Both are false for a value that the type cannot hold. A float is rounded to the nearest. */
+bool ir_encode_float(const spvlto_constant *given, uint32_t width, uint64_t *bits);
+bool ir_fits_integer(const spvlto_constant *given, uint32_t width, bool is_signed);
+
 /* Call for each SpecId before baking. A name selects all the constants that share its SpecId. */
 void ir_select_constant(struct ir_module *module, struct ir_baker *baker, const char *name,
                         uint32_t id);

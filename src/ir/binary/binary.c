@@ -85,6 +85,13 @@ const char *ir_decode_string(struct ir_arena *arena, const uint32_t *words, uint
     return text;
 }
 
+const char *ir_string_at(struct ir_arena *arena, const uint32_t *inst, uint32_t index)
+{
+    return index < ir_word_count(inst)
+               ? ir_decode_string(arena, inst + index, ir_word_count(inst) - index)
+               : "";
+}
+
 uint32_t *ir_encode_string(struct ir_arena *arena, const char *text, uint32_t *word_count)
 {
     size_t length = strlen(text);

@@ -28,6 +28,12 @@ static inline uint32_t ir_word_count(const uint32_t *inst)
     return *inst >> SpvWordCountShift;
 }
 
+/* A word past the end of the instruction reads as 0. */
+static inline uint32_t ir_word_at(const uint32_t *inst, uint32_t index)
+{
+    return index < ir_word_count(inst) ? inst[index] : 0;
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
 #define IR_EACH_ENCODED(inst, binary)                                                              \
     for (const uint32_t *inst = (binary)->words + IR_HEADER_WORDS;                                 \
@@ -47,6 +53,7 @@ ir_entry_point_array ir_list_entry_points(struct ir_context *context,
 uint32_t ir_string_words(const uint32_t *words, uint32_t count);
 
 const char *ir_decode_string(struct ir_arena *arena, const uint32_t *words, uint32_t count);
+const char *ir_string_at(struct ir_arena *arena, const uint32_t *inst, uint32_t index); /* or "" */
 uint32_t *ir_encode_string(struct ir_arena *arena, const char *text, uint32_t *word_count);
 
 #endif

@@ -1,48 +1,7 @@
 #include "ir/binary/encoded_ids.h"
 
+#include "ir/binary/id_map.h"
 #include "ir/grammar.h"
-#include "ir/intern.h"
-
-/* A hash table, because a table by id would cost memory for the module's id bound. */
-struct id_map {
-    struct id_entry {
-        uint32_t id, value; /* a value of 0 marks a free entry */
-    } * entries;
-    uint32_t count, capacity;
-};
-
-static struct id_entry *entry_for(const struct id_map *map, uint32_t id)
-{
-    for (uint32_t at = ir_hash_step(0, id);; at++) {
-        struct id_entry *entry = &map->entries[at & (map->capacity - 1)];
-        if (!entry->value || entry->id == id)
-            return entry;
-    }
-}
-
-static uint32_t look_up(const struct id_map *map, uint32_t id)
-{
-    return map->count ? entry_for(map, id)->value : 0;
-}
-
-/* Returns the value that the id has afterwards, which is the old one if there was one. */
-static uint32_t add_id(struct ir_arena *arena, struct id_map *map, uint32_t id, uint32_t value)
-{
-    if (map->count >= map->capacity / 2) {
-        struct id_map old = *map;
-        map->capacity = old.capacity ? old.capacity * 4 : 64;
-        map->entries = IR_NEW(arena, struct id_entry, map->capacity);
-        for (uint32_t i = 0; i < old.capacity; i++)
-            if (old.entries[i].value)
-                *entry_for(map, old.entries[i].id) = old.entries[i];
-    }
-    struct id_entry *entry = entry_for(map, id);
-    if (!entry->value) {
-        *entry = (struct id_entry){id, value};
-        map->count++;
-    }
-    return entry->value;
-}
 
 struct walk {
     struct ir_arena *arena;
@@ -50,8 +9,8 @@ struct walk {
     uint8_t *roles;
     size_t at, end; /* the next word, and the end of its instruction */
     bool is_lost;
-    struct id_map wide;       /* 64-bit integer types, and their values */
-    struct id_map plain_sets; /* the imports whose instructions take nothing but ids */
+    struct ir_id_map wide;       /* 64-bit integer types, and their values */
+    struct ir_id_map plain_sets; /* the imports whose instructions take nothing but ids */
 };
 
 static void follow_pattern(struct walk *walk, const char *pattern);
@@ -118,10 +77,11 @@ static const char *pattern_of(const struct walk *walk, const uint32_t *inst)
     case IR_OP_MEMBER_DECORATE_ID:
         return "ill*i";
     case SpvOpSwitch:
-        return ir_word_count(inst) > 1 && look_up(&walk->wide, inst[1]) ? "ii*lli" : "ii*li";
+        return ir_word_count(inst) > 1 && ir_look_up_id(&walk->wide, inst[1]) ? "ii*lli" : "ii*li";
     case SpvOpExtInst:
     case IR_OP_EXT_INST_WITH_FORWARD_REFS:
-        return ir_word_count(inst) > 3 && look_up(&walk->plain_sets, inst[3]) ? "tril*i" : NULL;
+        return ir_word_count(inst) > 3 && ir_look_up_id(&walk->plain_sets, inst[3]) ? "tril*i"
+                                                                                    : NULL;
     default:
         return ir_operand_pattern(ir_opcode(inst));
     }
@@ -140,12 +100,13 @@ static void remember_result(struct walk *walk, const uint32_t *inst)
     if (count < 3)
         return;
     if (ir_opcode(inst) == SpvOpTypeInt && inst[2] > 32)
-        add_id(walk->arena, &walk->wide, inst[1], true);
+        ir_add_id(walk->arena, &walk->wide, inst[1], true);
     else if (ir_opcode(inst) == SpvOpExtInstImport &&
              takes_only_ids(ir_decode_string(walk->arena, inst + 2, count - 2)))
-        add_id(walk->arena, &walk->plain_sets, inst[1], true);
-    else if (walk->roles[inst + 2 - walk->words] == IR_WORD_RESULT && look_up(&walk->wide, inst[1]))
-        add_id(walk->arena, &walk->wide, inst[2], true);
+        ir_add_id(walk->arena, &walk->plain_sets, inst[1], true);
+    else if (walk->roles[inst + 2 - walk->words] == IR_WORD_RESULT &&
+             ir_look_up_id(&walk->wide, inst[1]))
+        ir_add_id(walk->arena, &walk->wide, inst[2], true);
 }
 
 uint8_t *ir_find_word_roles(struct ir_arena *arena, const struct ir_binary *binary)
@@ -166,12 +127,12 @@ uint8_t *ir_find_word_roles(struct ir_arena *arena, const struct ir_binary *bina
 struct ir_binary ir_compact_ids(struct ir_arena *scratch, const struct ir_binary *binary,
                                 const uint8_t *roles, struct ir_arena *into)
 {
-    struct id_map numbers = {0};
+    struct ir_id_map numbers = {0};
     uint32_t *words = ir_reserve(into, binary->word_count * sizeof *words);
     for (size_t i = 0; i < binary->word_count; i++)
         words[i] = roles[i] == IR_WORD_LITERAL
                        ? binary->words[i]
-                       : add_id(scratch, &numbers, binary->words[i], numbers.count + 1);
+                       : ir_add_id(scratch, &numbers, binary->words[i], numbers.count + 1);
     words[3] = numbers.count + 1;
     return (struct ir_binary){words, binary->word_count};
 }

@@ -223,19 +223,6 @@ enum ir_set ir_classify_set(const char *name)
     return starts_with(name, "NonSemantic.") ? IR_SET_IGNORED : IR_SET_UNKNOWN;
 }
 
-/* A word past the end reads as 0. The reader refuses such an instruction later. */
-static uint32_t word_at(const uint32_t *inst, uint32_t index)
-{
-    return index < ir_word_count(inst) ? inst[index] : 0;
-}
-
-static const char *string_at(struct ir_arena *arena, const uint32_t *inst, uint32_t index)
-{
-    return index < ir_word_count(inst)
-               ? ir_decode_string(arena, inst + index, ir_word_count(inst) - index)
-               : "";
-}
-
 /* Such as "decoration PerVertexKHR". Only a value outside the grammar is given as a number. */
 static const char *describe(struct ir_arena *arena, const char *kind, const char *name_of(uint32_t),
                             uint32_t value)
@@ -252,22 +239,22 @@ static const char *describe_unknown_decoration(struct ir_arena *arena, uint32_t 
 
 static const char *describe_unknown(struct ir_arena *arena, const uint32_t *inst)
 {
-    uint32_t value = word_at(inst, 2);
+    uint32_t value = ir_word_at(inst, 2);
     const char *name = NULL;
     if (!ir_operand_pattern(ir_opcode(inst)))
         return describe(arena, "opcode", ir_opcode_name, ir_opcode(inst));
 
     switch (ir_opcode(inst)) {
     case SpvOpCapability:
-        value = word_at(inst, 1);
+        value = ir_word_at(inst, 1);
         return ir_capability_name(value) && is_known_capability(value)
                    ? NULL
                    : describe(arena, "capability", ir_capability_name, value);
     case SpvOpExtension:
-        name = string_at(arena, inst, 1);
+        name = ir_string_at(arena, inst, 1);
         return is_known_extension(name) ? NULL : ir_format(arena, "extension %s", name);
     case SpvOpExtInstImport:
-        name = string_at(arena, inst, 2);
+        name = ir_string_at(arena, inst, 2);
         return ir_classify_set(name) == IR_SET_UNKNOWN
                    ? ir_format(arena, "instruction set %s", name)
                    : NULL;
@@ -279,7 +266,7 @@ static const char *describe_unknown(struct ir_arena *arena, const uint32_t *inst
     case SpvOpMemberDecorate:
     case SpvOpMemberDecorateString:
     case IR_OP_MEMBER_DECORATE_ID:
-        return describe_unknown_decoration(arena, word_at(inst, 3));
+        return describe_unknown_decoration(arena, ir_word_at(inst, 3));
     case SpvOpDecorate:
     case SpvOpDecorateString:
     case SpvOpDecorateId:
