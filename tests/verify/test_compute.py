@@ -35,6 +35,12 @@ class ComputeTest(VerifyTest):
             "layout(binding = 2, rgba8) uniform image2D picture;",
         )
 
+    def test_a_normalized_texel_may_be_one_step_off(self):
+        image = "layout(binding = 2, rgba8) uniform image2D picture;"
+        for word, steps in (("same", "vec4(1, 33, 31, 0)"), ("differs", "vec4(0, 34, 32, 0)")):
+            texel = f"CHANGE(vec4(0, 32, 32, 0), {steps}) / 255"
+            self.check(word, f"imageStore(picture, ivec2(GLOBAL, 0), {texel});", "", image)
+
     def test_a_wrong_texel_buffer_differs(self):
         self.check(
             "differs",

@@ -82,7 +82,8 @@ static double excess(const struct contest *contest, size_t i)
     double rounding = fmin(contest->before.rounding[i], contest->after.rounding[i]);
     double allowed = noise_factor * contest->noise[i];
     if (rounding > 0)
-        allowed += absolute_tolerance + (relative_tolerance + rounding) * fabs(before);
+        allowed += absolute_tolerance + relative_tolerance * fabs(before) +
+                   rounding * fmax(fabs(before), fabs(after));
     return fmax(fabs(after - before) - allowed, 0);
 }
 
