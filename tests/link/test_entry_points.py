@@ -109,9 +109,10 @@ class EntryPointTest(harness.TestCase):
         text = re.sub(r'(OpEntryPoint \w+ %main "main").*', rf"\1 {variables}", text)
 
         def repeat(line):
-            lines = (line[0].replace("%main", f"%{name}_") for name in NAMES[1:])
-            named = (each.replace('"main"', f'"{name}"') for each, name in zip(lines, NAMES[1:]))
-            return line[0] + "".join(named)
+            return line[0] + "".join(
+                line[0].replace("%main", f"%{name}_").replace('"main"', f'"{name}"')
+                for name in NAMES[1:]
+            )
 
         text = re.sub(r"^ *Op(EntryPoint|ExecutionMode).*\n", repeat, text, flags=re.M)
         harness.assemble(text, self.original, target)

@@ -17,7 +17,7 @@ struct joiner {
  * `original_ids` has, for each id of the part, the id that it had in the original, or 0. The first
  * part must have been read from the whole original: it gives the sources and orders the debug info.
  */
-void join_part(struct joiner *joiner, struct ir_binary part, const uint32_t *original_ids);
+void join_part(struct joiner *joiner, struct ir_binary binary, const uint32_t *original_ids);
 
 struct ir_binary finish_joining(const struct joiner *joiner, struct ir_arena *into);
 
