@@ -100,7 +100,8 @@ RAY_STAGES = {
         + """void main() {
             rayQueryEXT query;
             rayQueryInitializeEXT(query, scene, 0, 255, vec3(0), 0.01, vec3(1, 2, 3), 99);
-            if (rayQueryProceedEXT(query)) b[0] = X(rayQueryGetIntersectionTEXT(query, false)); }""",
+            if (rayQueryProceedEXT(query))
+                b[0] = X(rayQueryGetIntersectionTEXT(query, false)); }""",
     ),
 }
 WRONG = "#define X(value) ((value) * CHANGE(2, 3))\n"
