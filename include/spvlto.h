@@ -203,6 +203,7 @@ typedef struct spvlto_options {
     bool no_optimize; /* only strip, and make the edits below; the result has nothing but words */
     /* The module is HLSL before legalization. Fail unless the optimizer makes it legal. */
     bool may_be_illegal;
+    bool remove_dont_inline;    /* functions lose that hint before the optimizer runs */
     bool freeze_spec_constants; /* each becomes a plain constant, after `spec_defaults` */
     bool strip_nonsemantic;     /* drop HLSL reflection and NonSemantic sets, even DebugPrintf */
     bool compact_ids;           /* number the ids from 1, in the order of first mention */

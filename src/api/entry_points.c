@@ -64,6 +64,19 @@ static struct original find_part(struct ir_context *context, struct entry_point_
     return part;
 }
 
+/* Inlining a function into each of many entry points multiplies it, as many calls do. */
+static void note_shared_functions(struct ir_module *module, const struct outline *whole,
+                                  const uint32_t *counts)
+{
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        struct ir_function *function = module->functions.at[i];
+        const struct piece *piece =
+            whole->definitions[module->file_ids.at[function->definition->id]];
+        uint32_t count = piece ? counts[piece - whole->pieces.at] : 0;
+        function->other_entry_points = count ? count - 1 : 0;
+    }
+}
+
 static struct ir_binary optimize_and_join(struct linker *linker, const spvlto_stage *given,
                                           struct entry_point_job *job, uint32_t entry_count)
 {
@@ -71,6 +84,7 @@ static struct ir_binary optimize_and_join(struct linker *linker, const spvlto_st
     struct joiner joiner = {.arena = &job->arena, .original = &job->whole};
     struct cautions cautions = {0};
     uint32_t seen_stages = 0;
+    const uint32_t *counts = count_entry_points(&job->slicer);
     for (uint32_t i = 0; i < entry_count; i++) {
         ir_arena_reset(&context->lasting);
         linker->passes = read_pass_options(context, &linker->options);
@@ -78,6 +92,7 @@ static struct ir_binary optimize_and_join(struct linker *linker, const spvlto_st
         struct stage *stage = load_alone(linker, given, &part);
         struct ir_module *module = stage->shader.module;
         share_cautions(&cautions, module);
+        note_shared_functions(module, &job->whole, counts);
         optimize_lone_stage(linker);
         result_of(linker, stage)->result.position_may_vary |= position_may_vary(linker, stage);
         make_portable(&stage->shader, &linker->passes);

@@ -128,11 +128,12 @@ struct ir_function {
     ir_inst_array parameters;
     struct ir_block *locals; /* lists the variables; owns the parameters; dominates all blocks */
     struct ir_block *entry;
-    ir_block_array blocks; /* in structured order, after ir_analyze() */
-    uint32_t index;        /* in the module's `functions`, after ir_order_functions() */
-    uint32_t visit;        /* numbers the searches of ir_analyze() */
-    bool is_callback;      /* an instruction takes it as an operand, which fixes its signature */
-    bool analyzed;         /* every edit of the CFG clears it */
+    ir_block_array blocks;       /* in structured order, after ir_analyze() */
+    uint32_t index;              /* in the module's `functions`, after ir_order_functions() */
+    uint32_t visit;              /* numbers the searches of ir_analyze() */
+    uint32_t other_entry_points; /* those of the original module that reach it too */
+    bool is_callback; /* an instruction takes it as an operand, which fixes its signature */
+    bool analyzed;    /* every edit of the CFG clears it */
 };
 
 struct ir_module {

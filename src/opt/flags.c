@@ -64,6 +64,13 @@ static void legalize(struct request *request, const struct flag *flag, const cha
     request->options.may_be_illegal = true;
 }
 
+static void remove_dont_inline(struct request *request, const struct flag *flag, const char *value)
+{
+    (void)flag;
+    (void)value;
+    request->options.remove_dont_inline = true;
+}
+
 static void check_count(struct request *request, const struct flag *flag, const char *value)
 {
     if (value[strspn(value, "0123456789")])
@@ -212,7 +219,7 @@ static const struct flag flags[] = {
     {"--private-to-local", .kind = FLAG_SUBSUMED},
     {"--reduce-load-size", .kind = FLAG_SUBSUMED, .value = VALUE_OPTIONAL},
     {"--redundancy-elimination", .kind = FLAG_SUBSUMED},
-    {"--remove-dont-inline", .kind = FLAG_SUBSUMED},
+    {"--remove-dont-inline", .kind = FLAG_SUBSUMED, .apply = remove_dont_inline},
     {"--remove-duplicates", .kind = FLAG_SUBSUMED},
     {"--remove-unused-interface-variables", .kind = FLAG_SUBSUMED},
     {"--simplify-instructions", .kind = FLAG_SUBSUMED},

@@ -69,6 +69,8 @@ struct pass_options read_pass_options(struct ir_context *context, const spvlto_o
     struct pass_options options = {
         .split_limit =
             given->scalar_replacement_limit ? given->scalar_replacement_limit : DEFAULT_SPLIT_LIMIT,
+        .legalizes = given->may_be_illegal,
+        .removes_dont_inline = given->remove_dont_inline,
         .skipped = read_names(context, given->skip),
         .print_after = given->print ? read_names(context, given->print_after) : 0,
         .print = given->print,
@@ -89,7 +91,8 @@ struct pass_options read_pass_options(struct ir_context *context, const spvlto_o
 
 bool has_special_requests(const struct pass_options *options)
 {
-    return options->split_limit != DEFAULT_SPLIT_LIMIT || options->skipped || options->print_after;
+    return options->split_limit != DEFAULT_SPLIT_LIMIT || options->legalizes ||
+           options->removes_dont_inline || options->skipped || options->print_after;
 }
 
 void print_after(const struct pass_options *options, enum transformation transformation,

@@ -45,6 +45,8 @@ enum {
 struct pass_options {
     uint32_t split_limit; /* the most members that a local may have and still be split */
     bool optimizes_size;
+    bool legalizes; /* resources must be traced through every call, at any cost */
+    bool removes_dont_inline;
     transformation_set skipped, print_after;
     spvlto_ir_printer *print;
     void *print_user;

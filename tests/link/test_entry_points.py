@@ -145,6 +145,17 @@ class EntryPointTest(harness.TestCase):
 
 
 class Compiled(EntryPointTest):
+    def test_large_function_of_every_kernel_stays_one(self):
+        source = f"""
+            layout(binding = 0) buffer Results {{ uint results[]; }};
+            uint mixed(uint n) {{ {"n = n * n + (n >> 3);" * 30} return n; }}
+            void main() {{ results[0] = mixed(results[1]); }}
+            void second() {{ results[1] = mixed(results[2]); }}
+            void third() {{ results[2] = mixed(results[0]); }}"""
+        self.compile_library("comp", source)
+        self.assert_counts(self.optimize(), {"OpFunctionCall": 3, "OpIMul": 30})
+        self.assert_same({"module": "all.spv", "entry": "second"})
+
     def test_each_kernel_computes_the_same(self):
         self.compile_library("comp", COMPUTE)
         self.assert_counts(self.optimize(), {"OpFunctionCall": 0, "OpVariable .* Private": 0})

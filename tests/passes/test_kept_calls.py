@@ -44,6 +44,13 @@ class Choices(PassTest):
         source = self.hinted("DontInline", "color = f(v);", "vec4 f(vec4 c) { return sin(c); }")
         self.check(source, has=["DontInline"], counts={CALL: 1})
 
+    def test_dont_inline_can_be_removed(self):
+        source = self.hinted("DontInline", "color = f(v);", "vec4 f(vec4 c) { return sin(c); }")
+        output = self.folder / "out.spv"
+        module = self.compile("frag", source)
+        harness.tool(harness.SPVLTO_OPT, "--remove-dont-inline", module, "-o", output)
+        self.assertNotIn(CALL, harness.disassemble(output))
+
     def test_inline_may_more_than_double_the_stage(self):
         callee = f"vec4 f(vec4 c) {{ {WORK} return c; }}"
         source = self.hinted("Inline", four_calls("f({0}) + f({0} * 2)"), callee)

@@ -96,9 +96,8 @@ static void copy_piece(const struct outline *whole, const struct piece *piece, i
     append_words(into, words, shortened, length);
 }
 
-struct ir_binary slice_entry_point(struct slicer *slicer, uint32_t index, struct ir_arena *into)
+static void reach_entry_point(struct slicer *slicer, uint32_t index)
 {
-    const struct outline *whole = slicer->whole;
     piece_array *reached = &slicer->reached;
     reached->count = 0;
     reach(slicer, slicer->entry_points.at[index]);
@@ -106,14 +105,33 @@ struct ir_binary slice_entry_point(struct slicer *slicer, uint32_t index, struct
         reach(slicer, slicer->common.at[i]);
     for (uint32_t i = 0; i < reached->count; i++)
         reach_from(slicer, reached->at[i]);
+    for (uint32_t i = 0; i < reached->count; i++)
+        slicer->is_reached[reached->at[i] - slicer->whole->pieces.at] = false;
+}
+
+const uint32_t *count_entry_points(struct slicer *slicer)
+{
+    const struct piece *pieces = slicer->whole->pieces.at;
+    uint32_t *counts = IR_NEW(slicer->arena, uint32_t, slicer->whole->pieces.count);
+    for (uint32_t i = 0; i < slicer->entry_points.count; i++) {
+        reach_entry_point(slicer, i);
+        for (uint32_t j = 0; j < slicer->reached.count; j++)
+            counts[slicer->reached.at[j] - pieces]++;
+    }
+    return counts;
+}
+
+struct ir_binary slice_entry_point(struct slicer *slicer, uint32_t index, struct ir_arena *into)
+{
+    const struct outline *whole = slicer->whole;
+    piece_array *reached = &slicer->reached;
+    reach_entry_point(slicer, index);
     qsort(reached->at, reached->count, sizeof *reached->at, compare_pieces);
 
     ir_word_array words = {0};
     append_words(into, &words, whole->binary.words, IR_HEADER_WORDS);
-    for (uint32_t i = 0; i < reached->count; i++) {
+    for (uint32_t i = 0; i < reached->count; i++)
         copy_piece(whole, reached->at[i], &words, into);
-        slicer->is_reached[reached->at[i] - whole->pieces.at] = false;
-    }
     return (struct ir_binary){words.at, words.count};
 }
 

@@ -26,6 +26,9 @@ struct slicer start_slicing(struct ir_arena *arena, const struct outline *whole,
  */
 struct ir_binary slice_entry_point(struct slicer *slicer, uint32_t index, struct ir_arena *into);
 
+/* By piece: how many entry points reach it. */
+const uint32_t *count_entry_points(struct slicer *slicer);
+
 /* Where a word of the latest slice lies in the whole module, or SPVLTO_NO_WORD. */
 size_t word_in_whole(const struct slicer *slicer, size_t word);
 

@@ -98,6 +98,10 @@ static void survey(struct planner *planner, const struct ir_function *function)
     uint32_t size = ir_function_size(function);
     planner->room -= size;
     candidate->body_size = size - FRAME_SIZE - function->parameters.count;
+    const struct ir_inst *result_type = function->definition->type;
+    candidate->hides_variables = result_type->flags & IR_OPAQUE;
+    if (planner->optimizer->options->removes_dont_inline)
+        function->definition->literals[0] &= (uint32_t)~SpvFunctionControlDontInlineMask;
     for (uint32_t i = 0; i < function->parameters.count; i++) {
         const struct ir_inst *parameter = function->parameters.at[i];
         planner->sources[parameter->id] = parameter_bit(i);
@@ -158,19 +162,24 @@ static bool take_room(struct planner *planner, int64_t growth)
 static bool inlines_everywhere(struct planner *planner, const struct ir_function *function)
 {
     const struct candidate *callee = &planner->candidates[function->index];
+    const struct pass_options *options = planner->optimizer->options;
     int64_t sites = 0;
     for (uint32_t i = 0; i < callee->calls.count; i++)
         sites += (int64_t)copies_of(planner, callee->calls.at[i]);
     sites = sites < MAX_COUNTED_COPIES ? sites : MAX_COUNTED_COPIES;
     int64_t growth =
         (sites - 1) * callee->body_size - sites - FRAME_SIZE - function->parameters.count;
-    if (function->definition->literals[0] & SpvFunctionControlInlineMask) {
+    if ((function->definition->literals[0] & SpvFunctionControlInlineMask) ||
+        (callee->hides_variables && options->legalizes)) {
         planner->room -= growth;
         return true;
     }
-    bool is_small = !planner->optimizer->options->optimizes_size &&
-                    (callee->body_size <= SMALL_BODY || growth <= SMALL_GROWTH);
-    return (growth <= 0 || is_small || callee->hides_variables ||
+    /* The other entry points are taken to call it as often, and to decide alike. */
+    int64_t total_growth =
+        growth + sites * function->other_entry_points * ((int64_t)callee->body_size - 1);
+    bool is_small = !options->optimizes_size &&
+                    (callee->body_size <= SMALL_BODY || total_growth <= SMALL_GROWTH);
+    return (total_growth <= 0 || is_small || callee->hides_variables ||
             planner->optimizer->has_exact_code) &&
            take_room(planner, growth);
 }
