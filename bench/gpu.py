@@ -33,12 +33,17 @@ class Versions(NamedTuple):
         return self.sides[-1].figures[mode][figure] - self.sides[0].figures[mode][figure]
 
 
+def folders_of(manifest: Path, outputs: list[Path]) -> list[Path]:
+    """Where a pipeline's modules are, for each of SIDES."""
+    return [manifest.parent, *(output / manifest.parent.name for output in outputs)]
+
+
 def compile_set(
     manifests: list[Path], outputs: list[Path], idle: SimpleQueue[Compiler]
 ) -> list[Versions]:
     def compile_versions(manifest: Path) -> Versions:
         name = manifest.parent.name
-        folders = (manifest.parent, *(output / name for output in outputs))
+        folders = folders_of(manifest, outputs)
         compiler = idle.get()
         try:
             return Versions(name, tuple(compiler.compile(manifest, folder) for folder in folders))
@@ -55,6 +60,27 @@ def exclusion(versions: Versions) -> str | None:
         if compiled.failure:
             return f"{side} does not compile: {compiled.failure}"
     return "the peer breaks it" if versions.name in MISCOMPILED else None
+
+
+def time_set(
+    manifests: list[Path], outputs: list[Path], pipelines: list[Versions], compiler: Compiler
+) -> list[float]:
+    """The seconds to create the pipelines, for each of SIDES. The sides take turns, on one core."""
+    totals = [0.0] * len(SIDES)
+    for manifest, versions in zip(manifests, pipelines, strict=True):
+        if not exclusion(versions):
+            for side, folder in enumerate(folders_of(manifest, outputs)):
+                totals[side] += compiler.seconds(manifest, folder)
+    return totals
+
+
+def time_table(times: dict[str, list[float]]) -> Table:
+    everything = [sum(side) for side in zip(*times.values(), strict=True)]
+    return [["Set", "Input", "Peer", "spvlto", "Against the input"]] + [
+        [name, *(f"{side:.3f} s" for side in sides), f"{sides[-1] / sides[0] - 1:+.1%}"]
+        for name, sides in (times | {"all": everything}).items()
+        if sides[0]
+    ]
 
 
 def total_table(sets: dict[str, list[Versions]], mode: str) -> Table:
@@ -122,7 +148,7 @@ def main() -> None:
     parser.add_argument("--worse", action="store_true", help="list what spvlto makes worse")
     args = parser.parse_args()
 
-    sets = {}
+    sets, times = {}, {}
     with ExitStack() as stack:
         idle = SimpleQueue[Compiler]()
         for _ in range(os.cpu_count() or 1):
@@ -136,7 +162,10 @@ def main() -> None:
                 outputs = [Path(scratch, "peer"), Path(scratch, "spvlto")]
                 run(args.peer, "lto", outputs[0], *(path.parent for path in manifests))
                 run(args.spvlto, *args.flags, "-q", "-o", outputs[1], *manifests)
-                sets[folder.resolve().name] = compile_set(manifests, outputs, idle)
+                name = folder.resolve().name
+                sets[name] = compile_set(manifests, outputs, idle)
+                times[name] = time_set(manifests, outputs, sets[name], compiler)
+    print_markdown("The driver's time to create whole pipelines", time_table(times))
     print_results(sets, args.worse)
 
 

@@ -14,8 +14,9 @@ from cache import Cache
 RADV_ENVIRONMENT = {
     "RADV_FORCE_FAMILY": "navi21",
     "RADV_PERFTEST": "gpl",
-    # RADV would add triangle culling to whole pipelines, which can dwarf their own code.
-    "RADV_DEBUG": "nonggc",
+    # RADV would add triangle culling to whole pipelines, which can dwarf their own code. And it
+    # would take a pipeline that is timed a second time from its cache in memory.
+    "RADV_DEBUG": "nonggc,nocache",
     "MESA_SHADER_CACHE_DISABLE": "true",
 }
 MODES = ("unlinked", "whole")
@@ -74,10 +75,20 @@ class Compiler:
             sys.exit(f"error: gpu-listing exited with {self.process.wait()}")
         return line.rstrip("\n")
 
+    def _ask(self, kind: str, manifest: Path, folder: Path) -> list[str]:
+        print(kind, manifest, folder, sep="\n", file=self.process.stdin, flush=True)
+        return list(iter(self._read_line, "== end"))
+
     def listing(self, manifest: Path, folder: Path) -> list[str]:
         """The statistics and assembly of the modules in `folder`, as a version of `manifest`."""
-        print(manifest, folder, sep="\n", file=self.process.stdin, flush=True)
-        return list(iter(self._read_line, "== end"))
+        return self._ask("list", manifest, folder)
+
+    def seconds(self, manifest: Path, folder: Path) -> float:
+        """The driver's time to create the whole pipeline, which must be one that compiles."""
+        reply = self._ask("time", manifest, folder)[-1]
+        if reply.startswith("== failed: "):
+            sys.exit(f"error: cannot time {folder}: {reply.removeprefix('== failed: ')}")
+        return float(reply)
 
     def compile(self, manifest: Path, folder: Path) -> Compiled:
         description = json.loads(manifest.read_bytes()) | {"name": self.driver_name}

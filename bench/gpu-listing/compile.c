@@ -94,7 +94,8 @@ static VkPipelineVertexInputStateCreateInfo vertex_input(struct verification *ve
 }
 
 VkPipeline compile(const struct device *device, const struct plan *plan, VkPipelineLayout layout,
-                   const struct side *side, VkGraphicsPipelineLibraryFlagsEXT parts)
+                   const struct side *side, VkGraphicsPipelineLibraryFlagsEXT parts,
+                   VkPipelineCreateFlags flags)
 {
     VkPipelineShaderStageCreateInfo stages[MAX_STAGES];
     uint32_t stage_count = 0;
@@ -121,9 +122,7 @@ VkPipeline compile(const struct device *device, const struct plan *plan, VkPipel
     VkGraphicsPipelineCreateInfo info = {
         VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         .pNext = parts ? (const void *)&library : &rendering,
-        .flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
-                 VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR |
-                 (parts ? VK_PIPELINE_CREATE_LIBRARY_BIT_KHR : 0),
+        .flags = flags | (parts ? VK_PIPELINE_CREATE_LIBRARY_BIT_KHR : 0),
         .stageCount = stage_count,
         .pStages = stages,
         .pVertexInputState = &input,

@@ -9,10 +9,10 @@
 VkPipelineLayout create_layout(const struct device *device, const struct plan *plan);
 
 /*
- * Compiles the given parts of a pipeline as one library, or with `parts` 0 a whole pipeline. The
- * driver keeps its statistics and its assembly.
+ * Compiles the given parts of a pipeline as one library, or with `parts` 0 a whole pipeline.
  */
 VkPipeline compile(const struct device *device, const struct plan *plan, VkPipelineLayout layout,
-                   const struct side *side, VkGraphicsPipelineLibraryFlagsEXT parts);
+                   const struct side *side, VkGraphicsPipelineLibraryFlagsEXT parts,
+                   VkPipelineCreateFlags flags);
 
 #endif

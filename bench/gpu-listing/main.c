@@ -1,18 +1,21 @@
 /*
  * Lists the machine code that the first Vulkan device makes of pipelines, for bench/gpu.py.
  *
- * It first prints a line that names the driver. Each request on standard input is then two lines: a
- * manifest, which decides the layout and the state, and the folder of the modules to compile. The
- * reply is the listing, unlinked and whole, and then "== end". A line "== failed: CAUSE" voids it.
+ * It first prints a line that names the driver. Each request on standard input is then three lines:
+ * "list" or "time", a manifest, which decides the layout and the state, and the folder of the
+ * modules to compile. The reply is the listing, unlinked and whole, or the seconds that creating
+ * the whole pipeline takes, and then "== end". A line "== failed: CAUSE" voids it.
  *
  * Opening the device takes longer than most pipelines, so that is done once. A child process serves
  * each request, so a driver's crash costs no other, and nothing needs to be freed.
  */
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "compile.h"
@@ -21,7 +24,12 @@
 #include "verify/read/load.h"
 
 enum {
-    TIMEOUT_SECONDS = 300
+    TIMEOUT_SECONDS = 300,
+    TIMED_RUNS = 3
+};
+
+struct request {
+    char kind[PATH_MAX], manifest[PATH_MAX], folder[PATH_MAX];
 };
 
 static const char *const listing_extensions[] = {
@@ -91,15 +99,12 @@ static const struct pipeline *read_pipeline(struct verification *verification, c
     return manifest.pipelines;
 }
 
-static void print_pipeline(const struct device *device, const char *manifest, const char *folder)
+static void print_listings(const struct device *device, const struct plan *plan,
+                           VkPipelineLayout layout, const struct side *side)
 {
-    const struct pipeline *pipeline = read_pipeline(device->verification, manifest);
-    const struct stage *descriptions[MAX_STAGES];
-    const struct side *original = load_original(device->verification, pipeline, descriptions);
-    const struct side *side = load_optimized(device->verification, folder, original);
-    struct plan plan = make_plan(device, original, &pipeline->state);
-    VkPipelineLayout layout = create_layout(device, &plan);
-
+    const VkPipelineCreateFlags capture =
+        VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
+        VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
     const VkGraphicsPipelineLibraryFlagsEXT halves[] = {
         VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT |
             VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT,
@@ -107,36 +112,63 @@ static void print_pipeline(const struct device *device, const char *manifest, co
             VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT,
     };
     for (size_t i = 0; i < sizeof halves / sizeof *halves; i++)
-        print_programs(device, "unlinked", compile(device, &plan, layout, side, halves[i]));
-    print_programs(device, "whole", compile(device, &plan, layout, side, 0));
+        print_programs(device, "unlinked", compile(device, plan, layout, side, halves[i], capture));
+    print_programs(device, "whole", compile(device, plan, layout, side, 0, capture));
 }
 
-static _Noreturn void answer(const struct device *device, const char *manifest, const char *folder)
+/* The least processor time of a few runs, since the first also pays for being in a new process. */
+static void print_time(const struct device *device, const struct plan *plan,
+                       VkPipelineLayout layout, const struct side *side)
+{
+    double least = INFINITY;
+    for (int i = 0; i < TIMED_RUNS; i++) {
+        clock_t start = clock();
+        compile(device, plan, layout, side, 0, 0);
+        least = fmin(least, (double)(clock() - start) / CLOCKS_PER_SEC);
+    }
+    printf("%f\n", least);
+}
+
+static void print_reply(const struct device *device, const struct request *request)
+{
+    const struct pipeline *pipeline = read_pipeline(device->verification, request->manifest);
+    const struct stage *descriptions[MAX_STAGES];
+    const struct side *original = load_original(device->verification, pipeline, descriptions);
+    const struct side *side = load_optimized(device->verification, request->folder, original);
+    struct plan plan = make_plan(device, original, &pipeline->state);
+    VkPipelineLayout layout = create_layout(device, &plan);
+    if (strcmp(request->kind, "time") == 0)
+        print_time(device, &plan, layout, side);
+    else
+        print_listings(device, &plan, layout, side);
+}
+
+static _Noreturn void answer(const struct device *device, const struct request *request)
 {
     alarm(TIMEOUT_SECONDS);
     if (setjmp(device->verification->on_verdict))
         printf("== failed: %s\n", device->verification->verdict.detail);
     else
-        print_pipeline(device, manifest, folder);
+        print_reply(device, request);
     _exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
-static bool read_path(char path[PATH_MAX])
+static bool read_line(char line[PATH_MAX])
 {
-    if (!fgets(path, PATH_MAX, stdin))
+    if (!fgets(line, PATH_MAX, stdin))
         return false;
-    path[strcspn(path, "\n")] = '\0';
+    line[strcspn(line, "\n")] = '\0';
     return true;
 }
 
 static void serve(const struct device *device)
 {
-    char manifest[PATH_MAX];
-    char folder[PATH_MAX];
-    while (fflush(stdout) == 0 && read_path(manifest) && read_path(folder)) {
+    struct request request;
+    while (fflush(stdout) == 0 && read_line(request.kind) && read_line(request.manifest) &&
+           read_line(request.folder)) {
         pid_t child = fork();
         if (child == 0)
-            answer(device, manifest, folder);
+            answer(device, &request);
         int status = 0;
         if (child < 0 || waitpid(child, &status, 0) < 0)
             conclude(device->verification, VERDICT_UNSUPPORTED, "cannot run a child process");
