@@ -191,7 +191,8 @@ typedef struct spvlto_options {
     bool no_invariant_position;
     /* In spvlto_optimize_module(), drop_unused spares the inputs and resources in OpEntryPoint. */
     bool preserve_interface;
-    uint8_t padding[6]; /* never read; keeps the struct free of tail padding on 32-bit targets */
+    bool fast_math;     /* reorder arithmetic that is not `precise`; changes how positions round */
+    uint8_t padding[5]; /* never read; keeps the struct free of tail padding on 32-bit targets */
     /* Transformations to leave out, as in "inline,unroll": see spvlto_transformation_at(). */
     const char *skip;
     /* A list like `skip`. After each of these, `print` is given the stage's IR and `print_user`. */

@@ -150,6 +150,8 @@ static const struct option_row {
      "surviving varyings keep their Location and Component"},
     {"--move-code", "", set_flag, FIELD(optimizer.move_code),
      "move arithmetic between stages; changes rounding"},
+    {"--fast-math", "", set_flag, FIELD(optimizer.fast_math),
+     "reorder arithmetic; changes how positions round"},
     {"--no-invariant-position", "", set_flag, FIELD(optimizer.no_invariant_position),
      "do not make Position Invariant; a prepass may then differ"},
     {"--scalar-replacement", "N", set_member_limit, FIELD(optimizer.scalar_replacement_limit),

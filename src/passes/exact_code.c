@@ -9,25 +9,30 @@
 #include "liveness/liveness.h"
 #include "passes/passes.h"
 
-static void freeze_block(const struct ir_block *block, const struct liveness *exact)
+static void freeze_block(const struct ir_block *block, const ir_lanes *exact)
 {
     IR_EACH_INST (inst, block)
-        inst->flags |= exact->lanes[inst->id] ? IR_FROZEN : 0;
+        inst->flags |= exact[inst->id] ? IR_FROZEN : 0;
+}
+
+const ir_lanes *find_exact_lanes(const struct optimizer *optimizer)
+{
+    /* How much of the payload the mesh stage reads depends on the pipeline, so all of it counts. */
+    struct shader shader = *optimizer->shader;
+    shader.payload = (struct payload){0};
+    return find_liveness(&shader, IO_EXACT).lanes;
 }
 
 change_set freeze_exact_code(struct optimizer *optimizer)
 {
     struct ir_module *module = optimizer->module;
-    /* How much of the payload the mesh stage reads depends on the pipeline, so all of it counts. */
-    struct shader shader = *optimizer->shader;
-    shader.payload = (struct payload){0};
-    struct liveness exact = find_liveness(&shader, IO_EXACT);
+    const ir_lanes *exact = find_exact_lanes(optimizer);
     for (uint32_t i = 0; i < module->variables.count; i++)
-        module->variables.at[i]->flags |= exact.lanes[module->variables.at[i]->id] ? IR_FROZEN : 0;
+        module->variables.at[i]->flags |= exact[module->variables.at[i]->id] ? IR_FROZEN : 0;
     for (uint32_t i = 0; i < module->functions.count; i++) {
-        freeze_block(module->functions.at[i]->locals, &exact);
+        freeze_block(module->functions.at[i]->locals, exact);
         IR_EACH_BLOCK (block, module->functions.at[i])
-            freeze_block(block, &exact);
+            freeze_block(block, exact);
     }
     return CHANGED_NOTHING;
 }

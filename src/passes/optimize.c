@@ -87,11 +87,12 @@ static change_set run(struct optimizer *optimizer, const struct pass *pass)
 /* For a pass that has no name among the transformations. */
 #define RUN_STEP(optimizer, step) run_step(optimizer, step, #step)
 
-static void run_step(struct optimizer *optimizer, pass_function *step, const char *name)
+static change_set run_step(struct optimizer *optimizer, pass_function *step, const char *name)
 {
-    step(optimizer);
+    change_set changes = step(optimizer);
     check(optimizer->module, name);
     drop_analyses(optimizer);
+    return changes;
 }
 
 static void run_rounds(struct optimizer *optimizer)
@@ -153,10 +154,14 @@ void optimize_shader(struct shader *shader, const struct pass_options *options)
     RUN_STEP(&optimizer, lower_initializers);
     if (optimizer.has_exact_code && !module->exact_code_is_frozen) {
         settle_without_partners(&optimizer);
+        if (options->fast_math && RUN_STEP(&optimizer, reorder_exact_code))
+            settle_without_partners(&optimizer);
         RUN_STEP(&optimizer, freeze_exact_code);
     }
     module->exact_code_is_frozen = true;
     settle(&optimizer);
+    if (options->fast_math && RUN_STEP(&optimizer, reorder_other_code))
+        settle(&optimizer);
     if (optimizer.has_exact_code && module->stage != SPVLTO_STAGE_VERTEX)
         find_liveness(shader, IO_EXACT);
     RUN_STEP(&optimizer, restore_initializers);

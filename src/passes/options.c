@@ -71,6 +71,7 @@ struct pass_options read_pass_options(struct ir_context *context, const spvlto_o
             given->scalar_replacement_limit ? given->scalar_replacement_limit : DEFAULT_SPLIT_LIMIT,
         .legalizes = given->may_be_illegal,
         .removes_dont_inline = given->remove_dont_inline,
+        .fast_math = given->fast_math,
         .skipped = read_names(context, given->skip),
         .print_after = given->print ? read_names(context, given->print_after) : 0,
         .print = given->print,
@@ -92,7 +93,8 @@ struct pass_options read_pass_options(struct ir_context *context, const spvlto_o
 bool has_special_requests(const struct pass_options *options)
 {
     return options->split_limit != DEFAULT_SPLIT_LIMIT || options->legalizes ||
-           options->removes_dont_inline || options->skipped || options->print_after;
+           options->removes_dont_inline || options->fast_math || options->skipped ||
+           options->print_after;
 }
 
 void print_after(const struct pass_options *options, enum transformation transformation,

@@ -47,6 +47,7 @@ struct pass_options {
     bool optimizes_size;
     bool legalizes; /* resources must be traced through every call, at any cost */
     bool removes_dont_inline;
+    bool fast_math;
     transformation_set skipped, print_after;
     spvlto_ir_printer *print;
     void *print_user;

@@ -50,6 +50,9 @@ static inline void drop_analyses(struct optimizer *optimizer)
 
 typedef change_set pass_function(struct optimizer *optimizer);
 
+/* By id: the lanes of each value that exact outputs depend on. */
+const ir_lanes *find_exact_lanes(const struct optimizer *optimizer);
+
 pass_function freeze_exact_code;
 
 /* memory/ */
@@ -64,6 +67,10 @@ pass_function restore_initializers;
 /* fold/ */
 pass_function simplify;
 pass_function remove_dead_code;
+
+/* fast_math/ */
+pass_function reorder_exact_code;
+pass_function reorder_other_code;
 
 /* control/ */
 pass_function inline_calls;
