@@ -1,14 +1,11 @@
 #include "ir/evaluate.h"
 
-#include <float.h>
 #include <math.h>
 
 #include "ir/constants.h"
+#include "ir/numeric/floats.h"
+#include "ir/numeric/transcendentals.h"
 #include "ir/types.h"
-
-#if FLT_EVAL_METHOD != 0
-#error "constant folding needs a host without excess precision; on x86, compile with SSE2"
-#endif
 
 static bool give(struct ir_evaluation *evaluation, uint64_t bits)
 {
@@ -16,31 +13,35 @@ static bool give(struct ir_evaluation *evaluation, uint64_t bits)
     return true;
 }
 
-static bool decode_float(uint64_t bits, uint32_t width, double *value)
+/* A second literal names an encoding other than that of IEEE 754. */
+static uint32_t float_width(const struct ir_inst *type)
 {
-    if (width == 64) {
-        memcpy(value, &bits, sizeof *value);
-        return *value == 0 || isnormal(*value);
-    }
-    float narrow = 0;
-    memcpy(&narrow, &(uint32_t){(uint32_t)bits}, sizeof narrow);
-    *value = narrow;
-    return width == 32 && (narrow == 0 || isnormal(narrow));
+    return type->op == SpvOpTypeFloat && type->literal_count < 2 ? ir_bit_width(type) : 0;
 }
 
-/* Double has enough bits that rounding + - * / or sqrt to it first does not change the float. */
+/*
+ * Double has enough bits that rounding + - * / or sqrt to it first does not change the result.
+ * Some GPUs round to 16 bits towards zero.
+ */
 static bool give_float(struct ir_evaluation *evaluation, double value)
 {
-    if (ir_bit_width(evaluation->result_type) == 64) {
-        memcpy(&evaluation->result, &value, sizeof value);
-        return value == 0 || isnormal(value);
-    }
-    if (ir_bit_width(evaluation->result_type) != 32 ||
-        !(value == 0 || (fabs(value) >= FLT_MIN && fabs(value) <= FLT_MAX)))
+    uint32_t width = float_width(evaluation->result_type);
+    double rounded = 0;
+    if (!ir_encode_float(value, width, &evaluation->result))
         return false;
-    uint32_t bits = 0;
-    memcpy(&bits, &(float){(float)value}, sizeof bits);
-    return give(evaluation, bits);
+    evaluation->approximate |=
+        width == 16 && ir_decode_float(evaluation->result, width, &rounded) && rounded != value;
+    return true;
+}
+
+static bool quantize_to_half(struct ir_evaluation *evaluation, double value)
+{
+    uint64_t bits = 0;
+    double half = 0;
+    if (!ir_encode_float(value, 16, &bits) || !ir_decode_float(bits, 16, &half))
+        return false;
+    evaluation->approximate = half != value;
+    return give_float(evaluation, half);
 }
 
 static bool give_approximation(struct ir_evaluation *evaluation, double value)
@@ -80,10 +81,38 @@ static bool compare_floats(struct ir_evaluation *evaluation, double a, double b)
         return give(evaluation, a <= b);
     case SpvOpFOrdGreaterThanEqual:
         return give(evaluation, a >= b);
-    case SpvOpIsNan:
+    case SpvOpIsNan: /* and SpvOpIsInf */
         return give(evaluation, false);
     default:
         return false;
+    }
+}
+
+static double smooth_step(double t)
+{
+    return t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * t);
+}
+
+/* The operations for which Vulkan only bounds the error. */
+static bool approximate(struct ir_evaluation *evaluation, double a, double b, double c)
+{
+    switch (evaluation->op) {
+    case SpvOpFDiv:
+        return b != 0 && give_approximation(evaluation, a / b);
+    case SpvOpFRem:
+    case SpvOpFMod:
+        return a >= 0 && b > 0 && give_approximation(evaluation, fmod(a, b));
+    case IR_GLSL(Sqrt):
+        return a >= 0 && give_approximation(evaluation, sqrt(a));
+    case IR_GLSL(InverseSqrt):
+        return a > 0 && give_approximation(evaluation, 1 / sqrt(a));
+    case IR_GLSL(Fma):
+        return give_approximation(evaluation, a * b + c);
+    case IR_GLSL(SmoothStep):
+        return a < b && give_approximation(evaluation, smooth_step((c - a) / (b - a)));
+    default:
+        return float_width(evaluation->operand_type) < 64 &&
+               give_approximation(evaluation, ir_transcendental(evaluation->op, a, b));
     }
 }
 
@@ -99,15 +128,17 @@ static bool evaluate_float(struct ir_evaluation *evaluation, double a, double b,
     case SpvOpFMul:
     case SpvOpVectorTimesScalar:
         return give_float(evaluation, a * b);
-    case SpvOpFDiv:
-        return b != 0 && give_approximation(evaluation, a / b);
+    case SpvOpQuantizeToF16:
+        return quantize_to_half(evaluation, a);
     case SpvOpFConvert:
         return give_float(evaluation, a);
     case SpvOpConvertFToU:
     case SpvOpConvertFToS:
         return convert_to_integer(evaluation, a);
-    case IR_GLSL(Sqrt):
-        return a >= 0 && give_approximation(evaluation, sqrt(a));
+    case IR_GLSL(Round): /* a half may go either way */
+        return fabs(a - rint(a)) != 0.5 && give_float(evaluation, rint(a));
+    case IR_GLSL(RoundEven):
+        return give_float(evaluation, rint(a));
     case IR_GLSL(FAbs):
         return give_float(evaluation, fabs(a));
     case IR_GLSL(FSign):
@@ -119,7 +150,9 @@ static bool evaluate_float(struct ir_evaluation *evaluation, double a, double b,
     case IR_GLSL(Trunc):
         return give_float(evaluation, trunc(a));
     case IR_GLSL(Fract):
-        return a >= 0 && give_float(evaluation, a - floor(a));
+        evaluation->approximate = a < 0; /* some GPUs keep the result below 1 by rounding down */
+        return give_float(evaluation, a - floor(a)) &&
+               evaluation->result != ir_bits_of_one(evaluation->result_type);
     case IR_GLSL(Step):
         return give_float(evaluation, b >= a);
     case IR_GLSL(FMin):
@@ -132,8 +165,41 @@ static bool evaluate_float(struct ir_evaluation *evaluation, double a, double b,
     case IR_GLSL(NClamp):
         return b <= c && give_choice(evaluation, a < b ? b : c < a ? c : a, a, a == b ? b : c);
     default:
-        return compare_floats(evaluation, a, b);
+        return compare_floats(evaluation, a, b) || approximate(evaluation, a, b, c);
     }
+}
+
+/* These two give all ones, which is -1, if no bit is set. */
+static uint64_t highest_bit(uint64_t bits)
+{
+    uint64_t index = UINT64_MAX;
+    for (; bits; bits >>= 1)
+        index++;
+    return index;
+}
+
+static uint64_t lowest_bit(uint64_t bits)
+{
+    return highest_bit(bits & -bits);
+}
+
+static uint64_t reverse_bits(uint64_t bits, uint32_t width)
+{
+    uint64_t reversed = 0;
+    for (uint32_t i = 0; i < width; i++)
+        reversed = reversed << 1 | (bits >> i & 1);
+    return reversed;
+}
+
+static bool insert_field(struct ir_evaluation *evaluation, uint64_t base, uint64_t field,
+                         uint64_t offset)
+{
+    uint32_t width = ir_bit_width(evaluation->operand_type);
+    uint64_t count = evaluation->operands[3];
+    if (offset >= width || count > width - offset)
+        return false;
+    uint64_t mask = ir_truncate(UINT64_MAX, (uint32_t)count) << offset;
+    return give(evaluation, (base & ~mask) | (field << offset & mask));
 }
 
 static bool evaluate_signed(struct ir_evaluation *evaluation, int64_t a, int64_t b, int64_t c)
@@ -160,6 +226,8 @@ static bool evaluate_signed(struct ir_evaluation *evaluation, int64_t a, int64_t
         return give(evaluation, a > b);
     case SpvOpSGreaterThanEqual:
         return give(evaluation, a >= b);
+    case IR_GLSL(FindSMsb):
+        return give(evaluation, highest_bit(a < 0 ? ~(uint64_t)a : (uint64_t)a));
     case IR_GLSL(SAbs):
         return give(evaluation, a < 0 ? -(uint64_t)a : (uint64_t)a);
     case IR_GLSL(SSign):
@@ -201,6 +269,19 @@ static bool evaluate_unsigned(struct ir_evaluation *evaluation, uint64_t a, uint
         return b < width && give(evaluation, (uint64_t)ir_sign_extend(a >> b, width - (uint32_t)b));
     case SpvOpBitFieldUExtract:
         return b < width && c <= width - b && give(evaluation, ir_truncate(a >> b, (uint32_t)c));
+    case SpvOpBitFieldSExtract:
+        return b < width && c <= width - b &&
+               give(evaluation, (uint64_t)ir_sign_extend(a >> b, (uint32_t)c));
+    case SpvOpBitFieldInsert:
+        return insert_field(evaluation, a, b, c);
+    case SpvOpBitReverse:
+        return give(evaluation, reverse_bits(a, width));
+    case SpvOpBitCount:
+        return give(evaluation, ir_count_lanes(a));
+    case IR_GLSL(FindILsb):
+        return give(evaluation, lowest_bit(a));
+    case IR_GLSL(FindUMsb):
+        return give(evaluation, highest_bit(a));
     case SpvOpBitwiseAnd:
     case SpvOpLogicalAnd:
         return give(evaluation, a & b);
@@ -243,6 +324,14 @@ static bool evaluate_unsigned(struct ir_evaluation *evaluation, uint64_t a, uint
     }
 }
 
+/* An exponent within these bounds is defined for floats of every width. */
+static bool scale(struct ir_evaluation *evaluation, double value, uint64_t exponent_bits)
+{
+    int64_t exponent = ir_sign_extend(exponent_bits, 32);
+    return exponent_bits <= UINT32_MAX && exponent >= -14 && exponent <= 15 &&
+           give_float(evaluation, ldexp(value, (int)exponent));
+}
+
 bool ir_evaluate(struct ir_evaluation *evaluation)
 {
     const uint64_t *bits = evaluation->operands;
@@ -252,8 +341,10 @@ bool ir_evaluate(struct ir_evaluation *evaluation)
     if (evaluation->operand_type->op != SpvOpTypeFloat)
         return evaluate_unsigned(evaluation, bits[0], bits[1], bits[2]);
     double values[3];
-    for (int i = 0; i < 3; i++)
-        if (!decode_float(bits[i], width, &values[i]))
+    bool scales = evaluation->op == IR_GLSL(Ldexp); /* its second operand is an integer */
+    for (int i = 0; i < (scales ? 1 : 3); i++)
+        if (!ir_decode_float(bits[i], float_width(evaluation->operand_type), &values[i]))
             return false;
-    return evaluate_float(evaluation, values[0], values[1], values[2]);
+    return scales ? scale(evaluation, values[0], bits[1])
+                  : evaluate_float(evaluation, values[0], values[1], values[2]);
 }

@@ -50,9 +50,18 @@ class Default(PassTest):
         )
         self.check(main(body), has=["%float_0 %float_0 %float_2 %float_2"])
 
-    def test_functions_that_are_not_correctly_rounded_stay(self):
-        body = "float t = 0.7; color = vec4(sin(t), exp(t), log(t), pow(t, t));"
-        self.check(main(body), counts={"Sin": 1, "Exp": 1, "Log": 1, "Pow": 1})
+    def test_transcendentals_fold_unless_they_are_precise(self):
+        body = "float t = 0.7; vec4 c = vec4(sin(t), exp(t), log(t), pow(t, t)); color = c;"
+        self.check(main(body), loses=["OpExtInst "])
+        source = module(
+            "%e = OpExtInst %float %glsl Exp %f2\n%result = OpCompositeInsert %vec4 %e %value 0",
+            notes="OpDecorate %e NoContraction",
+        )
+        self.check(source, counts={"Exp": 1})
+
+    def test_a_hash_is_left_to_the_driver(self):
+        body = "float t = 78.233; color = v + fract(sin(t) * 43758.5);"
+        self.check(main(body), counts={"Sin": 1})
 
     def test_nothing_is_reassociated_or_distributed(self):
         body = "color = vec4((v.x + 3) + 5, v.y * v.z + v.y * v.w, 0, 1);"

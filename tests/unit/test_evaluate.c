@@ -33,7 +33,11 @@ static const struct {
     {SpvOpFNegate, FLOAT32, FLOAT32, 0, 0, 0x80000000},
     {SpvOpFUnordGreaterThan, FLOAT32, INT32, 0x40000000, 0x3F800000, 1},
     {IR_GLSL(Step), FLOAT32, FLOAT32, 0x3F800000, 0x3F800000, 0x3F800000},
-    {IR_GLSL(Sin), FLOAT32, FLOAT32, 0x3F800000, 0, REFUSED},
+    {IR_GLSL(Sin), FLOAT32, FLOAT32, 0x3F800000, 0, 0x3F576AA4},
+    {IR_GLSL(Sin), FLOAT32, FLOAT32, 0x41000000, 0, REFUSED},          /* past one turn */
+    {IR_GLSL(Pow), FLOAT32, FLOAT32, 0xC0000000, 0x40000000, REFUSED}, /* of a negative base */
+    {IR_GLSL(Log), FLOAT32, FLOAT32, 0, 0, REFUSED},
+    {IR_GLSL(Round), FLOAT32, FLOAT32, 0x3F000000, 0, REFUSED}, /* 0.5 */
 };
 
 START_TEST(gives_the_right_value_or_none)

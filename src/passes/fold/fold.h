@@ -6,7 +6,7 @@
  * place or removed, or else the value that replaces it.
  *
  * Must not change the bits of anything that may be exact code, nor the form of what is frozen: see
- * optimize.h. Must not reassociate.
+ * optimize.h. Must not reassociate floats.
  */
 #ifndef SPVLTO_PASSES_FOLD_FOLD_H
 #define SPVLTO_PASSES_FOLD_FOLD_H
@@ -16,9 +16,14 @@
 struct ir_inst *fold(struct ir_module *module, struct ir_inst *inst);
 
 struct ir_inst *fold_constants(struct ir_module *module, struct ir_inst *inst);
+struct ir_inst *fold_packing(struct ir_module *module, struct ir_inst *inst);
+struct ir_inst *fold_integer_chain(struct ir_module *module, struct ir_inst *inst);
 struct ir_inst *fold_identities(struct ir_module *module, struct ir_inst *inst);
 struct ir_inst *fold_composites(struct ir_module *module, struct ir_inst *inst);
 struct ir_inst *fold_vector(struct ir_module *module, struct ir_inst *inst);
+
+/* A constant scalar, vector or matrix, from the bits of its scalars, column by column. */
+struct ir_inst *make_constant(struct ir_module *module, struct ir_inst *type, const uint64_t *bits);
 
 /* Whether the instruction rounds in the default way, and has no floating-point decoration. */
 bool has_default_rounding(const struct ir_module *module, const struct ir_inst *inst);

@@ -108,6 +108,11 @@ static struct ir_inst *fold_extract(struct ir_module *module, struct ir_inst *ex
         return extract_from_insert(module, extract, composite);
     case SpvOpCompositeExtract:
         return extract_from_extract(module, extract, composite);
+    case SpvOpTranspose:
+        if (extract->literal_count != 2)
+            return NULL;
+        return extract_from(module, extract, ir_arg(composite, 0),
+                            (uint32_t[]){extract->literals[1], extract->literals[0]}, 2);
     case SpvOpCopyLogical:
         /* Only arrays and structs differ between the two sides of the copy. */
         if (extract->type->op == SpvOpTypeStruct || extract->type->op == SpvOpTypeArray)

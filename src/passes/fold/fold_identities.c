@@ -8,7 +8,6 @@
  */
 #include "ir/build.h"
 #include "ir/constants.h"
-#include "ir/evaluate.h"
 #include "passes/fold/fold.h"
 
 enum special {
@@ -127,29 +126,10 @@ static struct ir_inst *integer_identity(struct ir_module *module, const struct i
     }
 }
 
-/* (x + 1) + 2 is x + 3, and likewise for the other operations that are associative on integers. */
-static struct ir_inst *merge_constants(struct ir_module *module, struct ir_inst *inst)
-{
-    if (!ir_has_trait(inst, OP_ASSOCIATIVE) || ir_is_vector(inst->type) ||
-        (inst->flags & IR_DECORATED))
-        return NULL;
-    uint32_t outer_at = !ir_is_constant(ir_arg(inst, 0));
-    const struct ir_inst *inner = ir_arg(inst, 1 - outer_at);
-    if (inner->op != inst->op)
-        return NULL;
-    uint32_t inner_at = !ir_is_constant(ir_arg(inner, 0));
-    struct ir_evaluation both = {inst->op, inst->type, .result_type = inst->type};
-    if (!ir_constant_bits(ir_arg(inst, outer_at), 0, &both.operands[0]) ||
-        !ir_constant_bits(ir_arg(inner, inner_at), 0, &both.operands[1]) || !ir_evaluate(&both))
-        return NULL;
-    return become(module, inst, inst->op, ir_arg(inner, 1 - inner_at),
-                  ir_scalar_constant(module, inst->type, both.result));
-}
-
 static struct ir_inst *fold_integer(struct ir_module *module, struct ir_inst *inst)
 {
     struct ir_inst *value = integer_identity(module, inst);
-    return value ? as_result(module, inst, value) : merge_constants(module, inst);
+    return value ? as_result(module, inst, value) : fold_integer_chain(module, inst);
 }
 
 /* The comparison that is true exactly where `op` is false, NaN included; or 0. */
