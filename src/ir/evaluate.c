@@ -27,10 +27,10 @@ static bool give_float(struct ir_evaluation *evaluation, double value)
 {
     uint32_t width = float_width(evaluation->result_type);
     double rounded = 0;
-    if (!ir_encode_float(value, width, &evaluation->result))
+    if (!ir_float_to_bits(value, width, &evaluation->result))
         return false;
     evaluation->approximate |=
-        width == 16 && ir_decode_float(evaluation->result, width, &rounded) && rounded != value;
+        width == 16 && ir_float_from_bits(evaluation->result, width, &rounded) && rounded != value;
     return true;
 }
 
@@ -38,7 +38,7 @@ static bool quantize_to_half(struct ir_evaluation *evaluation, double value)
 {
     uint64_t bits = 0;
     double half = 0;
-    if (!ir_encode_float(value, 16, &bits) || !ir_decode_float(bits, 16, &half))
+    if (!ir_float_to_bits(value, 16, &bits) || !ir_float_from_bits(bits, 16, &half))
         return false;
     evaluation->approximate = half != value;
     return give_float(evaluation, half);
@@ -343,7 +343,7 @@ bool ir_evaluate(struct ir_evaluation *evaluation)
     double values[3];
     bool scales = evaluation->op == IR_GLSL(Ldexp); /* its second operand is an integer */
     for (int i = 0; i < (scales ? 1 : 3); i++)
-        if (!ir_decode_float(bits[i], float_width(evaluation->operand_type), &values[i]))
+        if (!ir_float_from_bits(bits[i], float_width(evaluation->operand_type), &values[i]))
             return false;
     return scales ? scale(evaluation, values[0], bits[1])
                   : evaluate_float(evaluation, values[0], values[1], values[2]);

@@ -167,6 +167,8 @@ static const struct flag flags[] = {
      .value_name = "\"ID:VALUE ...\"", "change the defaults of specialization constants"},
     {"--freeze-spec-const", SETS(options.freeze_spec_constants),
      .help = "turn specialization constants into their defaults"},
+    {"--fast-math", SETS(options.fast_math),
+     .help = "reorder arithmetic; changes how positions round"},
     {"--strip-debug", SETS(options.strip_debug),
      .help = "drop names, source text, lines and debug info"},
     {"--strip-nonsemantic", SETS(options.strip_nonsemantic),

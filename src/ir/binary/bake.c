@@ -1,11 +1,9 @@
 #include "ir/binary/bake.h"
 
-#include <float.h>
-#include <math.h>
-
 #include "ir/constants.h"
 #include "ir/evaluate.h"
 #include "ir/notes.h"
+#include "ir/numeric/floats.h"
 #include "ir/type_name.h"
 #include "ir/types.h"
 
@@ -18,32 +16,13 @@ static _Noreturn void refuse(const struct ir_module *module, const spvlto_consta
             "cannot bake specialization constant %s: %s", which, why);
 }
 
-/* The bits of the nearest 16- or 32-bit float, with ties to even. False if that overflows. */
-static bool narrow_float(double value, uint32_t width, uint64_t *bits)
-{
-    int fraction_bits = width == 16 ? 10 : FLT_MANT_DIG - 1;
-    int min_exponent = width == 16 ? -14 : FLT_MIN_EXP - 1;
-    uint64_t infinity = ir_sign_bit(width) - (UINT64_C(1) << fraction_bits);
-    uint64_t magnitude = isnan(value) ? infinity | infinity >> 1 : infinity;
-    if (isfinite(value)) {
-        int exponent = ilogb(fmax(fabs(value), ldexp(1, min_exponent)));
-        double steps = ldexp(fabs(value), fraction_bits - exponent);
-        /* A normal number's leading bit carries into the exponent, as does rounding up. */
-        magnitude = ((uint64_t)(exponent - min_exponent) << fraction_bits) +
-                    (uint64_t)(steps - remainder(steps, 1));
-    }
-    *bits = magnitude | (signbit(value) ? ir_sign_bit(width) : 0);
-    return magnitude < infinity || !isfinite(value);
-}
-
 bool ir_encode_float(const spvlto_constant *given, uint32_t width, uint64_t *bits)
 {
     if (given->type == SPVLTO_CONSTANT_BOOLEAN)
         return false;
     double value =
         given->type == SPVLTO_CONSTANT_REAL ? given->value.real : (double)given->value.integer;
-    memcpy(bits, &value, sizeof *bits);
-    return width == 64 || ((width == 16 || width == 32) && narrow_float(value, width, bits));
+    return ir_round_float(value, width, bits);
 }
 
 bool ir_fits_integer(const spvlto_constant *given, uint32_t width, bool is_signed)

@@ -25,7 +25,7 @@ static bool is_normal(struct format format, int biased_exponent)
     return biased_exponent > 0 && biased_exponent <= 2 * format.bias;
 }
 
-bool ir_decode_float(uint64_t bits, uint32_t width, double *value)
+bool ir_float_from_bits(uint64_t bits, uint32_t width, double *value)
 {
     struct format format = format_of(width);
     uint64_t magnitude = ir_truncate(bits, width - 1);
@@ -39,19 +39,28 @@ bool ir_decode_float(uint64_t bits, uint32_t width, double *value)
     return true;
 }
 
-bool ir_encode_float(double value, uint32_t width, uint64_t *bits)
+bool ir_round_float(double value, uint32_t width, uint64_t *bits)
 {
-    *bits = signbit(value) ? ir_sign_bit(width) : 0;
-    if (width < 16 || !isnormal(value))
-        return width >= 16 && value == 0;
-    struct format format = format_of(width);
-    int exponent = 0;
-    double significand = rint(ldexp(frexp(fabs(value), &exponent), format.fraction_bits + 1));
-    exponent += format.bias - 1;
-    if (!is_normal(format, exponent))
-        return false;
-    /* The leading one adds to the exponent, and so does a carry from rounding. */
-    uint64_t magnitude = ((uint64_t)(exponent - 1) << format.fraction_bits) + (uint64_t)significand;
-    *bits |= magnitude;
-    return is_normal(format, (int)(magnitude >> format.fraction_bits));
+    memcpy(bits, &value, sizeof *bits);
+    if (width != 16 && width != 32)
+        return width == 64;
+    int fraction_bits = format_of(width).fraction_bits;
+    int min_exponent = 1 - format_of(width).bias;
+    uint64_t infinity = ir_sign_bit(width) - (UINT64_C(1) << fraction_bits);
+    uint64_t magnitude = isnan(value) ? infinity | infinity >> 1 : infinity;
+    if (isfinite(value)) {
+        int exponent = ilogb(fmax(fabs(value), ldexp(1, min_exponent)));
+        double steps = ldexp(fabs(value), fraction_bits - exponent);
+        /* A normal number's leading bit carries into the exponent, as does rounding up. */
+        magnitude = ((uint64_t)(exponent - min_exponent) << fraction_bits) +
+                    (uint64_t)(steps - remainder(steps, 1));
+    }
+    *bits = magnitude | (signbit(value) ? ir_sign_bit(width) : 0);
+    return magnitude < infinity || !isfinite(value);
+}
+
+bool ir_float_to_bits(double value, uint32_t width, uint64_t *bits)
+{
+    return ir_round_float(value, width, bits) && isfinite(value) &&
+           (value == 0 || fabs(value) >= ldexp(1, 1 - format_of(width).bias));
 }

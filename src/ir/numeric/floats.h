@@ -5,9 +5,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Both fail for anything but a normal number or a zero. Encoding rounds to nearest, ties to even.
- */
-bool ir_decode_float(uint64_t bits, uint32_t width, double *value);
-bool ir_encode_float(double value, uint32_t width, uint64_t *bits);
+/* The bits of the nearest float, with ties to even. False if that overflows. */
+bool ir_round_float(double value, uint32_t width, uint64_t *bits);
+
+/* These two also fail for anything but a normal number or a zero. */
+bool ir_float_from_bits(uint64_t bits, uint32_t width, double *value);
+bool ir_float_to_bits(double value, uint32_t width, uint64_t *bits);
 
 #endif

@@ -59,7 +59,7 @@ static double scale_of(struct packing packing)
 static bool encode(struct packing packing, double value, uint32_t width, uint64_t *bits)
 {
     double rounded = 0;
-    return ir_encode_float(value, width, bits) && ir_decode_float(*bits, width, &rounded) &&
+    return ir_float_to_bits(value, width, bits) && ir_float_from_bits(*bits, width, &rounded) &&
            (packing.may_round || rounded == value);
 }
 
@@ -69,7 +69,7 @@ static bool pack(struct packing packing, uint64_t *bits)
     double value = 0;
     if (packing.encoding == RAW)
         return true;
-    if (!ir_decode_float(*bits, 32, &value))
+    if (!ir_float_from_bits(*bits, 32, &value))
         return false;
     if (packing.encoding == HALF)
         return encode(packing, value, 16, bits);
@@ -84,7 +84,7 @@ static bool unpack(struct packing packing, uint64_t *bits)
     if (packing.encoding == RAW)
         return true;
     if (packing.encoding == HALF)
-        return ir_decode_float(*bits, 16, &value) && encode(packing, value, 32, bits);
+        return ir_float_from_bits(*bits, 16, &value) && encode(packing, value, 32, bits);
     value = packing.encoding == SNORM ? (double)ir_sign_extend(*bits, packing.field_width)
                                       : (double)*bits;
     return encode(packing, fmax(value / scale_of(packing), -1), 32, bits);
