@@ -53,7 +53,7 @@ class FailingAllocations(fixtures.TestCase):
 
     def check_library(self, case):
         manifest = build_case(case, self.folder / "case")
-        options = ("--move-code", "--drop-unused", "--preserve-bindings")
+        options = ("--move-code", "--fast-math", "--drop-unused", "--preserve-bindings")
         self.fail_each(manifest, *options, *REPORTS, from_bytes=LIBRARY_CHUNK_BYTES)
 
 

@@ -89,7 +89,7 @@ class Rewrites(PassTest):
         self.reorder(body, counts={PRODUCTS: 1})
 
     def test_scalar_factors_come_together(self):
-        fragment = main("color = v * v.x * v.wzyx * v.y * v.z;")
+        fragment = main("color = v * v.x * v.wzyx * v.y * (vec4(v.z) + vec4(v.w));")
         self.check(fragment, "--fast-math", counts={"OpVectorTimesScalar": 1, "OpFMul": 3})
 
 

@@ -5,10 +5,12 @@
  *
  * Must not take apart a partial product that something else uses, so it is not for exact code.
  */
+#include "ir/opcodes.h"
 #include "passes/fast_math/reorder.h"
 
 enum {
-    MAX_FACTORS = 16
+    MAX_FACTORS = 16,
+    MAX_SPLAT_DEPTH = 3
 };
 
 struct factors {
@@ -17,15 +19,19 @@ struct factors {
     uint32_t products; /* the partial products that were taken apart */
 };
 
-/* The scalar that a construct repeats in every component, or else the value itself. */
-static struct ir_inst *without_splat(struct ir_inst *value)
+/* Whether all its components are one value, which a driver then computes only once. */
+static bool is_splat(const struct ir_inst *value, int depth)
 {
-    if (value->op != SpvOpCompositeConstruct || value->arg_count != ir_vector_size(value->type))
-        return value;
-    for (uint32_t i = 1; i < value->arg_count; i++)
-        if (ir_arg(value, i) != ir_arg(value, 0))
-            return value;
-    return ir_arg(value, 0);
+    if (!ir_is_vector(value->type))
+        return true;
+    bool is_list = value->op == SpvOpCompositeConstruct || value->op == SpvOpConstantComposite;
+    if (is_list ? value->arg_count != ir_vector_size(value->type)
+                : !depth || !ir_is_pure(value) || !ir_has_trait(value, OP_LANEWISE))
+        return false;
+    for (uint32_t i = 0; i < value->arg_count; i++)
+        if (is_list ? ir_arg(value, i) != ir_arg(value, 0) : !is_splat(ir_arg(value, i), depth - 1))
+            return false;
+    return true;
 }
 
 /* The scalars' product may leave the range of 16 bits, where the original stayed inside it. */
@@ -41,11 +47,11 @@ static void collect(const struct reorderer *reorderer, const struct ir_inst *pro
 {
     factors->products++;
     for (uint32_t i = 0; i < 2; i++) {
-        struct ir_inst *factor = without_splat(ir_arg(product, i));
+        struct ir_inst *factor = ir_arg(product, i);
         if (is_wide_vector_product(factor) && use_count(reorderer, factor) == 1 &&
             factor->block == product->block && factors->products + 1 < MAX_FACTORS)
             collect(reorderer, factor, factors);
-        else if (ir_is_vector(factor->type))
+        else if (!is_splat(factor, MAX_SPLAT_DEPTH))
             factors->vectors[factors->vector_count++] = factor;
         else
             factors->scalars[factors->scalar_count++] = factor;
@@ -69,6 +75,9 @@ bool gather_scalar_factors(const struct reorderer *reorderer, struct ir_inst *in
     collect(reorderer, inst, &factors);
     if (factors.scalar_count < 2 || !factors.vector_count)
         return false;
+    for (uint32_t i = 0; i < factors.scalar_count; i++)
+        if (ir_is_vector(factors.scalars[i]->type))
+            factors.scalars[i] = ir_build_extract_scalar(ir_before(inst), factors.scalars[i], 0);
     struct ir_inst *vector = multiply_all(inst, factors.vectors, factors.vector_count);
     struct ir_inst *scalar = multiply_all(inst, factors.scalars, factors.scalar_count);
     finish_with(inst, build_product(inst, vector, scalar));
