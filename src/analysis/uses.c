@@ -1,6 +1,7 @@
 #include "analysis/uses.h"
 
 #include "analysis/alias.h"
+#include "ir/constants.h"
 #include "ir/opcodes.h"
 #include "ir/pointers.h"
 
@@ -10,7 +11,8 @@ static bool is_covered(const struct ir_inst *root)
         return false;
     uint32_t storage = ir_storage_of(root);
     return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
-           storage == SpvStorageClassOutput || storage == SpvStorageClassInput;
+           storage == SpvStorageClassOutput || storage == SpvStorageClassInput ||
+           storage == SpvStorageClassWorkgroup;
 }
 
 void ir_set_uses(struct ir_module *module, struct ir_uses *uses, const struct ir_inst *variable,
@@ -44,6 +46,13 @@ static bool is_fixed_declare(const struct ir_inst *record)
     return record->op == IR_DEBUG(Declare);
 }
 
+/* Every access to a Workgroup variable is in the module, so being coherent hides none. */
+static bool is_observable(const struct ir_module *module, const struct ir_inst *access)
+{
+    bool is_workgroup = ir_storage_of(ir_arg(access, 0)) == SpvStorageClassWorkgroup;
+    return ir_memory_of(module, access) >= (is_workgroup ? IR_MEMORY_VOLATILE : IR_MEMORY_COHERENT);
+}
+
 static void record_use(struct ir_module *module, struct ir_variable_uses *uses,
                        struct ir_inst *user, uint32_t operand)
 {
@@ -58,7 +67,7 @@ static void record_use(struct ir_module *module, struct ir_variable_uses *uses,
     if (operand == 0 && (user->op == SpvOpLoad || user->op == SpvOpStore)) {
         ir_record_access(module, uses, user);
         if (user->literal_count || module->has_volatile)
-            uses->escapes |= ir_memory_of(module, user) >= IR_MEMORY_COHERENT;
+            uses->escapes |= is_observable(module, user);
     } else if (operand != 0 || !ir_is_chain(user)) {
         uses->escapes = true;
     }
@@ -109,4 +118,21 @@ struct ir_uses ir_find_uses(struct ir_module *module)
         }
     }
     return uses;
+}
+
+struct ir_inst *ir_only_constant(const struct ir_inst *variable,
+                                 const struct ir_variable_uses *uses)
+{
+    struct ir_inst *constant = NULL;
+    for (uint32_t i = 0; !uses->escapes && i < uses->accesses.count; i++) {
+        const struct ir_inst *store = uses->accesses.at[i];
+        if (store->op != SpvOpStore)
+            continue;
+        struct ir_inst *value = ir_arg(store, 1);
+        if (ir_arg(store, 0) != variable || !ir_is_constant(value) ||
+            (constant && value != constant))
+            return NULL;
+        constant = value;
+    }
+    return constant;
 }

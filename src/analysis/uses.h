@@ -19,7 +19,7 @@ struct ir_uses {
     uint32_t id_count;
 };
 
-/* Covers Function, Private, Input and Output variables. */
+/* Covers Function, Private, Workgroup, Input and Output variables. */
 struct ir_uses ir_find_uses(struct ir_module *module);
 
 /* NULL for a variable that is unused, or newer than the walk. */
@@ -36,5 +36,9 @@ void ir_set_uses(struct ir_module *module, struct ir_uses *uses, const struct ir
 /* Records a load or store that a pass has made. */
 void ir_record_access(struct ir_module *module, struct ir_variable_uses *uses,
                       struct ir_inst *access);
+
+/* The constant that every write to the variable stores to all of it, or NULL. */
+struct ir_inst *ir_only_constant(const struct ir_inst *variable,
+                                 const struct ir_variable_uses *uses);
 
 #endif

@@ -39,6 +39,11 @@ static inline bool ir_is_vector(const struct ir_inst *type)
     return type->op == SpvOpTypeVector;
 }
 
+static inline bool ir_is_aggregate(const struct ir_inst *type)
+{
+    return type->op == SpvOpTypeArray || type->op == SpvOpTypeStruct;
+}
+
 static inline bool ir_is_composite(const struct ir_inst *type)
 {
     return type->op == SpvOpTypeVector || type->op == SpvOpTypeMatrix ||

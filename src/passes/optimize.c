@@ -32,6 +32,8 @@ static const struct pass rounds[] = {
     {index_inputs, T_INDEX_INPUTS, .woken_by = CHANGED_ANYTHING},
     {shadow_outputs, T_SHADOW_OUTPUTS, .woken_by = CHANGED_MEMORY | CHANGED_CFG},
     {localize_variables, T_LOCALIZE, CHANGED_MEMORY | CHANGED_CFG, .keeps_uses_current = true},
+    {remove_unread_stores, T_UNREAD_STORES, .woken_by = CHANGED_ANYTHING},
+    {propagate_copies, T_COPY_PROPAGATION, .woken_by = CHANGED_ANYTHING},
     {split_variables, T_SCALAR_REPLACEMENT, CHANGED_ANYTHING, .keeps_uses_current = true},
     {promote_variables, T_SSA, .woken_by = CHANGED_ANYTHING},
     {simplify, T_SIMPLIFY, CHANGED_VALUES | CHANGED_MEMORY | CHANGED_CFG,
@@ -46,7 +48,12 @@ enum {
     PASS_COUNT = sizeof rounds / sizeof *rounds
 };
 
-static const struct pass switch_lowering = {lower_caseless_switches, .name = T_LOWER_SWITCHES};
+/* These wait until the rounds have settled, which removes most of their work at no cost. */
+static const struct pass late_passes[] = {
+    {lower_caseless_switches, .name = T_LOWER_SWITCHES},
+    {narrow_loads, .name = T_NARROW_LOADS},
+    {share_tables, .name = T_SHARE_TABLES},
+};
 
 /* Test builds check the IR after each pass. */
 static void check(struct ir_module *module, const char *pass)
@@ -111,15 +118,20 @@ static void run_rounds(struct optimizer *optimizer)
     }
 }
 
-/*
- * Optimizes to a fixed point. The rounds remove most caseless switches at no cost, so only those
- * that remain are lowered.
- */
+static change_set run_late_passes(struct optimizer *optimizer)
+{
+    change_set changes = CHANGED_NOTHING;
+    for (size_t i = 0; i < sizeof late_passes / sizeof *late_passes; i++)
+        changes |= run(optimizer, &late_passes[i]);
+    return changes;
+}
+
+/* Optimizes to a fixed point. */
 static void settle(struct optimizer *optimizer)
 {
     run_rounds(optimizer);
-    if (run(optimizer, &switch_lowering))
-        settle(optimizer);
+    for (int i = 0; i < MAX_ROUNDS && run_late_passes(optimizer); i++)
+        run_rounds(optimizer);
 }
 
 static bool has_exact_output(const struct shader *shader)

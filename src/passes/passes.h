@@ -60,8 +60,12 @@ pass_function lower_initializers;
 pass_function index_inputs;
 pass_function shadow_outputs;
 pass_function localize_variables;
+pass_function remove_unread_stores;
+pass_function propagate_copies;
 pass_function split_variables;
 pass_function promote_variables;
+pass_function narrow_loads;
+pass_function share_tables;
 pass_function restore_initializers;
 
 /* fold/ */

@@ -2,8 +2,9 @@
 
 A case has a manifest and one source per module: shader.STAGE in GLSL, or STAGE.spvasm. Its
 expect.json has `about`, the feature that it `needs`, compiler `flags`, spvlto's `options`, patterns
-that must be `absent` from or `present` in each stage's disassembly, and bounds on its `outputs`.
-If no driver can draw the original, `not_drawn` says why.
+that must be `absent` from or `present` in each stage's disassembly, and bounds on its `outputs`,
+where `max_growth` bounds the ratio of instructions after and before. If no driver can draw the
+original, `not_drawn` says why.
 """
 
 import harness
@@ -19,6 +20,8 @@ class Cases(harness.TestCase):
         for pattern in expect["present"].get(stage, []):
             self.assertRegex(text, pattern, stage)
         figures = measure_module(module)
+        original = measure_module(self.folder / module.name)
+        figures["growth"] = figures["instructions"] / original["instructions"]
         for key, bound in expect["outputs"].get(stage, {}).items():
             self.assertLessEqual(figures[key.removeprefix("max_")], bound, f"{stage} {key}")
 

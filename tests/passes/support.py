@@ -65,6 +65,19 @@ PASS_THROUGH = """
     OpReturn
     OpFunctionEnd"""
 LOCAL = r"OpVariable \S+ Function"
+MESH = """
+    OUT(0) vec4 used[]; shared vec4 s[3]; shared uint n;
+    void main() {
+        uint k = gl_LocalInvocationIndex;
+        vec4 x = vec4(k, 0.25, 0.5, 1);
+        %s
+        SetMeshOutputsEXT(3, 1);
+        gl_MeshVerticesEXT[k].gl_Position = vec4(k & 1, k >> 1, 0, 1);
+        gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 1, 2);
+        used[k] = x;
+    }"""
+TABLE = "const float T[4] = {0.1, 0.7, 0.4, 0.9};"
+UNIFORM = "layout(binding = 0) uniform U { vec4 table[4]; int k; } u;"
 
 
 def module(body, *, capabilities="", modes="", notes="", types="", variables="", functions=""):

@@ -7,11 +7,11 @@ import harness
 from generated.checker import Checker
 from generated.soak import check_seeds
 from link.support import FRAGMENT, FRAGMENT_WITHOUT_INPUTS, VERTEX, LinkTest
-from passes.support import LOCAL, PASS_THROUGH, main, module
+from passes.support import LOCAL, MESH, PASS_THROUGH, TABLE, UNIFORM, main, module
 
 PER_STAGE = (
     "inline,index-inputs,shadow-outputs,localize,scalar-replacement,ssa,simplify,tidy-blocks,"
-    "unroll,lower-switches"
+    "unroll,lower-switches,unread-stores,copy-propagation,narrow-loads,share-tables"
 )
 EARLY_RETURN = "vec4 f(vec4 v) { if (v.x < v.y) return sin(v) * tan(v); return cos(v); }"
 NESTED_RETURN = """vec4 f(vec4 v) {
@@ -64,6 +64,14 @@ WORK = {
         fragment("g = v; if (v.x < v.y) g = sin(v); color = g;", "vec4 g;"),
         r"OpVariable \S+ Private",
     ),
+    "unread-stores": (
+        {"mesh": MESH % "s[k] = x;", "frag": FRAGMENT},
+        "Workgroup",
+    ),
+    "copy-propagation": (
+        fragment("vec4 t[4] = u.table; color = t[int(v.x) & 3];", UNIFORM),
+        LOCAL,
+    ),
     "scalar-replacement": (
         fragment(
             "S s; s.k = v; s.t[int(v.x)] = 1; color = s.k * s.t[int(v.y)];",
@@ -87,6 +95,11 @@ WORK = {
         "OpLoopMerge",
     ),
     "lower-switches": (fragment("color = f(v);", NESTED_RETURN), "OpSwitch"),
+    "narrow-loads": (fragment("vec4 t[4] = u.table; color = t[1];", UNIFORM), "OpLoad %_arr"),
+    "share-tables": (
+        fragment("color = vec4(T[int(v.x) & 3], T[int(v.y) & 3], 0, 1);", TABLE),
+        LOCAL,
+    ),
     "propagate": (varyings("a.x", "2"), "OpTypeVector %float 2"),
     "pack": (varyings("a.x", "a.y"), "Location 1"),
     "trim-payload": (
@@ -107,7 +120,14 @@ WORK = {
 }
 
 # The generated pipelines below give these nothing to do, so their own pipelines are drawn.
-RARE = {"index-inputs", "shadow-outputs", "guard-clauses", "lower-switches", "trim-payload"}
+RARE = {
+    "unread-stores",
+    "index-inputs",
+    "shadow-outputs",
+    "guard-clauses",
+    "lower-switches",
+    "trim-payload",
+}
 
 
 class SkipTest(LinkTest):

@@ -76,19 +76,6 @@ static struct ir_inst *fold_load(struct ir_module *module, struct ir_inst *load)
     return load;
 }
 
-/*
- * Removes a store of an undefined value, but not to an output: for some builtins, being written at
- * all has a meaning.
- */
-static struct ir_inst *fold_store(const struct ir_module *module, struct ir_inst *store)
-{
-    if (!ir_is_undef(ir_arg(store, 1)) || ir_memory_of(module, store) != IR_MEMORY_PRIVATE ||
-        ir_storage_of(ir_pointer_root(ir_arg(store, 0))) == SpvStorageClassOutput)
-        return NULL;
-    ir_remove(store);
-    return store;
-}
-
 static struct ir_inst *fold_copy_memory(struct ir_inst *copy)
 {
     struct ir_inst *target = ir_arg(copy, 0);

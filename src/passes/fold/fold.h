@@ -40,4 +40,8 @@ bool resolve_branch(struct ir_block *block);
  */
 struct ir_inst *fold_out_of_bounds(struct ir_module *module, const struct ir_inst *inst);
 
+/* fold_memory.c */
+struct ir_inst *fold_store(const struct ir_module *module, struct ir_inst *store);
+struct ir_inst *fold_change_of_layout(struct ir_module *module, struct ir_inst *construct);
+
 #endif

@@ -158,6 +158,7 @@ static struct ir_inst *fold_construct(struct ir_module *module, struct ir_inst *
     if (!construct->arg_count || !ir_is_composite(construct->type))
         return NULL;
     struct ir_inst *source = fold_reassembly(module, construct);
+    source = source ? source : fold_change_of_layout(module, construct);
     if (source || !ir_can_invent(construct->type))
         return source;
     if (ir_is_vector(construct->type))

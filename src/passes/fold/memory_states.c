@@ -2,17 +2,18 @@
 
 #include "analysis/alias.h"
 #include "ir/opcodes.h"
+#include "ir/pointers.h"
 
 /* A load looks past this many stores. */
 enum {
     MAX_SKIPPED_STORES = 16
 };
 
-static const struct memory_state *new_state(struct memory_sweep *sweep, struct ir_inst *store,
-                                            const struct memory_state *before)
+static struct memory_state *new_state(struct memory_sweep *sweep, struct ir_inst *store,
+                                      const struct memory_state *before)
 {
     struct memory_state *state = ir_reserve(sweep->module->scratch, sizeof *state);
-    *state = (struct memory_state){store, before, ++sweep->state_count};
+    *state = (struct memory_state){store, before, .number = ++sweep->state_count};
     return state;
 }
 
@@ -55,6 +56,35 @@ void memory_enter_function(struct memory_sweep *sweep, const struct ir_function 
     sweep->at_exit = IR_NEW(sweep->module->scratch, struct memory_states, function->blocks.count);
 }
 
+static const struct memory_state *state_after(const struct memory_sweep *sweep,
+                                              const struct ir_block *block, bool is_shared)
+{
+    return is_shared ? sweep->at_exit[block->index].shared : sweep->at_exit[block->index].own;
+}
+
+/*
+ * Where paths with different states meet: the dominator's state, and then the stores of each path.
+ * Returns `unknown` if those are too many, or if a path has any other write.
+ */
+static const struct memory_state *join(struct memory_sweep *sweep, const struct ir_block *block,
+                                       bool is_shared, const struct memory_state *unknown)
+{
+    const struct memory_state *common = state_after(sweep, block->dominator, is_shared);
+    const struct memory_state *joined = common;
+    int count = 0;
+    for (uint32_t i = 0; common && i < block->preds.count; i++) {
+        const struct memory_state *state = state_after(sweep, block->preds.at[i], is_shared);
+        for (; state != common; state = state->before) {
+            if (!state || !state->store || ++count > MAX_SKIPPED_STORES)
+                return unknown;
+            struct memory_state *copy = new_state(sweep, state->store, joined);
+            copy->is_conditional = true;
+            joined = copy;
+        }
+    }
+    return joined ? joined : unknown;
+}
+
 bool memory_enter_block(struct memory_sweep *sweep, const struct ir_block *block)
 {
     struct memory_states *now = &sweep->now;
@@ -71,6 +101,10 @@ bool memory_enter_block(struct memory_sweep *sweep, const struct ir_block *block
                           : unknown;
         is_reached = true;
     }
+    if (is_reached && now->own == unknown)
+        now->own = join(sweep, block, false, unknown);
+    if (is_reached && now->shared == unknown)
+        now->shared = join(sweep, block, true, unknown);
     /* The next trip of a loop sees what this trip wrote. */
     if (block->continue_target && loop_writes(sweep, block, false)) {
         now->own = unknown;
@@ -88,4 +122,25 @@ const struct memory_state *memory_seen_by(const struct ir_module *module,
          i++)
         state = state->before;
     return state;
+}
+
+/*
+ * Under robust access, a store past the end of a descriptor's buffer is dropped, and the load then
+ * gives zero. Outputs that invocations share are left to the linker.
+ */
+static bool keeps_what_is_stored(const struct ir_module *module, const struct ir_inst *load)
+{
+    uint32_t storage = ir_storage_of(ir_arg(load, 0));
+    return storage == SpvStorageClassWorkgroup || storage == SpvStorageClassPhysicalStorageBuffer ||
+           ir_memory_of(module, load) == IR_MEMORY_PRIVATE;
+}
+
+struct ir_inst *memory_stored_value(const struct ir_module *module,
+                                    const struct memory_state *state, const struct ir_inst *load)
+{
+    const struct ir_inst *store = state->store;
+    if (!store || state->is_conditional || ir_arg(store, 0) != ir_arg(load, 0) ||
+        ir_arg(store, 1)->type != load->type || ir_stores_rounded_value(store))
+        return NULL;
+    return keeps_what_is_stored(module, load) ? ir_arg(store, 1) : NULL;
 }

@@ -10,7 +10,8 @@
 struct memory_state {
     struct ir_inst *store; /* the last write, or NULL if anything may have been written */
     const struct memory_state *before;
-    uint32_t number; /* unique in the sweep */
+    uint32_t number;     /* unique in the sweep */
+    bool is_conditional; /* only some paths to here run the store */
 };
 
 /* An invocation's own memory and the memory that it shares have a chain each. */
@@ -43,5 +44,9 @@ bool memory_note_write(struct memory_sweep *sweep, struct ir_inst *write);
 const struct memory_state *memory_seen_by(const struct ir_module *module,
                                           const struct memory_state *state,
                                           const struct ir_inst *load);
+
+/* The value that a load which sees `state` is known to read, or NULL. */
+struct ir_inst *memory_stored_value(const struct ir_module *module,
+                                    const struct memory_state *state, const struct ir_inst *load);
 
 #endif

@@ -48,11 +48,8 @@ static struct ir_inst *find_earlier_read(struct simplifier *simplifier, struct i
 
     const struct memory_state *state =
         memory_seen_by(module, memory == IR_MEMORY_PRIVATE ? now->own : now->shared, read);
-    const struct ir_inst *store = state->store;
-    if (memory == IR_MEMORY_PRIVATE && store && ir_arg(store, 0) == ir_arg(read, 0) &&
-        !ir_stores_rounded_value(store))
-        return ir_arg(store, 1);
-    return find_equal(simplifier, read, state->number);
+    struct ir_inst *stored = memory_stored_value(module, state, read);
+    return stored ? stored : find_equal(simplifier, read, state->number);
 }
 
 /* Value numbering: returns an equal value that dominates `inst`, or else records `inst`. */

@@ -44,32 +44,14 @@ change_set lower_initializers(struct optimizer *optimizer)
     return CHANGED_MEMORY;
 }
 
-/* The constant that every store writes to the whole variable, or NULL. */
-static struct ir_inst *only_constant(const struct ir_inst *variable,
-                                     const struct ir_variable_uses *uses)
-{
-    struct ir_inst *constant = NULL;
-    for (uint32_t i = 0; i < uses->accesses.count; i++) {
-        const struct ir_inst *store = uses->accesses.at[i];
-        if (store->op != SpvOpStore)
-            continue;
-        struct ir_inst *value = ir_arg(store, 1);
-        if (ir_arg(store, 0) != variable || !ir_is_constant(value) ||
-            (constant && value != constant))
-            return NULL;
-        constant = value;
-    }
-    return constant;
-}
-
 /*
- * Makes that constant the initializer. A load before the first store read an undefined value, so
- * reading the constant there is also correct.
+ * Makes the only constant that is stored the initializer. A load before the first store read an
+ * undefined value, so reading the constant there is also correct.
  */
 static void restore(struct ir_module *module, struct ir_inst *variable,
                     const struct ir_variable_uses *uses)
 {
-    struct ir_inst *constant = uses->escapes ? NULL : only_constant(variable, uses);
+    struct ir_inst *constant = ir_only_constant(variable, uses);
     if (!constant)
         return;
     ir_rewrite(module, variable, SpvOpVariable, &constant, 1, variable->literals, 1);
@@ -90,25 +72,28 @@ static void allow_stores(struct ir_module *module, struct ir_inst *variable,
         ir_undecorate(module, variable, SpvDecorationNonWritable);
 }
 
-/* Where every store to a local writes the same constant, that becomes its initializer. */
+static void finish_variable(struct optimizer *optimizer, struct ir_inst *variable)
+{
+    const struct ir_variable_uses *own = ir_uses_of(variable_uses(optimizer), variable);
+    if (!own)
+        return;
+    restore(optimizer->module, variable, own);
+    allow_stores(optimizer->module, variable, own);
+}
+
+/* Where every store to a local or Private variable writes one constant, that initializes it. */
 change_set restore_initializers(struct optimizer *optimizer)
 {
     struct ir_module *module = optimizer->module;
-    for (uint32_t i = 0; i < module->functions.count; i++) {
-        IR_EACH_INST (variable, module->functions.at[i]->locals) {
-            const struct ir_variable_uses *own = ir_uses_of(variable_uses(optimizer), variable);
-            if (!own)
-                continue;
-            restore(module, variable, own);
-            allow_stores(module, variable, own);
-        }
-    }
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        IR_EACH_INST (variable, module->functions.at[i]->locals)
+            finish_variable(optimizer, variable);
     for (uint32_t i = 0; i < module->variables.count; i++) {
         struct ir_inst *variable = module->variables.at[i];
+        /* With one function, a Private variable is still in use only if it escapes. */
         if (variable->literals[0] == SpvStorageClassPrivate &&
-            ir_has_decoration(variable, SpvDecorationNonWritable) &&
-            ir_uses_of(variable_uses(optimizer), variable))
-            allow_stores(module, variable, ir_uses_of(variable_uses(optimizer), variable));
+            (module->functions.count > 1 || ir_has_decoration(variable, SpvDecorationNonWritable)))
+            finish_variable(optimizer, variable);
     }
     return CHANGED_MEMORY;
 }
