@@ -79,7 +79,7 @@ include tests/fuzz/fuzz.mk
 
 $(BUILD)/spvlto $(BUILD)/installable/spvlto: $(cli_objects) $(library_objects)
 	@mkdir -p $(@D)
-	$(link) -o $@ $^ -ljansson -pthread -lm
+	$(link) -o $@ $^ -ljansson -lz -pthread -lm
 
 # A build starts it once for each shader, so it loads no library that it can do without.
 $(BUILD)/spvlto-opt: private deps_ldflags :=
@@ -107,7 +107,7 @@ failing_programs := $(BUILD)/spvlto-failing $(BUILD)/spvlto-opt-failing
 $(failing_programs): $(BUILD)/tests/faults/failing_malloc.o $(BUILD)/tests/faults/failing_rename.o \
                      $(library_objects)
 	$(link) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=rename \
-	    -o $@ $^ -ljansson -pthread -lm
+	    -o $@ $^ -ljansson -lz -pthread -lm
 
 $(BUILD)/generate_grammar: $(BUILD)/tools/generate_grammar.o
 	$(link) -o $@ $^ -ljansson
@@ -207,7 +207,7 @@ $(BUILD)/peer: bench/peer.cpp
 
 $(BUILD)/library-bench: $(BUILD)/bench/library/main.o $(filter-out %/main.o,$(cli_objects)) \
                         $(library_objects)
-	$(link) -o $@ $^ -ljansson -pthread -lm
+	$(link) -o $@ $^ -ljansson -lz -pthread -lm
 
 $(BUILD)/gpu-listing: $(gpu_objects) $(filter-out %/main.o,$(verify_objects)) $(shared_with_verify)
 	$(link) -o $@ $^ -lvulkan -lpng -ljansson -pthread -lm

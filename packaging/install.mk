@@ -6,8 +6,8 @@ version := $(shell sed -n 's/^.define SPVLTO_VERSION "\(.*\)"/\1/p' include/spvl
 # a folder of its own, and the program is linked once more to look there.
 fetched = $(wildcard $(foreach name,$(1),$(deps)/lib/lib$(name).so.? $(deps)/lib/lib$(name).so.?? \
                                          $(deps)/lib/lib$(name).?.dylib $(deps)/lib/lib$(name).??.dylib))
-bundled := $(call fetched,jansson)
-bundled_for_verify := $(call fetched,vulkan png16 z)
+bundled := $(call fetched,jansson z)
+bundled_for_verify := $(call fetched,vulkan png16)
 ifneq ($(bundled)$(bundled_for_verify),)
 installed_ldflags := -L$(deps)/lib -Wl,-rpath,'$(origin)/../lib/spvlto'
 endif

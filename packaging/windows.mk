@@ -41,12 +41,13 @@ $(windows)/libspvlto.a: $(windows_library)
 	$(MINGW)objcopy --redefine-syms=$(@:.a=.renames) $@
 
 $(windows)/spvlto.exe: $(windows_cli) $(windows_jansson)
+$(windows)/spvlto.exe: private windows_libraries := -lz
 $(windows)/spvlto-opt.exe: $(windows_opt)
 
 # The main thread gets the stack that thread_pool.c gives the others.
 $(windows_programs): $(windows)/manifest.o $(windows)/libspvlto.a
 	$(MINGW)gcc $(WINDOWS_CFLAGS) -static -Wl,--stack,0x800000 -o $@ $(filter %.o,$^) \
-	    $(filter %.a,$^) -pthread
+	    $(filter %.a,$^) $(windows_libraries) -pthread
 
 # Resource 1 of type 24 is the application manifest.
 $(windows)/manifest.o: src/support/platform_windows.manifest
@@ -78,7 +79,8 @@ test: fetch-windows-tools
 fetch-windows-tools:
 	@$(call fetch_for_windows,mingw wine) || true
 
-can_build_windows := $(and $(windows_jansson),$(shell command -v $(MINGW)gcc))
+can_build_windows := $(and $(windows_jansson),$(shell command -v $(MINGW)gcc), \
+                           $(wildcard $(shell $(MINGW)gcc -print-file-name=libz.a)))
 run-test: $(if $(can_build_windows),$(windows_programs))
 run-test: export MINGW := $(MINGW)
 run-test: export SPVLTO_WINDOWS = $(if $(can_build_windows),$(abspath $(windows)/spvlto.exe))

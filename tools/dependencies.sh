@@ -13,6 +13,7 @@ table() {
 build    spirv-headers             spirv-headers            has_spirv_headers
 build    jansson                   libjansson-dev           compiles jansson.h json_object
 build    xxhash                    libxxhash-dev            compiles xxhash.h XXH3_128bits
+build    zlib                      zlib1g-dev               compiles zlib.h uncompress2
 shaders  glslang                   glslang-tools            prints vulkan1.4 glslangValidator --help
 shaders  spirv-tools               spirv-tools              prints vulkan1.4 spirv-val --help
 verify   libvulkan-headers         libvulkan-dev            compiles vulkan/vulkan.h VK_API_VERSION_1_3
@@ -26,6 +27,7 @@ test     python                    python3                  has_python
 test     jsonschema                python3-jsonschema       has_jsonschema
 cross    -                         spirv-cross              prints --msl spirv-cross --help
 mingw    -                         gcc-mingw-w64-x86-64-win32  x86_64-w64-mingw32-gcc --version
+mingw    -                         libz-mingw-w64-dev       has_mingw_zlib
 wine     -                         wine                     wine --version
 systems  cmake                     cmake                    cmake --version
 systems  ninja                     ninja-build              ninja --version
@@ -70,6 +72,10 @@ prints() {
 
 has_spirv_headers() {
     grep -q OpEmitMeshTasksEXT "$SPIRV_HEADERS/spirv/unified1/spirv.core.grammar.json"
+}
+
+has_mingw_zlib() {
+    echo '#include <zlib.h>' | x86_64-w64-mingw32-gcc -fsyntax-only -x c -
 }
 
 has_libfuzzer() {

@@ -194,6 +194,7 @@ void options_print_help(void)
     puts("Usage: spvlto [options] MANIFEST... -o DIR\n"
          "       spvlto [options] sky.vert.spv sky.frag.spv -o DIR\n"
          "       spvlto init DIR [-o FILE]    (draft a manifest from a folder of modules)\n"
+         "       spvlto init GAME.foz... [--specialize] -o FILE    (or from captures)\n"
          "\n"
          "Optimizes the SPIR-V modules of each Vulkan pipeline together. An optimized\n"
          "module works only with the partners that it was listed with.\n"

@@ -89,7 +89,7 @@ static void set_toggle(json_t **object, const char *key, spvlto_toggle toggle)
         json_tree_set(object, key, json_boolean(toggle == SPVLTO_TOGGLE_ON));
 }
 
-static json_t *encode_state(const spvlto_state *state)
+json_t *manifest_encode_state(const spvlto_state *state)
 {
     json_t *object = json_object();
     set_choice(&object, "topology", state->topology, topology_words);
@@ -114,7 +114,7 @@ void manifest_write(struct text *text, const struct pipeline *pipeline)
     json_tree_set(&root, "name", json_tree_string(pipeline->name));
     json_tree_set(&root, "stages", stages);
 
-    json_t *state = encode_state(&pipeline->state);
+    json_t *state = manifest_encode_state(&pipeline->state);
     if (state && json_object_size(state) == 0)
         json_decref(state);
     else

@@ -325,7 +325,7 @@ class Command(InitTest):
     def test_usage(self):
         for arguments, message in (
             ([], "init needs a folder"),
-            (["in", "--", "b"], '"b" is a second folder'),
+            ([".", "--", "b"], '"b" is a second folder'),
             (["in", "-o"], '"-o" needs a value'),
             (["in", "-oa", "-ob"], "give -o once"),
             (["--dedupe", "in"], '"--dedupe" is no option of init'),

@@ -5,7 +5,7 @@ FUZZ_SECONDS ?= 60
 CORPUS ?= $(BUILD)/corpus/$(TARGET)
 FINDINGS ?= $(BUILD)/findings
 
-fuzz_targets := module documents pipeline
+fuzz_targets := module documents capture pipeline
 fuzz_objects := $(call objects_in,tests/fuzz)
 fuzzed_objects := $(library_objects) $(filter-out %/main.o,$(cli_objects))
 replay_programs := $(fuzz_targets:%=$(BUILD)/replay-%)
@@ -15,11 +15,11 @@ $(fuzz_objects): private c_flags += $(posix)
 
 $(replay_programs): $(BUILD)/replay-%: $(BUILD)/tests/fuzz/%.o $(BUILD)/tests/fuzz/replay.o \
                                        $(fuzzed_objects)
-	$(link) -o $@ $^ -ljansson -pthread -lm
+	$(link) -o $@ $^ -ljansson -lz -pthread -lm
 
 $(BUILD)/fuzz-module $(BUILD)/fuzz-pipeline: $(BUILD)/tests/fuzz/mutator.o
 $(fuzz_targets:%=$(BUILD)/fuzz-%): $(BUILD)/fuzz-%: $(BUILD)/tests/fuzz/%.o $(fuzzed_objects)
-	$(link) -fsanitize=fuzzer -o $@ $^ -ljansson -pthread -lm
+	$(link) -fsanitize=fuzzer -o $@ $^ -ljansson -lz -pthread -lm
 
 fuzz: flags := -O1 -gline-tables-only -DSPVLTO_GUARD_ARENAS \
     -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
@@ -48,6 +48,7 @@ covered_documents := $(patsubst %,src/%.c,cli/arguments support/nearest_word \
     $(addprefix support/json/,document node reader) \
     $(addprefix manifest/,manifest manifest_stages manifest_state) \
     $(addprefix cli/gates/,budget_read baseline_read baseline_entry))
+covered_capture := src/manifest/capture
 covered_pipeline := src/ir src/analysis src/liveness src/passes src/link
 
 run-fuzz-coverage: $(BUILD)/replay-$(TARGET) $(BUILD)/seeds

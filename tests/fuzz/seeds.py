@@ -11,6 +11,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 import harness
+from captures import fossilize
 from cases.sources import CASES, build_case
 from generated.inputs import write_all
 from generated.pipelines import generate
@@ -38,7 +39,7 @@ def compile_pipelines(work):
 
 
 def write_seeds(work, corpora):
-    for target in ("module", "pipeline", "documents"):
+    for target in ("module", "pipeline", "documents", "capture"):
         (corpora / target).mkdir(parents=True, exist_ok=True)
     for folder in sorted(work.iterdir()):
         modules = sorted(folder.glob("*.spv"))
@@ -60,6 +61,9 @@ def write_seeds(work, corpora):
             (documents / f"{page.stem}-{number}.json").write_text(block)
     (documents / "arguments").write_text("-o 'an output' \"sky.json\" a\\ b\r\n")
     modules = sorted((work / "sky").glob("*.spv"))
+    fragment, vertex = map(Path.read_bytes, modules)
+    (corpora / "capture/every-kind").write_bytes(fossilize.every_kind(vertex, fragment))
+    shutil.copy(fossilize.RECORDED, corpora / "capture")
     harness.tool(
         harness.SPVLTO, *modules, "-o", work / "out", "--report", documents / "report.json"
     )

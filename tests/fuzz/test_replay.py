@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import harness
+from captures import fossilize
 from cases.sources import CASES, build_case
 
 KEPT = Path(__file__).with_name("kept")
@@ -30,6 +31,9 @@ class Replay(harness.TestCase):
     def test_nul_in_a_manifest_is_named(self):
         result = harness.run(KEPT / "documents/nul-after-a-number", "-o", self.folder)
         self.assertIn(":1:13: error: there is a NUL byte here", result.stderr)
+
+    def test_capture(self):
+        replay("capture", fossilize.RECORDED)
 
     def test_documents(self):
         replay("documents", *(case / "pipeline.json" for case in CASES))

@@ -16,6 +16,7 @@ import re
 import unittest
 
 import harness
+from captures import fossilize
 from integration import support
 
 BLOCK = re.compile(r"^```(\w*) *(\S*)\n(.*?)^```$", re.M | re.S)
@@ -124,6 +125,7 @@ class Manual(support.TestCase):
         self.assertGreater(checked, 0)
 
     def test_manifest(self):
+        (self.project / "game.1.foz").write_bytes(fossilize.RECORDED.read_bytes())
         self.check_page("manifest.md")
 
     def test_command_line(self):

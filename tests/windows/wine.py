@@ -17,7 +17,9 @@ DISABLED = "mscoree,mshtml,winemenubuilder.exe,winex11.drv,winewayland.drv,nsipr
 
 def skip_unless_built():
     if not PROGRAM:
-        raise unittest.SkipTest("no Windows build: it needs MinGW-w64 and jansson's source")
+        raise unittest.SkipTest(
+            "no Windows build: it needs MinGW-w64, its zlib and jansson's source"
+        )
 
 
 def skip_unless_available():

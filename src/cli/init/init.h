@@ -1,4 +1,5 @@
-/* spvlto init: drafts a manifest from a folder of modules. docs/manifest.md gives the rules. */
+/* spvlto init: drafts a manifest from a folder of modules or from captures: see docs/manifest.md.
+ */
 #ifndef SPVLTO_CLI_INIT_INIT_H
 #define SPVLTO_CLI_INIT_INIT_H
 
@@ -7,12 +8,17 @@
 #include "support/diagnostics.h"
 
 struct init_options {
-    const char *folder;
+    char **inputs; /* one folder, or captures */
+    size_t input_count;
     const char *manifest_path; /* NULL: standard output */
+    bool bakes_constants;
     bool wants_help;
 };
 
-/* `argv` starts at the word "init", and is borrowed. Returns false on bad usage. */
+/*
+ * `argv` starts at the word "init". It is borrowed, and the inputs are moved to its front. Returns
+ * false on bad usage.
+ */
 bool init_parse_options(struct init_options *options, int argc, char **argv,
                         struct diagnostics *diagnostics);
 
