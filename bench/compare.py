@@ -24,6 +24,7 @@ COLUMNS = ("locations", "instructions", "bytes")
 ROUNDS = 5
 # The peer drops unused declarations, and adds no decoration.
 LIKE_THE_PEER = ("--drop-unused", "--no-invariant-position")
+FOR_DOWNLOAD = ("-Os", "--strip-debug", "--canonicalize-ids")
 THREADS = max(2, os.cpu_count() or 1)
 
 Table = list[list[str]]
@@ -38,6 +39,8 @@ class Sizes(NamedTuple):
     spvlto: Counter[str]  # with LIKE_THE_PEER
     default: Counter[str]
     moved: Counter[str]  # with --move-code
+    small_peer: Counter[str]
+    small: Counter[str]  # with -Os
 
 
 class LibraryTime(NamedTuple):
@@ -57,10 +60,17 @@ class Result(NamedTuple):
     spvlto: Usage
     threaded: Usage
     library: LibraryTime
+    download: tuple[int, int]  # compressed bytes with --strip-debug, and with FOR_DOWNLOAD
 
 
 def contents(folder: Path) -> dict[Path, bytes]:
     return {path.relative_to(folder): path.read_bytes() for path in folder.glob("*/*")}
+
+
+def compressed_size(folder: Path) -> int:
+    """Of the distinct modules, in one stream."""
+    modules = dict.fromkeys(path.read_bytes() for path in sorted(folder.glob("*/*.spv")))
+    return len(subprocess.check_output(["zstd", "-19", "--stdout"], input=b"".join(modules)))
 
 
 def manifests_in(folder: Path) -> list[Path]:
@@ -96,6 +106,12 @@ def run_set(folder: Path, spvlto: list[str], peer: Path, library: Path, scratch:
     default_out = scratch / "default"
     run_spvlto(default_out, THREADS)
     run_spvlto(moved_out, THREADS, "--move-code")
+    small_peer_out, small_out = scratch / "small-peer", scratch / "small"
+    run(peer, "small", small_peer_out, *pipelines)
+    run_spvlto(small_out, THREADS, "-Os")
+    run_spvlto(scratch / "stripped", THREADS, "--strip-debug")
+    run_spvlto(scratch / "download", THREADS, *FOR_DOWNLOAD)
+    download = compressed_size(scratch / "stripped"), compressed_size(scratch / "download")
     library_time = LibraryTime(*map(int, subprocess.check_output([library, *pipelines]).split()))
 
     sizes = [
@@ -104,12 +120,14 @@ def run_set(folder: Path, spvlto: list[str], peer: Path, library: Path, scratch:
             original,
             *(
                 measure_pipeline(out / name)
-                for out in (peer_out, spvlto_out, default_out, moved_out)
+                for out in (peer_out, spvlto_out, default_out, moved_out, small_peer_out, small_out)
             ),
         )
         for name, original in originals.items()
     ]
-    return Result(folder.resolve().name, sizes, peer_usage, single, threaded, library_time)
+    return Result(
+        folder.resolve().name, sizes, peer_usage, single, threaded, library_time, download
+    )
 
 
 def in_turn(runs: list[Usage]) -> Usage:
@@ -125,6 +143,10 @@ def combined(results: list[Result]) -> Result:
         in_turn([result.spvlto for result in results]),
         in_turn([result.threaded for result in results]),
         LibraryTime(*map(sum, zip(*(result.library for result in results), strict=True))),
+        (
+            sum(result.download[0] for result in results),
+            sum(result.download[1] for result in results),
+        ),
     )
 
 
@@ -139,6 +161,12 @@ def size_table(
         cells = (" / ".join(f"{total[column]:,}" for total in totals) for column in COLUMNS)
         table.append([result.name, f"{len(kept):,}", *cells])
     return table
+
+
+def download_table(results: list[Result]) -> Table:
+    return [["Set", "--strip-debug", shlex.join(FOR_DOWNLOAD)]] + [
+        [result.name, *(f"{size:,}" for size in result.download)] for result in results
+    ]
 
 
 def compared(slower: Usage, faster: Usage, digits: int) -> list[str]:
@@ -161,7 +189,7 @@ def thread_table(results: list[Result]) -> Table:
 def memory_table(results: list[Result]) -> Table:
     return [["Set", "Peer", "-j 1", f"-j {THREADS}"]] + [
         [name, *(f"{usage.peak_bytes / 2**20:.1f} MiB" for usage in (peer, spvlto, threaded))]
-        for name, _, peer, spvlto, threaded, _ in results
+        for name, _, peer, spvlto, threaded, *_ in results
     ]
 
 
@@ -213,6 +241,11 @@ def main() -> None:
     print_markdown(
         "spvlto by default / with --move-code", size_table(results, ("default", "moved"))
     )
+    print_markdown(
+        "With -Os, less what the peer breaks, as peer / spvlto",
+        size_table(results, ("small_peer", "small"), MISCOMPILED),
+    )
+    print_markdown("Bytes of the distinct modules under zstd -19", download_table(results))
     print_markdown("Time on one thread", time_table(results))
     print_markdown("The library alone, per input instruction", library_table(results))
     print_markdown("One thread against all cores", thread_table(results))

@@ -1,11 +1,11 @@
 // The strongest whole-pipeline optimizer that can be assembled from SPIRV-Tools' public API:
 // the baseline that spvlto is measured against.
 //
-//   peer lto|solo OUT_DIR PIPELINE_DIR...
+//   peer lto|small|solo OUT_DIR PIPELINE_DIR...
 //
 // "solo" is spirv-opt -O on each stage alone. "lto" adds the library's cross-stage passes, from
-// the last stage backwards. One thread, one process and no validator, so that the time is all
-// optimization. The last line gives the seconds spent.
+// the last stage backwards, and "small" is "lto" with -Os. One thread, one process and no
+// validator, so that the time is all optimization. The last line gives the seconds spent.
 #include <chrono>
 #include <cstdio>
 #include <filesystem>
@@ -51,14 +51,18 @@ template <typename Register> static bool run(Words &module, Register add_passes)
     return true;
 }
 
-static bool optimize_stage(Words &module, const std::string &stage, bool link, Liveness &live)
+static bool optimize_stage(Words &module, const std::string &stage, bool link, bool small,
+                           Liveness &live)
 {
     const bool has_pass = stage != "mesh" && stage != "task";
     const bool trim_outputs = link && live.known && has_pass;
     Liveness inputs;
     inputs.known = link && has_pass && stage != "vert";
     const bool ok = run(module, [&](spvtools::Optimizer &o) {
-        o.RegisterPerformancePasses();
+        if (small)
+            o.RegisterSizePasses();
+        else
+            o.RegisterPerformancePasses();
         if (trim_outputs) {
             o.RegisterPass(
                 spvtools::CreateEliminateDeadOutputStoresPass(&live.locations, &live.builtins));
@@ -78,8 +82,9 @@ static bool optimize_stage(Words &module, const std::string &stage, bool link, L
 int main(int argc, char **argv)
 {
     if (argc < 4)
-        return std::fputs("usage: peer lto|solo OUT_DIR PIPELINE_DIR...\n", stderr), 2;
-    const bool link = std::string(argv[1]) == "lto";
+        return std::fputs("usage: peer lto|small|solo OUT_DIR PIPELINE_DIR...\n", stderr), 2;
+    const bool small = std::string(argv[1]) == "small";
+    const bool link = small || std::string(argv[1]) == "lto";
     const auto start = std::chrono::steady_clock::now();
     for (int i = 3; i < argc; i++) {
         const fs::path source = fs::canonical(argv[i]),
@@ -94,7 +99,7 @@ int main(int argc, char **argv)
             if (!fs::exists(file))
                 continue;
             Words module = read_module(file);
-            if (!optimize_stage(module, stage, link, live))
+            if (!optimize_stage(module, stage, link, small, live))
                 std::fprintf(stderr, "%s: left as it was\n", file.c_str());
             std::ofstream(target / file.filename(), std::ios::binary)
                 .write(reinterpret_cast<const char *>(module.data()), module.size() * 4);

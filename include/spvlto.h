@@ -200,6 +200,10 @@ typedef struct spvlto_options {
     spvlto_ir_printer *print;
     void *print_user;
 
+    /* For shipping to Vulkan. Implies drop_unused, and trims uniform and push-constant blocks. */
+    bool optimize_size;
+    bool canonicalize_ids; /* number the ids so that similar modules compress together */
+
     /* The rest is for spvlto_optimize_module() alone. */
     bool no_optimize; /* only strip, and make the edits below; the result has nothing but words */
     /* The module is HLSL before legalization. Fail unless the optimizer makes it legal. */

@@ -41,6 +41,7 @@ fuzz     -                         llvm                     llvm-cov --version
 radv     -                         mesa-vulkan-drivers      has_radv
 bench    python                    python3                  has_python
 bench    spirv-tools               spirv-tools              has_optimizer_library
+bench    zstd                      zstd                     zstd --version
 bench    -                         time                     env time --format=%M true
 scaling  valgrind                  valgrind                 valgrind --version
 engines  nodejs                    npm                      npm --version

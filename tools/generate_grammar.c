@@ -166,6 +166,83 @@ static void print_enumerants(const char *function, const json_t *kinds, const ch
                 "enumerant");
 }
 
+static bool is_named(const json_t *enumerant, const json_t *name)
+{
+    const json_t *aliases = json_object_get(enumerant, "aliases");
+    for (size_t i = 0; i < json_array_size(aliases); i++)
+        if (json_equal(json_array_get(aliases, i), name))
+            return true;
+    return json_equal(json_object_get(enumerant, "enumerant"), name);
+}
+
+static void print_capability_numbers(const json_t *kinds, const json_t *names)
+{
+    const json_t *all = json_object_get(find_kind(kinds, "Capability"), "enumerants");
+    for (size_t i = 0; i < json_array_size(names); i++)
+        for (size_t j = 0; j < json_array_size(all); j++)
+            if (is_named(json_array_get(all, j), json_array_get(names, i)))
+                printf("%lu, ", number_at(json_array_get(all, j), "value"));
+}
+
+/* Joins the lists at `key` of all entries with that number, since aliases may differ. */
+static json_t *gather(const json_t *entries, const char *number_key, unsigned long number,
+                      const char *key)
+{
+    json_t *names = json_array();
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        if (number_at(json_array_get(entries, i), number_key) == number)
+            json_array_extend(names, json_object_get(json_array_get(entries, i), key));
+    return names;
+}
+
+static void print_enablers(const char *subject, const json_t *kinds, const json_t *entries,
+                           const char *number_key)
+{
+    printf("const struct ir_enablers *ir_%s_enablers(uint32_t value)\n{\n    switch (value) {\n",
+           subject);
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        unsigned long number = number_at(json_array_get(entries, i), number_key);
+        json_t *capabilities = gather(entries, number_key, number, "capabilities");
+        json_t *extensions = gather(entries, number_key, number, "extensions");
+        if (json_array_size(capabilities) + json_array_size(extensions) &&
+            !is_alias(entries, i, number_key)) {
+            printf("    case %lu: {\n        static const uint32_t list[] = {", number);
+            print_capability_numbers(kinds, capabilities);
+            printf("UINT32_MAX};\n        static const struct ir_enablers enablers = {list, \"");
+            for (size_t j = 0; j < json_array_size(extensions); j++)
+                printf("%s ", json_string_value(json_array_get(extensions, j)));
+            printf("\"};\n        return &enablers;\n    }\n");
+        }
+        json_decref(capabilities);
+        json_decref(extensions);
+    }
+    printf("    }\n    return NULL;\n}\n\n");
+}
+
+static void print_all_enablers(const json_t *kinds, const json_t *instructions)
+{
+    static const struct {
+        const char *subject, *kind;
+    } enumerations[] = {
+        {"builtin", "BuiltIn"},
+        {"capability", "Capability"},
+        {"decoration", "Decoration"},
+        {"dimension", "Dim"},
+        {"execution_mode", "ExecutionMode"},
+        {"execution_model", "ExecutionModel"},
+        {"image_format", "ImageFormat"},
+        {"image_operand", "ImageOperands"},
+        {"storage_class", "StorageClass"},
+    };
+    print_enablers("opcode", kinds, instructions, "opcode");
+    for (size_t i = 0; i < sizeof enumerations / sizeof *enumerations; i++)
+        print_enablers(enumerations[i].subject, kinds,
+                       json_object_get(find_kind(kinds, enumerations[i].kind), "enumerants"),
+                       "value");
+    printf("const char ir_image_operands_letter = '%c';\n\n",
+           mask_letter(kinds, find_kind(kinds, "ImageOperands")));
+}
+
 /* The grammar has no list of extensions: each entry names the ones that bring it. */
 static void collect_extensions(json_t *found, const json_t *entries)
 {
@@ -234,6 +311,7 @@ int main(int argc, char **argv)
     print_enumerants("ir_storage_class_name", kinds, "StorageClass");
     print_extended_set("ir_glsl_function_name", argv[2]);
     print_extended_set("ir_debug_info_name", argv[3]);
+    print_all_enablers(kinds, instructions);
     print_extensions(kinds, instructions);
     json_decref(grammar);
     return fflush(stdout) == 0 ? 0 : 1;

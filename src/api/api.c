@@ -114,6 +114,7 @@ static void optimize(struct linker *linker)
     describe_keep(linker);
     write_pipeline(linker);
     describe_modules(linker);
+    edit_pipeline(linker);
     describe_stages(linker);
 }
 
@@ -154,6 +155,7 @@ static struct linker *start_linker(struct ir_context *context, struct linking *l
     struct linker *linker = &linking->linker;
     linker->output.arena.context = context;
     linker->output.allocator = context->allocator;
+    linker->options.drop_unused |= linker->options.optimize_size;
     linker->passes = read_pass_options(context, &linker->options);
     const spvlto_state *state = &linker->options.state;
     require(context, linking->stages || !linking->stage_count, "`stages`");

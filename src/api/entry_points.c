@@ -8,6 +8,8 @@
 #include "api/entry_points.h"
 
 #include "facts/measure.h"
+#include "ir/binary/features.h"
+#include "ir/binary/renumber.h"
 #include "ir/binary/write.h"
 #include "link/entries/join.h"
 #include "link/pipeline.h"
@@ -100,7 +102,11 @@ static struct ir_binary optimize_and_join(struct linker *linker, const spvlto_st
         join_part(&joiner, written, module->original_ids);
         job->is_in_slice = false;
     }
-    return finish_joining(&joiner, &linker->output.arena);
+    struct ir_binary joined =
+        ir_trim_features(&context->scratch, finish_joining(&joiner, &job->arena));
+    return ir_number_by_definition(&context->scratch, &joined,
+                                   find_checked_roles(&context->scratch, &joined),
+                                   &linker->output.arena);
 }
 
 static struct ir_binary copy_unchanged(struct linker *linker, const spvlto_stage *given,

@@ -86,6 +86,14 @@ static void set_max_variants(struct given given)
     *(size_t *)given.field = (size_t)limit;
 }
 
+static void set_goal(struct given given)
+{
+    if (strcmp(given.value, "s") == 0)
+        set_flag(given);
+    else
+        refuse_value(given, "only s, as in -Os");
+}
+
 static void set_emit(struct given given)
 {
     if (strcmp(given.value, "c") != 0)
@@ -163,6 +171,10 @@ static const struct option_row {
      "drop names, source text, lines and debug info"},
     {"--drop-unused", "", set_flag, FIELD(optimizer.drop_unused),
      "remove unused declarations; changes what reflection sees"},
+    {"-O", "s", set_goal, FIELD(optimizer.optimize_size),
+     "for shipping: --drop-unused, and trim uniform blocks"},
+    {"--canonicalize-ids", "", set_flag, FIELD(optimizer.canonicalize_ids),
+     "number ids so that similar modules compress together"},
     {"--preserve-bindings", "", set_flag, FIELD(optimizer.preserve_bindings),
      "with --drop-unused, keep descriptors and push constants"},
     {"--preserve-spec-constants", "", set_flag, FIELD(optimizer.preserve_spec_constants),
@@ -201,7 +213,7 @@ void options_print_help(void)
          "\n"
          "Options:");
     for (const struct option_row *row = rows; row != rows + ROW_COUNT; row++) {
-        int width = printf("  %s %s", row->name, row->value);
+        int width = printf("  %s%s%s", row->name, row->apply == set_goal ? "" : " ", row->value);
         printf("%*s%s\n", HELP_COLUMN - width, "", row->help);
     }
     puts("  @FILE                      read further arguments from FILE\n"

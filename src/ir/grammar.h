@@ -29,4 +29,24 @@ const char *ir_storage_class_name(uint32_t value);
 const char *ir_glsl_function_name(uint32_t value);
 const char *ir_debug_info_name(uint32_t value);
 
+extern const char ir_image_operands_letter;
+
+/* What allows an opcode or enumerant. A capability's `capabilities` are those that it implies. */
+struct ir_enablers {
+    const uint32_t *capabilities; /* ends with UINT32_MAX */
+    const char *extensions;       /* each is followed by a space */
+};
+
+/* Each returns NULL for a value that needs nothing. */
+const struct ir_enablers *ir_opcode_enablers(uint32_t value);
+const struct ir_enablers *ir_builtin_enablers(uint32_t value);
+const struct ir_enablers *ir_capability_enablers(uint32_t value);
+const struct ir_enablers *ir_decoration_enablers(uint32_t value);
+const struct ir_enablers *ir_dimension_enablers(uint32_t value);
+const struct ir_enablers *ir_execution_mode_enablers(uint32_t value);
+const struct ir_enablers *ir_execution_model_enablers(uint32_t value);
+const struct ir_enablers *ir_image_format_enablers(uint32_t value);
+const struct ir_enablers *ir_image_operand_enablers(uint32_t value);
+const struct ir_enablers *ir_storage_class_enablers(uint32_t value);
+
 #endif

@@ -1,5 +1,6 @@
 #include "link/pipeline.h"
 
+#include "ir/binary/features.h"
 #include "ir/binary/write.h"
 #include "link/demand.h"
 #include "link/match.h"
@@ -12,6 +13,7 @@
 #include "link/varyings/propagate.h"
 #include "link/varyings/unwritten.h"
 #include "link/written_builtins.h"
+#include "passes/interface/trim_blocks.h"
 #include "passes/optimize.h"
 
 enum {
@@ -180,7 +182,10 @@ static void write_stage(struct linker *linker, struct stage *stage)
     size_t size = binary.word_count * sizeof *binary.words;
     if (stage->shader.module) {
         make_portable(&stage->shader, &linker->passes);
+        if (linker->options.optimize_size)
+            trim_blocks(stage->shader.module);
         binary = ir_write(stage->shader.module, linker->options.strip_debug, arena);
+        binary = ir_trim_features(&context->scratch, binary);
     } else if (linker->options.strip_debug) {
         binary = strip_words(context, &binary, STRIP_DEBUG | STRIP_IGNORED_SETS, arena);
     } else {

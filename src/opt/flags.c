@@ -58,6 +58,12 @@ static void optimize(struct request *request, const struct flag *flag, const cha
     request->options.no_optimize = false;
 }
 
+static void optimize_size(struct request *request, const struct flag *flag, const char *value)
+{
+    optimize(request, flag, value);
+    request->options.optimize_size = true;
+}
+
 static void legalize(struct request *request, const struct flag *flag, const char *value)
 {
     optimize(request, flag, value);
@@ -144,8 +150,8 @@ static const struct flag flags[] = {
     {"-o", .value = VALUE_REQUIRED, set_output, .value_name = "OUT", "write the result there"},
     {"-O", .apply = optimize, .help = "run the optimizer"},
     {"--O", .apply = optimize},
-    {"-Os", .apply = optimize, .help = "the same as -O"},
-    {"--Os", .apply = optimize},
+    {"-Os", .apply = optimize_size, .help = "optimize, keep more calls, and trim uniform blocks"},
+    {"--Os", .apply = optimize_size},
     {CONFIG_FLAG, .value = VALUE_JOINED, .value_name = "FILE", "read further flags from a file"},
     {"--scalar-replacement", .value = VALUE_OPTIONAL, set_member_limit, .value_name = "N",
      "optimize, and split locals of up to N members (0: any)"},
@@ -175,7 +181,8 @@ static const struct flag flags[] = {
      .help = "drop HLSL reflection, and all NonSemantic instructions"},
     {"--strip-reflect", SETS(options.strip_nonsemantic)},
     {"--compact-ids", SETS(options.compact_ids), .help = "number the ids from 1, without gaps"},
-    {"--canonicalize-ids", SETS(options.compact_ids), .help = "the same as --compact-ids"},
+    {"--canonicalize-ids", SETS(options.canonicalize_ids),
+     .help = "number the ids so that similar modules compress well"},
     {"--target-env", .value = VALUE_JOINED, set_environment, .value_name = "ENV",
      "fail if the module's version is too new for it"},
     {"--skip-validation", SETS(skips_validation), .help = "do not check that version"},

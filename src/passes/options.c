@@ -76,6 +76,7 @@ struct pass_options read_pass_options(struct ir_context *context, const spvlto_o
         .legalizes = given->may_be_illegal,
         .removes_dont_inline = given->remove_dont_inline,
         .fast_math = given->fast_math,
+        .optimizes_size = given->optimize_size,
         .skipped = read_names(context, given->skip),
         .print_after = given->print ? read_names(context, given->print_after) : 0,
         .print = given->print,
@@ -98,7 +99,7 @@ bool has_special_requests(const struct pass_options *options)
 {
     return options->split_limit != DEFAULT_SPLIT_LIMIT || options->legalizes ||
            options->removes_dont_inline || options->fast_math || options->skipped ||
-           options->print_after;
+           options->optimizes_size || options->print_after;
 }
 
 void print_after(const struct pass_options *options, enum transformation transformation,

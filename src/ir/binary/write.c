@@ -9,10 +9,6 @@
 #include "ir/pointers.h"
 #include "ir/structure.h"
 
-enum {
-    MAX_ID_BOUND = 0x3FFFFF
-};
-
 uint32_t ir_assign_number(struct ir_writer *writer, struct ir_inst *inst)
 {
     if (inst->flags & IR_REMOVED)
@@ -22,7 +18,7 @@ uint32_t ir_assign_number(struct ir_writer *writer, struct ir_inst *inst)
     return writer->numbers[inst->id] = writer->bound++;
 }
 
-void ir_make_room(struct ir_writer *writer, ir_word_array *section, uint32_t word_count)
+void ir_make_room(struct ir_writer *writer, ir_draft_array *section, uint32_t word_count)
 {
     if (word_count > SpvOpCodeMask)
         ir_fail(writer->module->context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
@@ -32,9 +28,9 @@ void ir_make_room(struct ir_writer *writer, ir_word_array *section, uint32_t wor
                                     sizeof *section->at);
 }
 
-static void write_flag(struct ir_writer *writer, uint32_t target, uint32_t decoration)
+static void write_flag(struct ir_writer *writer, ir_draft target, uint32_t decoration)
 {
-    uint32_t *words = ir_emit(writer, &writer->decorations, SpvOpDecorate, 3);
+    ir_draft *words = ir_emit(writer, &writer->decorations, SpvOpDecorate, 3);
     words[0] = target;
     words[1] = decoration;
 }
@@ -50,7 +46,7 @@ static bool lacks_aliasing(const struct ir_inst *variable)
 
 void ir_write_notes(struct ir_writer *writer, struct ir_inst *inst)
 {
-    uint32_t target = writer->numbers[inst->id];
+    ir_draft target = IR_DRAFT_ID | writer->numbers[inst->id];
     if (inst->flags & IR_RELAXED)
         write_flag(writer, target, SpvDecorationRelaxedPrecision);
     if (inst->flags & IR_NO_CONTRACTION)
@@ -61,7 +57,7 @@ void ir_write_notes(struct ir_writer *writer, struct ir_inst *inst)
         bool is_name = ir_note_is_name(note);
         if (is_name && writer->strip_debug)
             continue;
-        uint32_t *words = ir_emit(writer, is_name ? &writer->names : &writer->decorations, note->op,
+        ir_draft *words = ir_emit(writer, is_name ? &writer->names : &writer->decorations, note->op,
                                   2U + note->word_count + (note->value != NULL));
         *words++ = target;
         for (uint32_t i = 0; i < note->word_count; i++)
@@ -73,7 +69,7 @@ void ir_write_notes(struct ir_writer *writer, struct ir_inst *inst)
         write_flag(writer, target, SpvDecorationAliasedPointer);
 }
 
-static void write_operands(struct ir_writer *writer, uint32_t *words, const struct ir_inst *inst)
+static void write_operands(struct ir_writer *writer, ir_draft *words, const struct ir_inst *inst)
 {
     uint32_t literal = 0;
     uint32_t layout = inst->layout;
@@ -95,7 +91,7 @@ static struct ir_inst *import_of(const struct ir_module *module, const struct ir
                : module->amd_imports[(extended->op - IR_FIRST_AMD) / IR_SET_SIZE];
 }
 
-void ir_write_inst(struct ir_writer *writer, ir_word_array *section, struct ir_inst *inst)
+void ir_write_inst(struct ir_writer *writer, ir_draft_array *section, struct ir_inst *inst)
 {
     struct ir_inst unsealed;
     if (inst->op == IR_OP_SEALED) {
@@ -109,13 +105,13 @@ void ir_write_inst(struct ir_writer *writer, ir_word_array *section, struct ir_i
                                                   : SpvOpExtInst;
     if (op == IR_OP_OPAQUE_COMPOSITE)
         op = SpvOpConstantComposite;
-    uint32_t *words = ir_emit(writer, section, op,
+    ir_draft *words = ir_emit(writer, section, op,
                               1U + (inst->type != NULL) + has_result + (extended ? 2 : 0) +
                                   inst->arg_count + inst->literal_count);
     if (inst->type)
         *words++ = ir_number(writer, inst->type);
     if (has_result)
-        *words++ = ir_number(writer, inst);
+        *words++ = IR_DRAFT_RESULT | ir_number(writer, inst);
     if (extended) {
         *words++ = ir_number(writer, import_of(writer->module, inst));
         *words++ = inst->op % IR_SET_SIZE;
@@ -163,7 +159,8 @@ static void mention_call_sites(struct ir_writer *writer)
 }
 
 /* A DebugGlobalVariable whose variable is gone names DebugInfoNone instead. */
-static void write_debug_info(struct ir_writer *writer, ir_word_array *section, struct ir_inst *none)
+static void write_debug_info(struct ir_writer *writer, ir_draft_array *section,
+                             struct ir_inst *none)
 {
     enum {
         VARIABLE_OPERAND = 7
@@ -189,7 +186,7 @@ static void write_debug_info(struct ir_writer *writer, ir_word_array *section, s
     }
 }
 
-static void declare_forward_pointers(struct ir_writer *writer, ir_word_array *section,
+static void declare_forward_pointers(struct ir_writer *writer, ir_draft_array *section,
                                      const struct ir_inst *type, bool *declared)
 {
     for (uint32_t i = 0; i < type->arg_count; i++) {
@@ -197,7 +194,7 @@ static void declare_forward_pointers(struct ir_writer *writer, ir_word_array *se
         if (pointer->op != SpvOpTypePointer || declared[pointer->id])
             continue;
         declared[pointer->id] = true;
-        uint32_t *words = ir_emit(writer, section, SpvOpTypeForwardPointer, 3);
+        ir_draft *words = ir_emit(writer, section, SpvOpTypeForwardPointer, 3);
         words[0] = ir_number(writer, pointer);
         words[1] = pointer->literals[0];
     }
@@ -219,7 +216,7 @@ enum section {
     SECTION_COUNT
 };
 
-static void write_globals(struct ir_writer *writer, ir_word_array *sections)
+static void write_globals(struct ir_writer *writer, ir_draft_array *sections)
 {
     struct ir_module *module = writer->module;
     bool *declared = IR_TABLE(module, bool);
@@ -250,11 +247,11 @@ static bool belongs_in_interface(const struct ir_writer *writer, const struct ir
             storage == SpvStorageClassOutput);
 }
 
-static void write_entry_point(struct ir_writer *writer, ir_word_array *section)
+static void write_entry_point(struct ir_writer *writer, ir_draft_array *section)
 {
     const struct ir_module *module = writer->module;
     const uint32_t *original = module->entry_point;
-    uint32_t *words = ir_emit(writer, section, SpvOpMemoryModel, 3);
+    ir_draft *words = ir_emit(writer, section, SpvOpMemoryModel, 3);
     words[0] = module->addressing_model;
     words[1] = module->memory_model;
 
@@ -272,19 +269,19 @@ static void write_entry_point(struct ir_writer *writer, ir_word_array *section)
             *words++ = ir_number(writer, module->variables.at[i]);
 }
 
-static void write_modes(struct ir_writer *writer, ir_word_array *section)
+static void write_modes(struct ir_writer *writer, ir_draft_array *section)
 {
     const struct ir_module *module = writer->module;
     for (uint32_t i = 0; i < module->modes.count; i++) {
         const struct ir_inst *mode = module->modes.at[i];
-        uint32_t *words =
+        ir_draft *words =
             ir_emit(writer, section, mode->op, 2U + mode->arg_count + mode->literal_count);
         words[0] = ir_number(writer, module->entry->definition);
         write_operands(writer, words + 1, mode);
     }
 }
 
-static void write_sources(struct ir_writer *writer, ir_word_array *sections)
+static void write_sources(struct ir_writer *writer, ir_draft_array *sections)
 {
     const ir_inst_array *sources = &writer->module->sources;
     for (uint32_t i = 0; i < sources->count; i++) {
@@ -294,21 +291,40 @@ static void write_sources(struct ir_writer *writer, ir_word_array *sections)
     }
 }
 
-static uint32_t *append_words(uint32_t *to, const ir_word_array *words)
-{
-    if (words->count)
-        memcpy(to, words->at, words->count * sizeof *to);
-    return to + words->count;
-}
-
 void ir_check_id_bound(struct ir_context *context, uint32_t bound)
 {
-    if (bound > MAX_ID_BOUND)
+    if (bound > IR_MAX_ID_BOUND)
         ir_fail(context, SPVLTO_ERROR_LIMIT, SPVLTO_NO_WORD,
-                "the result needs more than SPIR-V's %d ids", MAX_ID_BOUND);
+                "the result needs more than SPIR-V's %d ids", IR_MAX_ID_BOUND);
 }
 
-static struct ir_binary join_sections(const struct ir_writer *writer, const ir_word_array *sections,
+/* By provisional number, the id in the file. */
+static const uint32_t *number_definitions(const struct ir_writer *writer,
+                                          const ir_draft_array *sections)
+{
+    static const enum section defining[] = {IMPORTS, STRINGS, GLOBALS, DEBUG_INFO, CODE};
+    uint32_t *ids = IR_NEW(writer->module->scratch, uint32_t, writer->bound);
+    uint32_t next = 1;
+    for (size_t i = 0; i < sizeof defining / sizeof *defining; i++) {
+        const ir_draft_array section = sections[defining[i]];
+        for (uint32_t at = 0; at < section.count; at++)
+            if (section.at[at] & IR_DRAFT_RESULT)
+                ids[(uint32_t)section.at[at]] = next++;
+    }
+    return ids;
+}
+
+static uint32_t *append_section(uint32_t *to, ir_draft_array section, const uint32_t *ids)
+{
+    for (uint32_t i = 0; i < section.count; i++) {
+        uint32_t word = (uint32_t)section.at[i];
+        to[i] = section.at[i] == word ? word : ids[word];
+    }
+    return to + section.count;
+}
+
+static struct ir_binary join_sections(const struct ir_writer *writer,
+                                      const ir_draft_array *sections, const uint32_t *ids,
                                       struct ir_arena *into)
 {
     const struct ir_module *module = writer->module;
@@ -321,19 +337,21 @@ static struct ir_binary join_sections(const struct ir_writer *writer, const ir_w
     const uint32_t header[] = {SpvMagicNumber, module->version, module->generator, writer->bound,
                                0};
     memcpy(words, header, sizeof header);
-    uint32_t *end = append_words(words + IR_HEADER_WORDS, &module->features);
+    uint32_t *end = words + IR_HEADER_WORDS;
+    for (uint32_t i = 0; i < module->features.count; i++)
+        *end++ = module->features.at[i];
     for (int i = 0; i < SECTION_COUNT; i++)
-        end = append_words(end, &sections[i]);
+        end = append_section(end, sections[i], ids);
     return (struct ir_binary){words, count};
 }
 
-static const uint32_t *find_original_ids(const struct ir_writer *writer)
+static const uint32_t *find_original_ids(const struct ir_writer *writer, const uint32_t *ids)
 {
     const ir_word_array *file_ids = &writer->module->file_ids;
     uint32_t *original_ids = IR_NEW(writer->module->arena, uint32_t, writer->bound);
     for (uint32_t i = 0; i < file_ids->count; i++)
         if (writer->numbers[i])
-            original_ids[writer->numbers[i]] = file_ids->at[i];
+            original_ids[ids[writer->numbers[i]]] = file_ids->at[i];
     return original_ids;
 }
 
@@ -345,7 +363,7 @@ struct ir_binary ir_write(struct ir_module *module, bool strip_debug, struct ir_
     struct ir_inst *void_type = module->entry->definition->type;
     struct ir_inst *none = ir_new_inst(module, IR_DEBUG(InfoNone), void_type, 0, 0);
     struct ir_writer writer = {module, strip_debug, IR_TABLE(module, uint32_t), .bound = 1};
-    ir_word_array sections[SECTION_COUNT] = {0};
+    ir_draft_array sections[SECTION_COUNT] = {0};
 
     for (uint32_t i = 0; i < module->functions.count; i++)
         ir_write_function(&writer, module->functions.at[i]);
@@ -366,9 +384,10 @@ struct ir_binary ir_write(struct ir_module *module, bool strip_debug, struct ir_
     sections[NAMES] = writer.names;
     sections[DECORATIONS] = writer.decorations;
     sections[CODE] = writer.code;
-    struct ir_binary binary = join_sections(&writer, sections, into);
+    const uint32_t *ids = number_definitions(&writer, sections);
+    struct ir_binary binary = join_sections(&writer, sections, ids, into);
     if (module->file_ids.count)
-        module->original_ids = find_original_ids(&writer);
+        module->original_ids = find_original_ids(&writer, ids);
     ir_arena_reset(module->scratch);
     return binary;
 }

@@ -4,9 +4,13 @@
 
 #include "ir/binary/binary.h"
 
+enum {
+    IR_MAX_ID_BOUND = 0x3FFFFF
+};
+
 /*
- * Writes the functions, and the globals that they use or that are pinned, with ids renumbered
- * from 1. Debug info keeps nothing alive: where it names something that is gone, it says so.
+ * Writes the functions, and the globals that they use or that are pinned, with ids from 1 in the
+ * order of definition. Debug info keeps nothing alive: where it names what is gone, it says so.
  */
 struct ir_binary ir_write(struct ir_module *module, bool strip_debug, struct ir_arena *into);
 

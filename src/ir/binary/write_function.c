@@ -2,11 +2,11 @@
 #include "ir/binary/write_state.h"
 #include "ir/intern.h"
 
-static uint32_t label(struct ir_writer *writer, const struct ir_block *block)
+static ir_draft label(struct ir_writer *writer, const struct ir_block *block)
 {
     if (!writer->numbers[block->id])
         writer->numbers[block->id] = writer->bound++;
-    return writer->numbers[block->id];
+    return IR_DRAFT_ID | writer->numbers[block->id];
 }
 
 /* Line and scope instructions are written many times, each time with a new id. */
@@ -60,9 +60,9 @@ static const uint32_t *sort_preds(struct ir_writer *writer, const struct ir_bloc
 
 static void write_phi(struct ir_writer *writer, struct ir_inst *phi, const uint32_t *order)
 {
-    uint32_t *words = ir_emit(writer, &writer->code, SpvOpPhi, 3 + 2U * phi->arg_count);
+    ir_draft *words = ir_emit(writer, &writer->code, SpvOpPhi, 3 + 2U * phi->arg_count);
     *words++ = ir_number(writer, phi->type);
-    *words++ = ir_number(writer, phi);
+    *words++ = IR_DRAFT_RESULT | ir_number(writer, phi);
     for (uint32_t i = 0; i < phi->arg_count; i++) {
         *words++ = ir_number(writer, ir_arg(phi, order[i]));
         *words++ = label(writer, phi->block->preds.at[order[i]]);
@@ -73,7 +73,7 @@ static void write_phi(struct ir_writer *writer, struct ir_inst *phi, const uint3
 static void write_merge(struct ir_writer *writer, const struct ir_block *block)
 {
     uint32_t hint_count = block->control ? block->control->literal_count : 1;
-    uint32_t *words = block->continue_target
+    ir_draft *words = block->continue_target
                           ? ir_emit(writer, &writer->code, SpvOpLoopMerge, 3 + hint_count)
                           : ir_emit(writer, &writer->code, SpvOpSelectionMerge, 2 + hint_count);
     *words++ = label(writer, block->merge);
@@ -86,7 +86,7 @@ static void write_merge(struct ir_writer *writer, const struct ir_block *block)
 static void write_branch(struct ir_writer *writer, const struct ir_block *block)
 {
     const struct ir_inst *branch = block->last;
-    uint32_t *words = ir_emit(writer, &writer->code, branch->op,
+    ir_draft *words = ir_emit(writer, &writer->code, branch->op,
                               1 + block->target_count + branch->arg_count + branch->literal_count);
     if (branch->arg_count)
         *words++ = ir_number(writer, ir_arg(branch, 0));
@@ -105,7 +105,7 @@ static void write_branch(struct ir_writer *writer, const struct ir_block *block)
 
 static void write_block(struct ir_writer *writer, const struct ir_block *block)
 {
-    *ir_emit(writer, &writer->code, SpvOpLabel, 2) = label(writer, block);
+    *ir_emit(writer, &writer->code, SpvOpLabel, 2) = IR_DRAFT_RESULT | label(writer, block);
     if (block == block->function->entry)
         IR_EACH_INST (variable, block->function->locals)
             ir_write_inst(writer, &writer->code, variable);

@@ -2,8 +2,8 @@
 #include "link/edits/edits.h"
 
 #include "ir/binary/baked_offsets.h"
-#include "ir/binary/encoded_ids.h"
 #include "ir/binary/read.h"
+#include "ir/binary/renumber.h"
 #include "link/edits/legalized.h"
 #include "link/edits/spec_constants.h"
 #include "link/match.h"
@@ -75,6 +75,20 @@ void edit_input(struct linker *linker, spvlto_stage *given)
             (spvlto_result){.entry = "", .words = binary.words, .word_count = binary.word_count};
 }
 
+static void renumber(struct linker *linker, const spvlto_stage *given, spvlto_result *result,
+                     ir_numbering *number)
+{
+    struct ir_arena *scratch = &linker->context.scratch;
+    struct ir_binary binary = {result->words, result->word_count};
+    const uint8_t *roles = ir_find_word_roles(scratch, &binary);
+    if (roles)
+        result->words = number(scratch, &binary, roles, &linker->output.arena).words;
+    else
+        add_warning(linker, &(struct stage){.given = *given}, SPVLTO_NO_WORD,
+                    "the ids stay as they are, since an instruction is unknown to spvlto");
+    ir_arena_reset(scratch);
+}
+
 void edit_output(struct linker *linker, const spvlto_stage *given)
 {
     struct ir_context *context = &linker->context;
@@ -86,13 +100,14 @@ void edit_output(struct linker *linker, const spvlto_stage *given)
     if (edits_move_words(options))
         for (uint32_t i = 0; i < linker->output.warnings.count; i++)
             linker->output.warnings.at[i].word = SPVLTO_NO_WORD;
-    if (!options->compact_ids)
-        return;
-    const uint8_t *roles = ir_find_word_roles(&context->scratch, &binary);
-    if (roles)
-        result->words =
-            ir_compact_ids(&context->scratch, &binary, roles, &linker->output.arena).words;
-    else
-        add_warning(linker, &(struct stage){.given = *given}, SPVLTO_NO_WORD,
-                    "the ids stay as they are, since an instruction is unknown to spvlto");
+    if (options->canonicalize_ids || options->compact_ids)
+        renumber(linker, given, result,
+                 options->canonicalize_ids ? ir_canonicalize_ids : ir_compact_ids);
+}
+
+void edit_pipeline(struct linker *linker)
+{
+    for (size_t i = 0; i < linker->stage_count && linker->options.canonicalize_ids; i++)
+        renumber(linker, &linker->stages[i].given, &linker->output.stages[i].result,
+                 ir_canonicalize_ids);
 }

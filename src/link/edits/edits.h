@@ -10,6 +10,9 @@ void edit_input(struct linker *linker, spvlto_stage *given);
 /* Once the result has its words. */
 void edit_output(struct linker *linker, const spvlto_stage *given);
 
+/* The one edit that the stages of a pipeline can have, which is `canonicalize_ids`. */
+void edit_pipeline(struct linker *linker);
+
 /* If so, an offset into the edited input is none into the caller's module. */
 bool edits_move_words(const spvlto_options *options);
 

@@ -86,10 +86,7 @@ static bool same_slot(const struct binding *a, const struct binding *b)
     return a->set == b->set && a->number == b->number && a->kind == b->kind;
 }
 
-/*
- * Prefers the binding with the same shape, and else takes any with the same set and number: an
- * optimizer may trim a struct.
- */
+/* Prefers the binding with the same shape, and else takes any with the same set and number. */
 static uint32_t closest(const binding_list *bindings, const struct binding *wanted)
 {
     uint32_t found = NONE;
@@ -100,6 +97,41 @@ static uint32_t closest(const binding_list *bindings, const struct binding *want
     return found;
 }
 
+/* Whether a type of `part` is that of `whole`, except that its structs may lack members. */
+static bool is_trimmed_from(const struct module *part, const uint32_t *type,
+                            const struct module *whole, const uint32_t *original)
+{
+    if (opcode_of(type) != opcode_of(original))
+        return false;
+    if (is_array(type))
+        return is_trimmed_from(part, member_type(part, type, 0), whole,
+                               member_type(whole, original, 0));
+    if (opcode_of(type) != SpvOpTypeStruct)
+        return hash_type(part, type) == hash_type(whole, original);
+    uint32_t found = 0, count = member_count(part, type);
+    for (uint32_t i = 0; i < member_count(whole, original) && found < count; i++)
+        found += decoration_of(part, type[1], found, SpvDecorationOffset) ==
+                     decoration_of(whole, original[1], i, SpvDecorationOffset) &&
+                 is_trimmed_from(part, member_type(part, type, found), whole,
+                                 member_type(whole, original, i));
+    return found == count;
+}
+
+/* A trimmed block has a shape of its own, or by chance that of another stage's block. */
+static uint32_t find_untrimmed(const binding_list *bindings, const struct binding *wanted)
+{
+    uint32_t found = NONE;
+    for (uint32_t i = 0; i < bindings->count; i++) {
+        const struct binding *binding = &bindings->at[i];
+        if (same_slot(binding, wanted) && (binding->stages & wanted->stages) &&
+            (binding->shape == wanted->shape ||
+             (found == NONE &&
+              is_trimmed_from(wanted->module, wanted->type, binding->module, binding->type))))
+            found = i;
+    }
+    return found;
+}
+
 uint32_t find_binding(const binding_list *bindings, const struct module *module,
                       const uint32_t *variable)
 {
@@ -107,7 +139,9 @@ uint32_t find_binding(const binding_list *bindings, const struct module *module,
         !has_decoration(module, variable[2], SpvDecorationBinding))
         return NONE;
     struct binding wanted = describe(module, variable);
-    return closest(bindings, &wanted);
+    uint32_t index =
+        wanted.kind == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER ? find_untrimmed(bindings, &wanted) : NONE;
+    return index == NONE ? closest(bindings, &wanted) : index;
 }
 
 static VkShaderStageFlags promised_stages(const struct side *original,
