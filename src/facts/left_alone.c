@@ -11,6 +11,8 @@ struct cause {
 static const struct cause causes[] = {
     [IO_KEPT] = {"keep", "the manifest keeps it"},
     [IO_CAPTURED] = {"transform_feedback", "transform feedback captures it"},
+    [IO_OPEN_LENGTH] = {"open_length", "it has, or could overlap, an array whose length is an open "
+                                       "specialization constant; bake that"},
     [IO_64_BIT] = {"64_bit", "64-bit varyings are not packed"},
     [IO_16_BIT] = {"16_bit", "it cannot be taken apart without 16-bit arithmetic"},
     [IO_PER_SAMPLE] = {"sample", "it is interpolated per sample, which sets the shading rate"},
@@ -53,6 +55,21 @@ static void add(struct linker *linker, const struct stage *stage, const struct i
     IR_PUSH(arena, result_of(linker, stage)->left_alone, entry);
 }
 
+/* It has no slots. */
+static void add_open_array(struct linker *linker, const struct stage *stage,
+                           const struct io_variable *variable)
+{
+    struct cause cause = causes[IO_OPEN_LENGTH];
+    struct ir_arena *arena = &linker->output.arena;
+    spvlto_left_alone entry = {.name = ir_name(arena, variable->inst, IR_NONE),
+                               .has_location = true,
+                               .location =
+                                   ir_decoration(variable->inst, IR_NONE, SpvDecorationLocation),
+                               .reason = cause.word,
+                               .explanation = cause.explanation};
+    IR_PUSH(arena, result_of(linker, stage)->left_alone, entry);
+}
+
 static const struct cause *cause_for_interface(const struct stage *stage,
                                                const struct stage *consumer)
 {
@@ -80,6 +97,8 @@ static void list_variable(struct linker *linker, const struct stage *stage,
             point_size_is_in_doubt(linker, stage))
             add(linker, stage, slot, points);
     }
+    if (!variable->slot_count && boundary_after(stage)->kind == BOUNDARY_MATCHED)
+        add_open_array(linker, stage, variable);
     if (!variable->slot_count || variable->slots->builtin != IR_NONE)
         return;
     enum io_obstacle obstacle = outcome_of(boundary_after(stage), variable->slots)->obstacle;

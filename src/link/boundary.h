@@ -44,7 +44,8 @@ struct boundary {
     enum boundary_kind kind;
     IR_ARRAY(struct side *) sides; /* the producers, and then the consumers */
     uint32_t producer_count;
-    uint8_t *needs; /* by the lead's output: what any consumer needs of it. See needs.h. */
+    uint32_t open_from; /* the lowest location that any side's array of open length may take */
+    uint8_t *needs;     /* by the lead's output: what any consumer needs of it. See needs.h. */
     struct outcome *outcomes;            /* by the lead's original output */
     IR_ARRAY(const char *) lost_members; /* of the task payload, by name; a name may be NULL */
     bool is_packed; /* its variables have been replaced, so its sides must be laid out again */
@@ -71,6 +72,13 @@ static inline uint32_t storage_of_side(const struct side *side)
 static inline const struct io_slot *source_of(const struct side *side, const struct io_slot *slot)
 {
     return side->sources ? side->sources[slot->index] : NULL;
+}
+
+/* Whether an array of open length, on any side of a matched boundary, could overlap the slot. */
+static inline bool may_overlap_open_array(const struct boundary *boundary,
+                                          const struct io_slot *slot)
+{
+    return slot->builtin == IR_NONE && slot->location >= boundary->open_from;
 }
 
 static inline struct outcome *outcome_of(const struct boundary *boundary,

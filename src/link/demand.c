@@ -51,8 +51,10 @@ void pin_declarations(const struct linker *linker, struct stage *stage)
         pin_reflected_resources(&linker->options, module);
         pin_payloads(stage);
     }
-    for (uint32_t i = 0; i < inputs->variable_count && keeps_all_inputs(linker, stage); i++)
-        pin(&inputs->variables[i]);
+    for (uint32_t i = 0; i < inputs->variable_count; i++)
+        if (keeps_all_inputs(linker, stage) ||
+            (has_matched_inputs(stage) && !inputs->variables[i].slot_count))
+            pin(&inputs->variables[i]);
     for (uint32_t i = 0; i < inputs->slots.count && module->stage == SPVLTO_STAGE_FRAGMENT; i++)
         if (matters_if_only_declared(inputs->slots.at[i]))
             pin(inputs->slots.at[i]->variable);
@@ -77,6 +79,29 @@ static bool must_be_exact(const struct io_slot *output)
            output->builtin == SpvBuiltInTessLevelInner;
 }
 
+/* An input and an output of open length at one place must have one type, and so one length. */
+static bool has_open_output_for(const struct io_interface *outputs, const struct io_variable *input)
+{
+    for (uint32_t i = 0; i < outputs->variable_count; i++)
+        if (!outputs->variables[i].slot_count && io_start_alike(&outputs->variables[i], input))
+            return true;
+    return false;
+}
+
+/* Any other input of open length may read every output from its first location on. */
+static void need_overlapped_outputs(const struct side *consumer, const struct io_variable *input)
+{
+    const struct io_interface *outputs = lead_outputs(consumer->boundary);
+    if (input->slot_count || has_open_output_for(outputs, input))
+        return;
+    uint32_t open_from = ir_decoration(input->inst, IR_NONE, SpvDecorationLocation);
+    uint8_t needs = NEED_DECLARED | NEED_OBSERVED | NEED_FIXED;
+    needs |= consumer->stage->kind == SPVLTO_STAGE_FRAGMENT ? 0 : NEED_EXACT;
+    for (uint32_t i = 0; i < outputs->slots.count; i++)
+        if (outputs->slots.at[i]->builtin == IR_NONE && outputs->slots.at[i]->location >= open_from)
+            consumer->boundary->needs[i] |= needs;
+}
+
 void merge_needs(const struct linker *linker, struct boundary *boundary)
 {
     if (boundary->kind != BOUNDARY_MATCHED)
@@ -94,6 +119,8 @@ void merge_needs(const struct linker *linker, struct boundary *boundary)
             if (source && io_is_declared(input->variable))
                 boundary->needs[source->index] |= (needs_of(input) | NEED_DECLARED) & mask;
         }
+        for (uint32_t j = 0; j < inputs->variable_count; j++)
+            need_overlapped_outputs(consumer, &inputs->variables[j]);
     }
 }
 

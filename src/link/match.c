@@ -105,7 +105,27 @@ static void check_source(struct linker *linker, const struct stage *producer,
             describe_slot(scratch, input), producer->given.name);
 }
 
-/* `sorted` has the lead's outputs. */
+/* `sorted` has the lead's outputs. NULL if none of them is at the slot's place. */
+static const struct io_slot *find_source(const struct boundary *boundary,
+                                         const struct io_slot *const *sorted,
+                                         const struct io_slot *slot)
+{
+    const struct io_slot *const *found =
+        bsearch(&slot, sorted, lead_outputs(boundary)->slots.count, sizeof *sorted, compare_slots);
+    return found ? *found : NULL;
+}
+
+/* Whether the side has a slot that only an array of open length could match. */
+static bool may_match_open_array(const struct side *side, const struct io_slot *const *sorted)
+{
+    const struct io_interface *interface = interface_of(side);
+    for (uint32_t i = 0; i < interface->slots.count; i++)
+        if (may_overlap_open_array(side->boundary, interface->slots.at[i]) &&
+            !find_source(side->boundary, sorted, interface->slots.at[i]))
+            return true;
+    return false;
+}
+
 static void match_side(struct linker *linker, struct side *side,
                        const struct io_slot *const *sorted)
 {
@@ -116,11 +136,9 @@ static void match_side(struct linker *linker, struct side *side,
         IR_NEW(&linker->context.lasting, const struct io_slot *, interface->slots.count);
     for (uint32_t i = 0; i < interface->slots.count; i++) {
         const struct io_slot *slot = interface->slots.at[i];
-        const struct io_slot *const *found = bsearch(
-            &slot, sorted, lead_outputs(boundary)->slots.count, sizeof *sorted, compare_slots);
-        side->sources[i] = found ? *found : NULL;
-        if (found && checks_types && slot->builtin == IR_NONE)
-            check_source(linker, previous_stage(side->stage), side->stage, slot, *found);
+        side->sources[i] = find_source(boundary, sorted, slot);
+        if (side->sources[i] && checks_types && slot->builtin == IR_NONE)
+            check_source(linker, previous_stage(side->stage), side->stage, slot, side->sources[i]);
     }
 }
 
@@ -128,14 +146,21 @@ void match_boundary(struct linker *linker, struct boundary *boundary)
 {
     if (!boundary->producer_count || boundary->producer_count == boundary->sides.count)
         return;
-    for (uint32_t i = 0; i < boundary->sides.count; i++)
-        if (!boundary->sides.at[i]->stage->shader.module ||
-            interface_of(boundary->sides.at[i])->open)
+    boundary->open_from = IR_NONE;
+    for (uint32_t i = 0; i < boundary->sides.count; i++) {
+        const struct side *side = boundary->sides.at[i];
+        if (!side->stage->shader.module || interface_of(side)->is_unplaced)
             return;
+        if (interface_of(side)->open_from < boundary->open_from)
+            boundary->open_from = interface_of(side)->open_from;
+    }
     struct side *lead = boundary->sides.at[0];
     const struct io_interface *outputs = interface_of(lead);
     const struct io_slot **sorted =
         sort_slots(blame(linker, lead->stage), outputs, "outputs", false);
+    for (uint32_t i = 1; i < boundary->sides.count && boundary->kind != BOUNDARY_MATCHED; i++)
+        if (may_match_open_array(boundary->sides.at[i], sorted))
+            return;
     lead->sources = outputs->slots.at;
     for (uint32_t i = 1; i < boundary->sides.count; i++)
         match_side(linker, boundary->sides.at[i], sorted);

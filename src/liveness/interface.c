@@ -117,6 +117,12 @@ static bool is_per_vertex_builtin(uint32_t builtin)
            builtin == SpvBuiltInClipDistance || builtin == SpvBuiltInCullDistance;
 }
 
+static bool is_patch(const struct ir_inst *variable)
+{
+    return ir_has_decoration(variable, SpvDecorationPatch) ||
+           ir_any_member_has(ir_strip_arrays(ir_pointee(variable)), SpvDecorationPatch);
+}
+
 static bool is_per_vertex(const struct ir_module *module, const struct ir_inst *variable)
 {
     struct ir_inst *type = ir_pointee(variable);
@@ -128,9 +134,7 @@ static bool is_per_vertex(const struct ir_module *module, const struct ir_inst *
         return ir_has_decoration(variable, SpvDecorationPerVertexKHR);
     if (module->stage == SPVLTO_STAGE_MESH)
         return !is_input;
-    if (ir_has_decoration(variable, SpvDecorationPatch) ||
-        ir_any_member_has(ir_strip_arrays(type), SpvDecorationPatch) ||
-        (builtin != IR_NONE && !is_per_vertex_builtin(builtin)))
+    if (is_patch(variable) || (builtin != IR_NONE && !is_per_vertex_builtin(builtin)))
         return false;
     return module->stage == SPVLTO_STAGE_TESS_CONTROL ||
            (is_input && (module->stage == SPVLTO_STAGE_TESS_EVALUATION ||
@@ -171,19 +175,33 @@ static bool belongs(const struct ir_inst *variable, uint32_t storage)
            (variable->flags & IR_LISTED);
 }
 
+/* An array of open length may reach any location from its variable's on. */
+static void note_open_variable(struct io_interface *interface, const struct io_variable *variable)
+{
+    uint32_t location = ir_decoration(variable->inst, IR_NONE, SpvDecorationLocation);
+    interface->open = true;
+    interface->is_unplaced |=
+        location == IR_NONE ||
+        ir_any_member_has(ir_strip_arrays(variable->type), SpvDecorationLocation);
+    if (location < interface->open_from)
+        interface->open_from = location;
+}
+
 struct io_interface io_lay_out(struct ir_module *module, uint32_t storage)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < module->variables.count; i++)
         count += belongs(module->variables.at[i], storage);
 
-    struct io_interface interface = {.variables = IR_NEW(module->arena, struct io_variable, count)};
+    struct io_interface interface = {.variables = IR_NEW(module->arena, struct io_variable, count),
+                                     .open_from = IR_NONE};
     for (uint32_t i = 0; i < module->variables.count; i++) {
         if (!belongs(module->variables.at[i], storage))
             continue;
         struct io_variable *variable = &interface.variables[interface.variable_count++];
         lay_out_variable(module, variable, module->variables.at[i], interface.slots.count);
-        interface.open |= variable->slot_count == 0;
+        if (!variable->slot_count)
+            note_open_variable(&interface, variable);
         for (uint32_t j = 0; j < variable->slot_count; j++)
             IR_PUSH(module->arena, interface.slots, &variable->slots[j]);
     }
@@ -197,6 +215,16 @@ const struct io_variable *io_find_variable(const struct io_interface *interface,
         if (interface->variables[i].inst == inst)
             return &interface->variables[i];
     return NULL;
+}
+
+bool io_start_alike(const struct io_variable *a, const struct io_variable *b)
+{
+    static const uint32_t places[] = {SpvDecorationLocation, SpvDecorationComponent};
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++)
+        if (ir_decoration(a->inst, IR_NONE, places[i]) !=
+            ir_decoration(b->inst, IR_NONE, places[i]))
+            return false;
+    return is_patch(a->inst) == is_patch(b->inst);
 }
 
 uint32_t io_slot_width(const struct io_slot *slot)

@@ -36,6 +36,7 @@ enum io_obstacle {
     IO_FREE,
     IO_KEPT,
     IO_CAPTURED,
+    IO_OPEN_LENGTH,
     IO_64_BIT,
     IO_16_BIT,
     IO_PER_SAMPLE,
@@ -78,7 +79,9 @@ struct io_interface {
     struct io_variable *variables;
     uint32_t variable_count;
     IR_ARRAY(const struct io_slot *) slots;
-    bool open; /* some variable has no known layout */
+    bool open;          /* some variable has no known layout */
+    uint32_t open_from; /* the lowest location that such a variable may take, or IR_NONE */
+    bool is_unplaced;   /* such a variable may lie anywhere, or hold builtins */
 };
 
 /* The entry point's variables of one storage class: Input or Output. */
@@ -90,6 +93,9 @@ const struct io_variable *io_lay_out_variable(struct ir_module *module, struct i
 /* NULL if `inst` is not one of its variables. */
 const struct io_variable *io_find_variable(const struct io_interface *interface,
                                            const struct ir_inst *inst);
+
+/* Whether two variables with a Location start at the same component, in the same space. */
+bool io_start_alike(const struct io_variable *a, const struct io_variable *b);
 
 /* Gives a new variable the decorations for those qualifiers. */
 void io_decorate(struct ir_module *module, struct ir_inst *variable, uint32_t qualifiers);

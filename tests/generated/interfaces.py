@@ -22,6 +22,7 @@ class Varying:
     is_read: bool
     is_declared_by_consumer: bool
     is_operand: bool = False  # of work in the consumer that could move to the producer
+    precision: str = ""  # lavapipe ignores it, but it sets varyings apart for packing
 
     def declaration(self, direction: str, arrayed: bool) -> Statement:
         invariant = "invariant" if self.invariant and direction == "out" else ""
@@ -34,7 +35,8 @@ class Varying:
             )
             words = [self.rate, direction, f"{self.type} {{\n{members}}}"]
         else:
-            words = [invariant, self.interpolation, self.rate, direction, str(self.type)]
+            words = [invariant, self.interpolation, self.rate, direction, self.precision]
+            words.append(str(self.type))
         text = " ".join(filter(None, [f"layout({self.layout})", *words, declarator]))
         return Statement(f"{text};", declares=self.name)
 
@@ -139,4 +141,5 @@ def _varying(dice: Dice, producer: str, consumer: str | None, location: int) -> 
         invariant=dice.sometimes(Feature.PRECISE, 0.2),
         is_read=is_read,
         is_declared_by_consumer=is_read or dice.chance(0.5),
+        precision="mediump" * (isinstance(type_, Vector) and dice.chance(0.3)),
     )

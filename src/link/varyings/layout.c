@@ -1,5 +1,6 @@
 #include "link/varyings/layout.h"
 
+#include "link/varyings/store_cost.h"
 #include "passes/interface/rewire.h"
 
 /* More than any device has. An interface that goes beyond stays as it is. */
@@ -19,10 +20,13 @@ static enum io_obstacle obstacle_of_slot(const struct io_slot *slot)
 }
 
 /* Looks at one side of the interface only. `uses` may be NULL. */
-static enum io_obstacle obstacle_to_packing(const struct ir_module *module,
+static enum io_obstacle obstacle_to_packing(const struct side *side,
                                             const struct io_variable *variable,
                                             const struct ir_variable_uses *uses)
 {
+    for (uint32_t i = 0; i < variable->slot_count; i++)
+        if (may_overlap_open_array(side->boundary, &variable->slots[i]))
+            return IO_OPEN_LENGTH;
     enum io_obstacle obstacle = IO_FREE;
     for (uint32_t i = 0; i < variable->slot_count && !obstacle; i++)
         obstacle = variable->slots[i].qualifiers & IO_HAS_OFFSET && variable->fixed
@@ -30,12 +34,13 @@ static enum io_obstacle obstacle_to_packing(const struct ir_module *module,
                        : obstacle_of_slot(&variable->slots[i]);
     if (!obstacle && variable->fixed)
         obstacle = IO_KEPT;
-    return obstacle ? obstacle : obstacle_to_rewiring(module, variable, uses);
+    return obstacle ? obstacle : obstacle_to_rewiring(side->stage->shader.module, variable, uses);
 }
 
 struct planner {
     const struct boundary *boundary;
     const struct side *lead;
+    const struct ir_uses *uses; /* by side */
     struct ir_arena *scratch;
     struct layout layout;
     struct varying *live; /* by the lead's output. `input` is NULL where no consumer reads it. */
@@ -49,7 +54,7 @@ static struct variable_plan *find_obstacles(const struct side *side, const struc
         IR_NEW(module->scratch, struct variable_plan, interface->variable_count);
     for (uint32_t i = 0; i < interface->variable_count; i++) {
         const struct io_variable *variable = &interface->variables[i];
-        plans[i].obstacle = obstacle_to_packing(module, variable, ir_uses_of(uses, variable->inst));
+        plans[i].obstacle = obstacle_to_packing(side, variable, ir_uses_of(uses, variable->inst));
         plans[i].is_replaced = io_is_declared(variable) && !plans[i].obstacle;
     }
     return plans;
@@ -144,6 +149,15 @@ static bundle_array trim_vectors(const struct planner *planner, bool keeps_compo
     return bundles;
 }
 
+static bool loses_nothing(const struct planner *planner, const struct io_variable *output,
+                          bool keeps_components)
+{
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < output->slot_count; i += ir_vector_size(output->slots[i].type))
+        left += trim_vector(planner, &output->slots[i], keeps_components).size;
+    return left == output->slot_count;
+}
+
 /* Trimming alone gains nothing from replacing a variable that has no dead component. */
 static void keep_whole_variables(const struct planner *planner, bool keeps_components)
 {
@@ -151,57 +165,9 @@ static void keep_whole_variables(const struct planner *planner, bool keeps_compo
     for (uint32_t i = 0; i < outputs->variable_count; i++) {
         const struct io_variable *output = &outputs->variables[i];
         struct variable_plan *plan = plan_of(&planner->layout, planner->lead, output);
-        uint32_t left = 0;
-        for (uint32_t j = 0; plan->is_replaced && j < output->slot_count;
-             j += ir_vector_size(output->slots[j].type))
-            left += trim_vector(planner, &output->slots[j], keeps_components).size;
-        plan->is_replaced &= left != output->slot_count;
+        plan->is_replaced = plan->is_replaced && !loses_nothing(planner, output, keeps_components);
     }
     agree_on_replacements(planner);
-}
-
-/* The fullest bundle that has `size` components free, or else the emptiest one. */
-static struct bundle *choose_bundle(struct bundle *bundles, uint32_t count, uint32_t size)
-{
-    struct bundle *fullest = NULL;
-    struct bundle *emptiest = bundles;
-    for (struct bundle *bundle = bundles; bundle < bundles + count; bundle++) {
-        if (bundle->size + size <= IR_MAX_VECTOR && (!fullest || bundle->size > fullest->size))
-            fullest = bundle;
-        if (bundle->size < emptiest->size)
-            emptiest = bundle;
-    }
-    return fullest ? fullest : emptiest;
-}
-
-static void place_vector(struct bundle *bundles, uint32_t count, const struct bundle *vector)
-{
-    for (uint32_t lane = 0; lane < vector->size;) {
-        struct bundle *bundle = choose_bundle(bundles, count, vector->size - lane);
-        while (lane < vector->size && bundle->size < IR_MAX_VECTOR)
-            bundle->varyings[bundle->size++] = vector->varyings[lane++];
-    }
-}
-
-/* Packs the class of vector `first`, the largest vectors first, and marks them as done. */
-static void pack_class(struct ir_arena *scratch, const bundle_array *vectors, uint32_t first,
-                       bool *done, bundle_array *packed)
-{
-    struct varying example = *vectors->at[first].varyings[0];
-    uint32_t start = packed->count;
-    uint32_t components = 0;
-    for (uint32_t i = first; i < vectors->count; i++)
-        components += same_class(example, *vectors->at[i].varyings[0]) ? vectors->at[i].size : 0;
-    for (uint32_t i = 0; i < components; i += IR_MAX_VECTOR)
-        IR_PUSH(scratch, *packed, (struct bundle){0});
-    for (uint32_t size = IR_MAX_VECTOR; size > 0 && packed->count > start; size--) {
-        for (uint32_t i = first; i < vectors->count; i++) {
-            if (vectors->at[i].size == size && same_class(example, *vectors->at[i].varyings[0])) {
-                place_vector(packed->at + start, packed->count - start, &vectors->at[i]);
-                done[i] = true;
-            }
-        }
-    }
 }
 
 static bool is_patch(const struct io_slot *slot)
@@ -242,30 +208,91 @@ static uint32_t count_own_locations(const bundle_array *vectors, const struct oc
     return count;
 }
 
-/* Returns false if packing saves no location, or would raise the highest one. */
-static bool pack(const struct planner *planner, const bundle_array *vectors, bundle_array *packed)
+/* Numbers the bundles from 0. Returns false if that would raise the highest location. */
+static bool assign_locations(struct ir_arena *scratch, const struct occupancy *occupancy,
+                             const bundle_array *bundles, bundle_array *placed)
 {
-    struct occupancy occupancy = {0};
-    for (uint32_t i = 0; i < planner->boundary->sides.count; i++)
-        note_occupancy(&occupancy, &planner->layout, planner->boundary->sides.at[i]);
-
     /* Of the per-patch and per-vertex varyings, those with the lower highest location go first. */
-    bool patch_first = occupancy.highest[true] < occupancy.highest[false];
-    bool *done = IR_NEW(planner->scratch, bool, vectors->count);
-    for (int round = 0; round < 2; round++)
-        for (uint32_t i = 0; i < vectors->count; i++)
-            if (!done[i] && (round || is_patch(vectors->at[i].varyings[0]->input) == patch_first))
-                pack_class(planner->scratch, vectors, i, done, packed);
-
-    for (uint32_t i = 0, location = 0; i < packed->count; i++, location++) {
-        uint32_t highest = occupancy.highest[is_patch(packed->at[i].varyings[0]->input)];
-        while (location <= highest && occupancy.taken[location])
-            location++;
-        if (location > highest)
-            return false;
-        packed->at[i].location = location;
+    bool patch = occupancy->highest[true] < occupancy->highest[false];
+    uint32_t location = 0;
+    for (int round = 0; round < 2; round++, patch = !patch) {
+        for (uint32_t i = 0; i < bundles->count; i++) {
+            if (is_patch(bundles->at[i].varyings[0]->input) != patch)
+                continue;
+            while (location <= occupancy->highest[patch] && occupancy->taken[location])
+                location++;
+            if (location > occupancy->highest[patch])
+                return false;
+            bundles->at[i].location = location++;
+            IR_PUSH(scratch, *placed, bundles->at[i]);
+        }
     }
-    return packed->count < count_own_locations(vectors, &occupancy);
+    return true;
+}
+
+struct packing {
+    bundle_array bundles;
+    uint32_t saved; /* locations, against trimming alone. 0 if the packing is of no use. */
+};
+
+static struct packing pack(const struct planner *planner)
+{
+    const struct boundary *boundary = planner->boundary;
+    struct occupancy occupancy = {0};
+    for (uint32_t i = 0; i < boundary->sides.count; i++)
+        note_occupancy(&occupancy, &planner->layout, boundary->sides.at[i]);
+    for (uint32_t location = boundary->open_from; location < MAX_LOCATIONS; location++)
+        occupancy.taken[location] = true;
+
+    bundle_array vectors = trim_vectors(planner, false);
+    bundle_array bundles = fill_bundles(planner->scratch, &vectors);
+    uint32_t before = count_own_locations(&vectors, &occupancy);
+    struct packing packing = {0};
+    if (bundles.count >= before ||
+        !assign_locations(planner->scratch, &occupancy, &bundles, &packing.bundles))
+        return packing;
+    packing.saved = before - bundles.count;
+    for (uint32_t i = 0; i < boundary->producer_count && packing.saved; i++)
+        if (!is_worth_its_stores(boundary->sides.at[i], &planner->uses[i], &vectors, &bundles,
+                                 packing.saved))
+            packing.saved = 0;
+    return packing;
+}
+
+/* A planner whose decisions about variables can be changed without changing the original's. */
+static struct planner fork_planner(const struct planner *planner)
+{
+    const struct boundary *boundary = planner->boundary;
+    struct planner fork = *planner;
+    fork.layout.variables = IR_NEW(planner->scratch, struct variable_plan *, boundary->sides.count);
+    for (uint32_t i = 0; i < boundary->sides.count; i++) {
+        uint32_t count = interface_of(boundary->sides.at[i])->variable_count;
+        fork.layout.variables[i] = IR_NEW(planner->scratch, struct variable_plan, count);
+        for (uint32_t j = 0; j < count; j++)
+            fork.layout.variables[i][j] = planner->layout.variables[i][j];
+    }
+    return fork;
+}
+
+/* Leaves out of the packing each whole block, array or matrix without which it saves as much. */
+static struct packing spare_aggregates(struct planner *planner, struct packing packing)
+{
+    const struct io_interface *outputs = interface_of(planner->lead);
+    for (uint32_t i = 0; i < outputs->variable_count; i++) {
+        const struct io_variable *output = &outputs->variables[i];
+        if (!plan_of(&planner->layout, planner->lead, output)->is_replaced ||
+            output->type == output->slots->type || !loses_nothing(planner, output, false))
+            continue;
+        struct planner trial = fork_planner(planner);
+        plan_of(&trial.layout, trial.lead, output)->is_replaced = false;
+        agree_on_replacements(&trial);
+        struct packing without = pack(&trial);
+        if (without.saved >= packing.saved) {
+            *planner = trial;
+            packing = without;
+        }
+    }
+    return packing;
 }
 
 /* A bundle that carries just one variable keeps its name, if both stages agree on it. */
@@ -292,12 +319,11 @@ static const char *name_for(const struct planner *planner, const struct bundle *
                      bundle->component ? ir_format(scratch, "_%u", bundle->component) : "");
 }
 
-static bundle_array plan_bundles(const struct planner *planner, bool no_pack)
+static bundle_array plan_bundles(struct planner *planner, bool no_pack)
 {
-    bundle_array vectors = trim_vectors(planner, false);
-    bundle_array packed = {0};
-    if (!no_pack && pack(planner, &vectors, &packed))
-        return packed;
+    struct packing packing = no_pack ? (struct packing){0} : pack(planner);
+    if (packing.saved)
+        return spare_aggregates(planner, packing).bundles;
     keep_whole_variables(planner, no_pack);
     return trim_vectors(planner, no_pack);
 }
@@ -307,7 +333,10 @@ struct layout plan_layout(const struct boundary *boundary, const struct ir_uses 
     const struct side *lead = boundary->sides.at[0];
     struct ir_arena *scratch = lead->stage->shader.module->scratch;
     struct planner planner = {
-        boundary, lead, scratch,
+        boundary,
+        lead,
+        uses,
+        scratch,
         .layout.variables = IR_NEW(scratch, struct variable_plan *, boundary->sides.count),
         .live = IR_NEW(scratch, struct varying, interface_of(lead)->slots.count)};
     for (uint32_t i = 0; i < boundary->sides.count; i++)

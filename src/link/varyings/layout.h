@@ -1,27 +1,16 @@
 /*
  * Decides where the surviving components of an interface go. pack.h carries that out.
  *
- * Packing puts each class into as few locations as its components need, splitting a vector where
- * that saves one. Where that saves nothing, or under `no_pack`, each vector stays at its location
- * and only loses dead components. A variable that cannot be rewired stays as it is, and nothing is
- * put beside it.
+ * Packing puts them into as few locations as bundles.h can. A block, array or matrix that has no
+ * dead part is taken apart only if that saves a location. Where packing saves nothing or costs too
+ * many stores, or under `no_pack`, each vector stays at its location and only loses dead
+ * components. A variable that cannot be rewired stays as it is, and nothing is put beside it.
  */
 #ifndef SPVLTO_LINK_VARYINGS_LAYOUT_H
 #define SPVLTO_LINK_VARYINGS_LAYOUT_H
 
 #include "analysis/uses.h"
-#include "link/varyings/varying_class.h"
-
-/* One new vector, which each side declares, and the varyings that it carries. */
-struct bundle {
-    const struct varying
-        *varyings[IR_MAX_VECTOR]; /* NULL for an unused component, never the last */
-    uint32_t size;
-    uint32_t location, component;
-    const char *name;
-};
-
-typedef IR_ARRAY(struct bundle) bundle_array;
+#include "link/varyings/bundles.h"
 
 struct variable_plan {
     bool is_replaced;          /* by bundles, or by nothing where it is dead */

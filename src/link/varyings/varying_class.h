@@ -48,14 +48,21 @@ static inline bool same_interpolation(struct varying a, struct varying b)
     return !(differing & ~(uint32_t)IO_RELAXED);
 }
 
+/* Whether two varyings differ at most in their types, their precision and their invariance. */
+static inline bool same_route(struct varying a, struct varying b)
+{
+    return a.input->variable->per_vertex == b.input->variable->per_vertex &&
+           a.output->variable->per_vertex == b.output->variable->per_vertex &&
+           !((class_qualifiers(a) ^ class_qualifiers(b)) & ~(uint32_t)IO_OWN_TO_EACH_SIDE) &&
+           !((a.output->qualifiers ^ b.output->qualifiers) & IO_PER_PRIMITIVE);
+}
+
 static inline bool same_class(struct varying a, struct varying b)
 {
-    uint32_t of_outputs = IO_OWN_TO_EACH_SIDE | IO_PER_PRIMITIVE;
-    return ir_scalar_type(a.output->type) == ir_scalar_type(b.output->type) &&
-           a.input->variable->per_vertex == b.input->variable->per_vertex &&
-           a.output->variable->per_vertex == b.output->variable->per_vertex &&
-           class_qualifiers(a) == class_qualifiers(b) &&
-           !((a.output->qualifiers ^ b.output->qualifiers) & of_outputs);
+    uint32_t differing =
+        (a.output->qualifiers ^ b.output->qualifiers) | (a.input->qualifiers ^ b.input->qualifiers);
+    return ir_scalar_type(a.output->type) == ir_scalar_type(b.output->type) && same_route(a, b) &&
+           !(differing & IO_OWN_TO_EACH_SIDE);
 }
 
 #endif

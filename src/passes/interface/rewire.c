@@ -36,6 +36,14 @@ static struct ir_inst *widen(struct ir_cursor at, struct ir_inst *value)
     return convert(at, value, working_type(at.module, value->type));
 }
 
+/* The same bits as a scalar of another type, for a varying that travels in an integer. */
+static struct ir_inst *reinterpret(struct ir_cursor at, struct ir_inst *scalar,
+                                   struct ir_inst *type)
+{
+    type = working_type(at.module, ir_scalar_type(type));
+    return scalar->type == type ? scalar : ir_build(at, SpvOpBitcast, type, &scalar, 1);
+}
+
 /*
  * A conversion may flush a denormal, which a load and a store keep. So a 16-bit float may be
  * widened only if the shader converts it anyway.
@@ -73,6 +81,8 @@ enum io_obstacle obstacle_to_rewiring(const struct ir_module *module,
                                       const struct io_variable *variable,
                                       const struct ir_variable_uses *uses)
 {
+    if (!variable->slot_count)
+        return IO_OPEN_LENGTH;
     const struct ir_inst *scalar = ir_scalar_type(variable->type);
     bool can_widen =
         ir_bit_width(scalar) == 16 && (scalar->op == SpvOpTypeInt || scalar->literal_count == 1);
@@ -124,7 +134,7 @@ static struct ir_inst *load_scalar(struct ir_cursor at, struct ir_inst *type,
         return replacement->constant;
     if (!replacement->stand_in)
         return ir_undef(at.module, working_type(at.module, type));
-    return io_build_load(at, replacement->stand_in, vertex);
+    return reinterpret(at, io_build_load(at, replacement->stand_in, vertex), type);
 }
 
 static struct ir_inst *load_value(struct ir_cursor at, struct ir_inst *type,
@@ -173,6 +183,7 @@ static void store_vector(struct ir_cursor at, struct ir_inst *value,
         together &= !place || place->variable == replacements[i].stand_in->variable;
         place = replacements[i].stand_in;
         scalars[i] = ir_build_extract(at, value, &i, ir_is_vector(value->type));
+        scalars[i] = reinterpret(at, scalars[i], place->type);
         count++;
     }
     if (place && together && count > 1 && count == place->variable->slot_count) {

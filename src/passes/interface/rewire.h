@@ -3,9 +3,10 @@
  *
  *     in vec4 a;  use(a.zw);    =>    in vec2 b;  use(vec4(undefined, undefined, b).zw);
  *
- * Each slot is replaced by another slot, by a constant, or by nothing. The rewrite goes scalar by
- * scalar, and leaves simplify() to make whole vectors again. A vector that one store fills only in
- * part is written one component at a time, since other invocations may be writing the rest.
+ * Each slot is replaced by another slot of its width, by a constant, or by nothing. The rewrite
+ * goes scalar by scalar, and leaves simplify() to make whole vectors again. A vector that one store
+ * fills only in part is written one component at a time, since other invocations may be writing the
+ * rest.
  *
  * Must not touch a variable whose address is passed on, as to InterpolateAtOffset, or whose arrays
  * or matrices are indexed by anything but constants.

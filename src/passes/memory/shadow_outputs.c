@@ -23,6 +23,9 @@ struct unit {
     struct ir_inst *copy;
     uint32_t loads, stores;
     ir_lanes written; /* the lanes that some store is known to write */
+    const struct ir_inst *last_store;
+    bool is_overwritten; /* as a whole, in the block of the store before */
+    bool is_indexed;     /* by something other than a constant */
 };
 
 struct shadower {
@@ -53,11 +56,13 @@ static const ir_inst_array *emit_points(struct shadower *shadower)
 
 static bool is_worth_a_copy(struct shadower *shadower, const struct unit *unit)
 {
-    if (!ir_can_invent(unit->type) || ir_strip_arrays(unit->type)->op == SpvOpTypeStruct)
-        return unit->loads && ir_can_invent(unit->type) &&
-               !ir_has_decoration(ir_strip_arrays(unit->type), SpvDecorationBlock);
-    return unit->loads || (unit->type->depth <= 1 && unit->type->op != SpvOpTypeArray &&
-                           unit->stores > 1 && unit->stores > emit_points(shadower)->count);
+    if (!ir_can_invent(unit->type) ||
+        ir_has_decoration(ir_strip_arrays(unit->type), SpvDecorationBlock))
+        return false;
+    bool is_vector_or_scalar = ir_is_vector(unit->type) || !ir_is_composite(unit->type);
+    bool saves_stores =
+        is_vector_or_scalar ? unit->stores > 1 : unit->is_overwritten && !unit->is_indexed;
+    return unit->loads || (saves_stores && unit->stores > emit_points(shadower)->count);
 }
 
 /* IR_NONE for an access to the whole of a block. */
@@ -132,6 +137,11 @@ static void count_access(struct unit *unit, const struct ir_inst *access,
         return;
     }
     unit->stores++;
+    unit->is_overwritten |=
+        path->length <= first && unit->last_store && unit->last_store->block == access->block;
+    unit->last_store = access;
+    for (uint32_t i = first; i < path->length; i++)
+        unit->is_indexed |= !ir_constant_index(path->indices[i], &lane);
     if (path->length <= first)
         unit->written = ir_lanes_of(unit->type);
     else if (ir_is_vector(unit->type) && ir_constant_index(path->indices[first], &lane) &&
