@@ -36,6 +36,7 @@ static const struct pass rounds[] = {
     {propagate_copies, T_COPY_PROPAGATION, .woken_by = CHANGED_ANYTHING},
     {split_variables, T_SCALAR_REPLACEMENT, CHANGED_ANYTHING, .keeps_uses_current = true},
     {promote_variables, T_SSA, .woken_by = CHANGED_ANYTHING},
+    {narrow_loads, T_NARROW_LOADS, .woken_by = CHANGED_ANYTHING},
     {simplify, T_SIMPLIFY, CHANGED_VALUES | CHANGED_MEMORY | CHANGED_CFG,
      .cannot_be_skipped = true},
     {remove_dead_code, T_DEAD_CODE, .woken_by = CHANGED_ANYTHING},
@@ -51,7 +52,6 @@ enum {
 /* These wait until the rounds have settled, which removes most of their work at no cost. */
 static const struct pass late_passes[] = {
     {lower_caseless_switches, .name = T_LOWER_SWITCHES},
-    {narrow_loads, .name = T_NARROW_LOADS},
     {share_tables, .name = T_SHARE_TABLES},
 };
 

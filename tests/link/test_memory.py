@@ -219,8 +219,9 @@ class SideEffects(LinkTest):
         extension = "#extension GL_EXT_debug_printf : require"
         self.assert_effect_stays(extension, 'debugPrintfEXT("%f", v.x);', "DebugPrintf")
 
-    def test_loop_that_may_not_end(self):
-        self.assert_effect_stays("", "while (v.x < 0) {}", "OpLoopMerge")
+    def test_loop_that_may_wait_for_another_invocation(self):
+        flag = "layout(binding = 0) coherent buffer Flag { float flag; };"
+        self.assert_effect_stays(flag, "while (v.x + abs(flag) < 0) {}", "OpLoopMerge")
 
     def test_effect_behind_a_dead_output_stays(self):
         self.optimize(

@@ -24,6 +24,7 @@ struct narrower {
     struct ir_module *module;
     IR_ARRAY(struct wide_load *) loads;
     struct wide_load **by_id;          /* of the load and its logical copies. NULL until needed. */
+    uint32_t most_scalars;             /* of any of the loads */
     const struct wide_load **taken_by; /* by scalar: the last load to have a part start there */
 };
 
@@ -37,10 +38,10 @@ static bool is_narrowable(const struct ir_module *module, const struct ir_inst *
 static void add_load(struct narrower *narrower, struct ir_inst *load)
 {
     struct ir_module *module = narrower->module;
-    if (!narrower->by_id) {
+    if (!narrower->by_id)
         narrower->by_id = IR_TABLE(module, struct wide_load *);
-        narrower->taken_by = IR_NEW(module->scratch, const struct wide_load *, IR_MAX_SCALARS);
-    }
+    if (load->type->scalars > narrower->most_scalars)
+        narrower->most_scalars = load->type->scalars;
     struct wide_load *wide = narrower->by_id[load->id] =
         IR_NEW(module->scratch, struct wide_load, 1);
     wide->load = load;
@@ -81,8 +82,9 @@ static struct part part_for(const struct ir_module *module, const struct wide_lo
 }
 
 /*
- * Each part takes an access chain and a load. Narrowing may add instructions only if it leaves out
- * three quarters of the scalars, and one for each new instruction. For size, it may add none.
+ * Each part takes an access chain and a load. Narrowing may add one instruction for each scalar
+ * that it leaves out, since a translated shader copies all that is loaded. For size, it may add
+ * none.
  */
 static bool is_worthwhile(const struct narrower *narrower, const struct wide_load *wide,
                           bool optimizes_size)
@@ -96,15 +98,14 @@ static bool is_worthwhile(const struct narrower *narrower, const struct wide_loa
         const struct ir_inst *extract = wide->extracts.at[i];
         struct part part = part_for(narrower->module, wide, extract);
         added -= part.depth == extract->literal_count;
-        const struct wide_load **taker = &narrower->taken_by[part.first_scalar % IR_MAX_SCALARS];
+        const struct wide_load **taker = &narrower->taken_by[part.first_scalar % all];
         if (*taker != wide) {
             added += 2;
             unused -= part.type->scalars;
         }
         *taker = wide;
     }
-    bool may_grow = !optimizes_size && 4 * unused >= 3 * all;
-    return unused > 0 && added <= (may_grow ? unused : 0);
+    return unused > 0 && added <= (optimizes_size ? 0 : unused);
 }
 
 static void narrow(struct ir_module *module, const struct wide_load *wide, struct ir_inst *extract)
@@ -151,6 +152,7 @@ change_set narrow_loads(struct optimizer *optimizer)
     for (uint32_t i = 0; i < module->functions.count; i++)
         find_loads(&narrower, module->functions.at[i]);
 
+    narrower.taken_by = IR_NEW(module->scratch, const struct wide_load *, narrower.most_scalars);
     change_set changes = CHANGED_NOTHING;
     for (uint32_t i = 0; i < narrower.loads.count; i++) {
         const struct wide_load *wide = narrower.loads.at[i];
