@@ -4,8 +4,6 @@
  */
 #include "manifest/capture/assemble.h"
 
-#include "ir/spirv.h"
-
 enum {
     MAX_LINKED = 32 /* far more than four parts need; it ends libraries that link in a circle */
 };

@@ -3,9 +3,9 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 
-#include "ir/spirv.h"
 #include "support/json/json_tree.h"
 
 enum {
