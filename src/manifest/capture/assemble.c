@@ -4,6 +4,8 @@
  */
 #include "manifest/capture/assemble.h"
 
+#include <spirv/unified1/spirv.h>
+
 enum {
     MAX_LINKED = 32 /* far more than four parts need; it ends libraries that link in a circle */
 };
