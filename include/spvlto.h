@@ -334,6 +334,45 @@ const spvlto_error *spvlto_pipeline_warning(const spvlto_pipeline *pipeline, siz
 /* Accepts NULL. */
 void spvlto_pipeline_free(spvlto_pipeline *pipeline);
 
+/* One pipeline of a set. Several stages of one kind are alternatives: every combination must work.
+ */
+typedef struct spvlto_member {
+    const spvlto_stage *stages; /* `shared` and `shared_needs` are ignored */
+    size_t stage_count;
+    /* Any number for each stage. The stages of the set that have one number come out as one
+     * module. Only the first of them is read, but each may have its own `keep`. */
+    const size_t *shaders;
+    const spvlto_state *state; /* in place of that of the options; NULL: nothing is known */
+} spvlto_member;
+
+/* An optimized set. It owns its pipelines. */
+typedef struct spvlto_set spvlto_set;
+
+/* Call spvlto_optimize_set() instead. */
+spvlto_set *spvlto_optimize_set_sized(const spvlto_member *members, size_t member_count,
+                                      size_t member_size, size_t stage_size,
+                                      const spvlto_options *options, size_t options_size,
+                                      spvlto_error *error);
+
+/*
+ * Optimizes pipelines that share shaders, and gives each shader one module. The modules depend on
+ * the order of the shaders' numbers, and not on that of the members. Fails, for all members, as
+ * spvlto_optimize() does.
+ */
+static inline spvlto_set *spvlto_optimize_set(const spvlto_member *members, size_t member_count,
+                                              const spvlto_options *options, spvlto_error *error)
+{
+    return spvlto_optimize_set_sized(members, member_count, sizeof *members, sizeof(spvlto_stage),
+                                     options, sizeof *options, error);
+}
+
+/* By member; alternatives keep their order. The warnings are the set's, and a pipeline has none. */
+const spvlto_pipeline *spvlto_set_pipeline(const spvlto_set *set, size_t index);
+const spvlto_error *spvlto_set_warning(const spvlto_set *set, size_t index);
+
+/* Accepts NULL. */
+void spvlto_set_free(spvlto_set *set);
+
 /*
  * Reads a stage's module for `spvlto_stage.parsed`, which saves time and changes no result. Any
  * number of threads may use it at once. It borrows `stage->words` until it is freed. `allocator`

@@ -3,6 +3,7 @@
 
 #include "api/entry_points.h"
 #include "api/parsed.h"
+#include "api/set.h"
 #include "facts/describe.h"
 #include "facts/explain.h"
 #include "ir/grammar.h"
@@ -114,6 +115,7 @@ static void optimize(struct linker *linker)
     describe_keep(linker);
     write_pipeline(linker);
     describe_modules(linker);
+    describe_unused(linker);
     edit_pipeline(linker);
     describe_stages(linker);
 }
@@ -130,6 +132,7 @@ static void optimize_alone(struct linker *linker, const spvlto_stage *given,
     optimize_lone_stage(linker);
     write_pipeline(linker);
     describe_modules(linker);
+    describe_unused(linker);
     describe_stages(linker);
 }
 
@@ -141,11 +144,12 @@ static void find_live_outputs(struct linker *linker)
 }
 
 struct linking {
-    const char *stages;
+    const char *stages; /* or, for a set, its pipelines */
     size_t stage_count, stage_size;
     void (*work)(struct linker *linker); /* NULL: explain the output below */
     spvlto_stage_kind asked_stage;
     const spvlto_output *asked_output;
+    size_t member_size; /* of a set's spvlto_member */
     struct linker linker;
     struct entry_point_job entry_points;
 };
@@ -155,6 +159,8 @@ static struct linker *start_linker(struct ir_context *context, struct linking *l
     struct linker *linker = &linking->linker;
     linker->output.arena.context = context;
     linker->output.allocator = context->allocator;
+    linker->output.stages = IR_NEW(&linker->output.arena, struct stage_result, MAX_STAGES);
+    linker->stages = linker->own_stages;
     linker->options.drop_unused |= linker->options.optimize_size;
     linker->passes = read_pass_options(context, &linker->options);
     const spvlto_state *state = &linker->options.state;
@@ -200,15 +206,43 @@ static void *transform_module(struct ir_context *context, void *arguments)
     return publish(linker);
 }
 
-static spvlto_pipeline *run_linker(task *run, struct linking *linking,
-                                   const spvlto_options *options, size_t options_size,
-                                   spvlto_error *error)
+static spvlto_member complete_member(struct ir_context *context, const struct linking *linking,
+                                     size_t index)
+{
+    static const spvlto_state unknown;
+    spvlto_member member = {0};
+    copy_known_fields(&member, sizeof member, linking->stages + index * linking->member_size,
+                      linking->member_size);
+    member.state = member.state ? member.state : &unknown;
+    context->blamed = NULL;
+    require(context, member.stages || !member.stage_count, "`stages`");
+    require(context, member.shaders || !member.stage_count, "`shaders`");
+    require(context, member.state->blend || !member.state->blend_count, "`blend`");
+    spvlto_stage *stages = IR_NEW(&context->lasting, spvlto_stage, member.stage_count);
+    for (size_t i = 0; i < member.stage_count; i++)
+        stages[i] = complete_stage(context, (const char *)member.stages + i * linking->stage_size,
+                                   linking->stage_size);
+    member.stages = stages;
+    return member;
+}
+
+static void *link_set(struct ir_context *context, void *arguments)
+{
+    struct linking *linking = arguments;
+    struct linker *linker = start_linker(context, linking);
+    spvlto_member *members = IR_NEW(&context->lasting, spvlto_member, linking->stage_count);
+    for (size_t i = 0; i < linking->stage_count; i++)
+        members[i] = complete_member(context, linking, i);
+    return optimize_set(linker, members, linking->stage_count);
+}
+
+static void *run_linker(task *run, struct linking *linking, const spvlto_options *options,
+                        size_t options_size, spvlto_error *error)
 {
     struct linker *linker = &linking->linker;
     if (options)
         copy_known_fields(&linker->options, sizeof linker->options, options, options_size);
-    spvlto_pipeline *pipeline =
-        run_task(&linker->context, linker->options.allocator, error, run, linking);
+    void *pipeline = run_task(&linker->context, linker->options.allocator, error, run, linking);
     end_entry_point_job(&linking->entry_points, &linker->context.allocator,
                         pipeline ? NULL : error);
     if (!pipeline)
@@ -234,6 +268,31 @@ spvlto_pipeline *spvlto_optimize_module_sized(const spvlto_stage *module, size_t
     if (!pipeline && error && edits_move_words(&linking.linker.options))
         error->word = SPVLTO_NO_WORD;
     return pipeline;
+}
+
+spvlto_set *spvlto_optimize_set_sized(const spvlto_member *members, size_t member_count,
+                                      size_t member_size, size_t stage_size,
+                                      const spvlto_options *options, size_t options_size,
+                                      spvlto_error *error)
+{
+    struct linking linking = {(const char *)members, member_count, stage_size,
+                              .member_size = member_size};
+    return run_linker(link_set, &linking, options, options_size, error);
+}
+
+const spvlto_pipeline *spvlto_set_pipeline(const spvlto_set *set, size_t index)
+{
+    return index < set->pipeline_count ? &set->pipelines[index] : NULL;
+}
+
+const spvlto_error *spvlto_set_warning(const spvlto_set *set, size_t index)
+{
+    return spvlto_pipeline_warning(&set->whole, index);
+}
+
+void spvlto_set_free(spvlto_set *set)
+{
+    spvlto_pipeline_free(set ? &set->whole : NULL);
 }
 
 spvlto_pipeline *spvlto_find_liveness_sized(const spvlto_stage *stages, size_t stage_count,

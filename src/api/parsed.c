@@ -7,6 +7,7 @@
 
 spvlto_module *parse_stage(struct linker *linker, const spvlto_stage *given)
 {
+    linker->stages = linker->own_stages;
     struct stage *stage = &linker->stages[linker->stage_count++];
     stage->given.name = given->name;
     struct ir_context *context = blame(linker, stage);
@@ -29,7 +30,7 @@ spvlto_module *parse_stage(struct linker *linker, const spvlto_stage *given)
 static bool can_use_preoptimized(const struct linker *linker, const struct stage *stage,
                                  const struct shader *preoptimized)
 {
-    if (!preoptimized->module || stage->given.keep_count || stage->given.shared ||
+    if (!preoptimized->module || linker->is_set || stage->given.keep_count || stage->given.shared ||
         has_special_requests(&linker->passes))
         return false;
     for (uint32_t i = 0; i < preoptimized->outputs.slots.count; i++)

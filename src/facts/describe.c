@@ -101,6 +101,10 @@ void describe_modules(struct linker *linker)
                                                  : &stage->original.entry;
         result->after = measure_module(context, &binary, entry);
     }
+}
+
+void describe_unused(struct linker *linker)
+{
     if (linker->options.details)
         list_unused(linker);
 }

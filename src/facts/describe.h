@@ -13,8 +13,11 @@ void describe_liveness(struct linker *linker);
 /* Before write_pipeline(): restates each stage's `keep` for the module that will be written. */
 void describe_keep(struct linker *linker);
 
-/* After write_pipeline(): measures the written modules, and lists their unused declarations. */
+/* After write_pipeline(): measures the written modules. */
 void describe_modules(struct linker *linker);
+
+/* After write_pipeline(): lists the declarations that no module uses. */
+void describe_unused(struct linker *linker);
 
 /* Last: completes each stage's result. */
 void describe_stages(struct linker *linker);

@@ -33,6 +33,11 @@ static const struct cause unknown_partner = {"unknown_partner",
 static const struct cause open_length = {
     "open_length", "an array's length is an open specialization constant; bake it"};
 static const struct cause shared = {"shared", "other pipelines share a module of this interface"};
+static const struct cause open_partner = {
+    "shared",
+    "a module that shares this interface is copied unchanged, or has an open array length"};
+static const struct cause tangled = {
+    "shared", "no packed layout fits all the pipelines that share a module of this interface"};
 static const struct cause exact = {
     "position", "it is constant, but feeds a position, which must not change by a bit"};
 static const struct cause points = {
@@ -75,8 +80,12 @@ static const struct cause *cause_for_interface(const struct stage *stage,
 {
     if (!stage->shader.module)
         return &unknown;
+    if (!consumer && boundary_after(stage)->kind == BOUNDARY_OPEN)
+        return &open_partner;
     if (!consumer)
-        return NULL;
+        return boundary_after(stage)->is_tangled ? &tangled
+               : keeps_whole_payload(stage)      ? &shared
+                                                 : NULL;
     if (!consumer->shader.module)
         return &unknown_partner;
     if (!has_matched_inputs(consumer))

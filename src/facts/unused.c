@@ -60,12 +60,16 @@ static void list_unused_places(struct linker *linker, declaration_array all, boo
 
 static declaration_array find_attributes(struct linker *linker)
 {
-    const struct io_interface *inputs = &linker->stages[0].shader.inputs;
     declaration_array all = {0};
-    for (uint32_t i = 0; i < inputs->slots.count && !inputs->open; i++)
-        if (inputs->slots.at[i]->builtin == IR_NONE)
-            declare(linker, &all, inputs->slots.at[i]->location,
-                    inputs->slots.at[i]->variable->inst);
+    const struct stage *end = linker->stages + linker->stage_count;
+    for (const struct stage *stage = linker->stages;
+         stage < end && stage->kind == linker->stages->kind; stage++) {
+        const struct io_interface *inputs = &stage->shader.inputs;
+        for (uint32_t i = 0; i < inputs->slots.count && !inputs->open; i++)
+            if (inputs->slots.at[i]->builtin == IR_NONE)
+                declare(linker, &all, inputs->slots.at[i]->location,
+                        inputs->slots.at[i]->variable->inst);
+    }
     return all;
 }
 

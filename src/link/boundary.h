@@ -16,6 +16,7 @@ enum boundary_kind {
     BOUNDARY_FIXED_FUNCTION, /* before a pipeline's first stage, or after its last */
     BOUNDARY_UNLINKED,       /* of a stage that is optimized alone, for any partner that fits it */
     BOUNDARY_OPEN,   /* a partner or its layout is unknown, so no side's interface may change */
+    BOUNDARY_SHARED, /* one side alone, whose partners are in junctions: see shared/junction.h */
     BOUNDARY_MATCHED /* every side has its `sources` */
 };
 
@@ -23,6 +24,7 @@ struct side {
     struct stage *stage;
     struct boundary *boundary;
     uint32_t index;                 /* in the boundary's `sides` */
+    uint32_t network_index;         /* see shared/network.h */
     const struct io_slot **sources; /* by slot: the lead's output at the same place, or NULL */
 };
 
@@ -48,7 +50,8 @@ struct boundary {
     uint8_t *needs;     /* by the lead's output: what any consumer needs of it. See needs.h. */
     struct outcome *outcomes;            /* by the lead's original output */
     IR_ARRAY(const char *) lost_members; /* of the task payload, by name; a name may be NULL */
-    bool is_packed; /* its variables have been replaced, so its sides must be laid out again */
+    bool is_tangled; /* it is shared, and no packed layout fits all of its partners */
+    bool is_packed;  /* its variables have been replaced, so its sides must be laid out again */
 };
 
 /* All producers must be added before the first consumer. */

@@ -5,6 +5,7 @@
 #include "link/fixed_function.h"
 #include "link/needs.h"
 #include "link/reflected.h"
+#include "link/shared/junction.h"
 
 static void pin(struct io_variable *variable)
 {
@@ -139,7 +140,9 @@ static void demand_all(struct stage *stage)
 {
     const struct io_interface *outputs = &stage->shader.outputs;
     const struct stage *consumer = next_stage(stage);
-    bool may_feed_position = !consumer || consumer->kind != SPVLTO_STAGE_FRAGMENT;
+    bool may_feed_position = stage->uses.count
+                                 ? stage->feeds_earlier_stage
+                                 : !consumer || consumer->kind != SPVLTO_STAGE_FRAGMENT;
     for (uint32_t i = 0; i < outputs->slots.count; i++) {
         demand_unchanged(outputs->slots.at[i]);
         if (may_feed_position)
@@ -166,6 +169,13 @@ static void keep_output(struct ir_context *context, struct io_interface *outputs
         ir_fail(context, SPVLTO_ERROR_NOT_FOUND, SPVLTO_NO_WORD,
                 "\"keep\" names location %u, but the stage has no output there",
                 selector->location);
+}
+
+static void keep_outputs(struct ir_context *context, struct io_interface *outputs,
+                         const spvlto_stage *given)
+{
+    for (size_t i = 0; i < given->keep_count; i++)
+        keep_output(context, outputs, &given->keep[i]);
 }
 
 void demand_outputs(struct linker *linker, struct stage *stage)
@@ -195,6 +205,9 @@ void demand_outputs(struct linker *linker, struct stage *stage)
         demand_merged_needs(&stage->output_side);
     else if (boundary_after(stage)->kind == BOUNDARY_OPEN)
         demand_all(stage);
-    for (size_t i = 0; i < stage->given.keep_count; i++)
-        keep_output(blame(linker, stage), outputs, &stage->given.keep[i]);
+    else if (boundary_after(stage)->kind == BOUNDARY_SHARED)
+        demand_shared_needs(stage);
+    keep_outputs(blame(linker, stage), outputs, &stage->given);
+    for (uint32_t i = 0; i < stage->uses.count; i++)
+        keep_outputs(&linker->context, outputs, stage->uses.at[i].given);
 }

@@ -12,6 +12,13 @@ enum {
     MAX_STAGES = 5 /* vertex, both tessellation stages, geometry and fragment */
 };
 
+/* A stage's part in one pipeline of a set. */
+struct use {
+    const spvlto_stage *given;
+    const spvlto_state *state;
+    struct junction *before, *after; /* `before` is NULL for the first stage */
+};
+
 struct stage {
     spvlto_stage given;
     size_t source; /* its index among the stages that were passed in */
@@ -26,6 +33,11 @@ struct stage {
     uint8_t *needs; /* what it was last optimized for: see needs.h */
     uint32_t need_count;
     const bool *written_builtins; /* before the first optimization: see written_builtins.h */
+
+    /* Only in a set: see shared/junction.h. */
+    IR_ARRAY(struct use) uses;
+    bool is_rasterized, feeds_earlier_stage; /* in some pipeline; earlier than a fragment stage */
+    const struct sent_value *sent;           /* by output, or NULL: see shared/agree.h */
 };
 
 struct stage_result {
@@ -41,7 +53,7 @@ struct stage_result {
 struct spvlto_pipeline {
     spvlto_allocator allocator;
     struct ir_arena arena;
-    struct stage_result stages[MAX_STAGES];
+    struct stage_result *stages;
     size_t stage_count;
     IR_ARRAY(spvlto_unused) unused;
     IR_ARRAY(spvlto_error) warnings;
@@ -52,8 +64,12 @@ struct linker {
     struct ir_context context;
     spvlto_options options;
     struct pass_options passes;
-    struct stage stages[MAX_STAGES]; /* in pipeline order */
+    struct stage *stages; /* in pipeline order */
     size_t stage_count;
+    bool is_set;
+    IR_ARRAY(struct junction *) junctions;
+    /* Room for one pipeline. */
+    struct stage own_stages[MAX_STAGES];
     struct boundary boundaries[MAX_STAGES + 1]; /* before, between and after the stages */
     struct spvlto_pipeline output;
 };
@@ -109,12 +125,16 @@ static inline const struct io_interface *lead_outputs(const struct boundary *bou
 
 static inline bool never_runs(const struct linker *linker, const struct stage *stage)
 {
-    return stage->kind == SPVLTO_STAGE_FRAGMENT &&
-           linker->options.state.rasterizer_discard == SPVLTO_TOGGLE_ON;
+    bool discards = linker->is_set || linker->options.state.rasterizer_discard == SPVLTO_TOGGLE_ON;
+    for (uint32_t i = 0; i < stage->uses.count; i++)
+        discards &= stage->uses.at[i].state->rasterizer_discard == SPVLTO_TOGGLE_ON;
+    return stage->kind == SPVLTO_STAGE_FRAGMENT && discards;
 }
 
 static inline bool feeds_rasterizer(const struct stage *stage)
 {
+    if (stage->uses.count)
+        return ir_is_graphics_stage(stage->kind) && stage->is_rasterized;
     return ir_is_graphics_stage(stage->kind) &&
            (!next_stage(stage) || next_stage(stage)->kind == SPVLTO_STAGE_FRAGMENT);
 }

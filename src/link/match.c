@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static uint64_t key_of(const struct io_slot *slot)
+uint64_t place_key(const struct io_slot *slot)
 {
     if (slot->builtin != IR_NONE)
         return UINT64_C(1) << 63 | (uint64_t)slot->builtin << 16 | slot->location;
@@ -15,8 +15,8 @@ static uint64_t key_of(const struct io_slot *slot)
 
 static int compare_slots(const void *a, const void *b)
 {
-    uint64_t x = key_of(*(const struct io_slot *const *)a);
-    uint64_t y = key_of(*(const struct io_slot *const *)b);
+    uint64_t x = place_key(*(const struct io_slot *const *)a);
+    uint64_t y = place_key(*(const struct io_slot *const *)b);
     return (x > y) - (x < y);
 }
 
@@ -53,7 +53,7 @@ static const struct io_slot **sort_slots(struct ir_context *context,
     qsort(sorted, interface->slots.count, sizeof *sorted, compare_slots);
     for (uint32_t i = 1; i < interface->slots.count; i++) {
         const struct io_slot *slot = sorted[i];
-        if (key_of(sorted[i - 1]) != key_of(slot))
+        if (place_key(sorted[i - 1]) != place_key(slot))
             continue;
         bool is_builtin = slot->builtin != IR_NONE;
         if (is_builtin && ir_builtin_name(slot->builtin))
@@ -75,6 +75,12 @@ void check_baked_locations(struct ir_module *module)
     ir_arena_reset(module->scratch);
 }
 
+void check_output_overlaps(struct linker *linker, const struct stage *producer)
+{
+    sort_slots(blame(linker, producer), &producer->shader.outputs, "outputs", false);
+    ir_arena_reset(&linker->context.scratch);
+}
+
 /* The output may be the longer vector. */
 static bool fits(const struct io_slot *input, const struct io_slot *output)
 {
@@ -86,9 +92,8 @@ static bool fits(const struct io_slot *input, const struct io_slot *output)
            memcmp(wanted->literals, given->literals, given->literal_count * sizeof(uint32_t)) == 0;
 }
 
-static void check_source(struct linker *linker, const struct stage *producer,
-                         const struct stage *consumer, const struct io_slot *input,
-                         const struct io_slot *source)
+void check_source(struct linker *linker, const struct stage *producer, const struct stage *consumer,
+                  const struct io_slot *input, const struct io_slot *source)
 {
     struct ir_context *context = blame(linker, consumer);
     struct ir_arena *scratch = &context->scratch;
@@ -168,6 +173,16 @@ void match_boundary(struct linker *linker, struct boundary *boundary)
     boundary->kind = BOUNDARY_MATCHED;
 }
 
+_Noreturn void refuse_unmatched_input(struct linker *linker, const struct stage *producer,
+                                      const struct stage *consumer, const struct io_slot *input)
+{
+    struct ir_context *context = blame(linker, consumer);
+    ir_fail(context, SPVLTO_ERROR_MISMATCH, word_of_slot(consumer, input),
+            "%s is read as %s, but %s has no output there; add one, or remove the input",
+            describe_slot(&context->scratch, input), ir_type_name(&context->scratch, input->type),
+            producer->given.name);
+}
+
 void check_unmatched_inputs(struct linker *linker, const struct stage *consumer)
 {
     const struct stage *producer = previous_stage(consumer);
@@ -178,11 +193,9 @@ void check_unmatched_inputs(struct linker *linker, const struct stage *consumer)
         const struct io_slot *input = inputs->slots.at[i];
         if (source_of(&consumer->input_side, input) || input->builtin != IR_NONE)
             continue;
-        const char *place = describe_slot(&context->scratch, input);
         if (io_is_needed(input, IO_OBSERVED))
-            ir_fail(context, SPVLTO_ERROR_MISMATCH, word_of_slot(consumer, input),
-                    "%s is read as %s, but %s has no output there; add one, or remove the input",
-                    place, ir_type_name(&context->scratch, input->type), producer->given.name);
+            refuse_unmatched_input(linker, producer, consumer, input);
+        const char *place = describe_slot(&context->scratch, input);
         if (input->variable != warned)
             add_warning(linker, consumer, word_of_slot(consumer, input),
                         "%s has no matching output in %s; it is never read%s", place,

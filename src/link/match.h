@@ -16,6 +16,16 @@ void match_boundary(struct linker *linker, struct boundary *boundary);
 /* Once the consumer is optimized: an input with no source is an error if it is read. */
 void check_unmatched_inputs(struct linker *linker, const struct stage *consumer);
 
+/* Equal for an input and the output that feeds it. */
+uint64_t place_key(const struct io_slot *slot);
+
+/* The checks that those two make, for a stage with several partners. */
+void check_output_overlaps(struct linker *linker, const struct stage *producer);
+void check_source(struct linker *linker, const struct stage *producer, const struct stage *consumer,
+                  const struct io_slot *input, const struct io_slot *source);
+_Noreturn void refuse_unmatched_input(struct linker *linker, const struct stage *producer,
+                                      const struct stage *consumer, const struct io_slot *input);
+
 /* For messages, such as `location 3 ("fog")`. */
 const char *describe_slot(struct ir_arena *arena, const struct io_slot *slot);
 

@@ -5,6 +5,9 @@
 #include "link/demand.h"
 #include "link/match.h"
 #include "link/needs.h"
+#include "link/shared/agree.h"
+#include "link/shared/pack_network.h"
+#include "link/shared/signatures.h"
 #include "link/stages.h"
 #include "link/strip_words.h"
 #include "link/varyings/invariance.h"
@@ -44,14 +47,20 @@ static void lay_out_or_warn(struct linker *linker, struct stage *stage)
 
 static void match_interfaces(struct linker *linker)
 {
-    check_stage_sequence(linker);
-    connect_stages(linker);
+    if (linker->is_set) {
+        connect_set(linker);
+    } else {
+        check_stage_sequence(linker);
+        connect_stages(linker);
+    }
     for (size_t i = 0; i < linker->stage_count; i++) {
         struct stage *stage = &linker->stages[i];
         lay_out_or_warn(linker, stage);
         match_boundary(linker, boundary_before(stage));
     }
-    match_payload(linker);
+    match_junctions(linker);
+    for (size_t i = 0; i < linker->stage_count; i++)
+        match_payload(&linker->stages[i]);
 }
 
 static void copy_needs(const struct io_interface *to, const struct io_interface *from)
@@ -82,6 +91,7 @@ static void optimize_stage(struct linker *linker, struct stage *stage)
         optimize_shader(&stage->shader, &linker->passes);
     stage->preoptimized = NULL;
     stage->settled = true;
+    outdate_junctions(stage);
     /* The mesh stage may now read less of the payload, which the task stage's needs do not show. */
     if (has_matched_inputs(stage) && stage->kind == SPVLTO_STAGE_MESH)
         previous_stage(stage)->settled = false;
@@ -120,6 +130,10 @@ static bool propagate_forwards(struct linker *linker, enum propagation level)
             previous_stage(stage)->settled &= level != PROPAGATE_AND_MOVE_CODE;
             changed = true;
         }
+        if (boundary_before(stage)->kind == BOUNDARY_SHARED && propagate_agreed_values(stage)) {
+            optimize_stage(linker, stage);
+            changed = true;
+        }
     }
     return changed;
 }
@@ -150,12 +164,21 @@ static void match_again(struct linker *linker, struct boundary *boundary)
     match_boundary(linker, boundary);
 }
 
+static void pack_boundaries(struct linker *linker)
+{
+    for (size_t i = 1; i < linker->stage_count; i++)
+        if (can_change_layout(boundary_before(&linker->stages[i])))
+            pack_varyings(linker, boundary_before(&linker->stages[i]));
+    network_list networks = find_networks(linker);
+    for (uint32_t i = 0; i < networks.count && !linker->options.no_pack; i++)
+        pack_network(linker, networks.at[i]);
+}
+
 void pack_pipeline(struct linker *linker)
 {
     print_stages(linker, T_PROPAGATE);
-    for (size_t i = 1; i < linker->stage_count; i++)
-        if (!is_skipped(&linker->passes, T_PACK) && can_change_layout(&linker->boundaries[i]))
-            pack_varyings(linker, &linker->boundaries[i]);
+    if (!is_skipped(&linker->passes, T_PACK))
+        pack_boundaries(linker);
     print_stages(linker, T_PACK);
 }
 
@@ -220,6 +243,7 @@ void settle_pipeline(struct linker *linker)
     match_interfaces(linker);
     mark_unstored_varyings(linker);
     optimize_backwards(linker);
+    check_junction_outputs(linker);
     if (find_unwritten_reads(linker)) {
         /* Such a read is no bug if it is in code that a constant varying makes dead. */
         sweep_until_settled(linker, PROPAGATE_WRITTEN);
@@ -230,17 +254,34 @@ void settle_pipeline(struct linker *linker)
                         linker->options.move_code ? PROPAGATE_AND_MOVE_CODE : PROPAGATE_ALL);
 }
 
+static bool trim_payloads(struct linker *linker)
+{
+    bool changed = false;
+    for (size_t i = 0; i < linker->stage_count; i++)
+        if (linker->stages[i].kind == SPVLTO_STAGE_TASK)
+            changed |= trim_payload(linker, &linker->stages[i]);
+    return changed;
+}
+
 void finish_pipeline(struct linker *linker)
 {
-    for (size_t i = 1; i < linker->stage_count; i++)
-        if (linker->boundaries[i].is_packed)
-            match_again(linker, &linker->boundaries[i]);
+    for (size_t i = 0; i < linker->stage_count; i++) {
+        const struct stage *stage = &linker->stages[i];
+        if (boundary_before(stage)->is_packed)
+            match_again(linker, boundary_before(stage));
+        if (boundary_after(stage)->is_packed && !next_stage(stage))
+            match_again(linker, boundary_after(stage));
+    }
+    match_junctions(linker);
     do
         optimize_backwards(linker);
-    while (!is_skipped(&linker->passes, T_TRIM_PAYLOAD) && trim_payload(linker));
+    while (!is_skipped(&linker->passes, T_TRIM_PAYLOAD) && trim_payloads(linker));
     print_stages(linker, T_TRIM_PAYLOAD);
     if (!linker->options.no_invariant_position)
         make_invariant(linker);
+    network_list networks = find_networks(linker);
+    for (uint32_t i = 0; i < networks.count; i++)
+        match_signatures(linker, networks.at[i]);
 }
 
 void write_pipeline(struct linker *linker)

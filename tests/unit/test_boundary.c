@@ -36,6 +36,7 @@ static void set_up(void)
     read_sample();
     linker =
         (struct linker){.context = {module->context->allocator, .error = module->context->error}};
+    linker.stages = linker.own_stages;
     linker.context.lasting.context = linker.context.scratch.context = &linker.context;
     add_side(sample_stage());
     add_side(sample_stage());

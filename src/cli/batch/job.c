@@ -20,6 +20,25 @@ const struct source *job_largest_source(const struct job *job)
     return largest;
 }
 
+spvlto_stage job_stage_describe(const struct job_stage *job_stage)
+{
+    const struct stage *stage = job_stage->stage;
+    return (spvlto_stage){
+        .name = stage->module,
+        .kind = stage->kind,
+        .entry = stage->entry,
+        .keep = stage->keep,
+        .keep_count = stage->keep_count,
+        .specialize = stage->specializations,
+        .specialize_count = stage->specialization_count,
+        .may_read = stage->may_read,
+        .may_read_count = stage->may_read_count,
+        .shared = job_stage->shared != NULL,
+        .shared_needs = job_stage->shared ? job_stage->shared->bytes : NULL,
+        .shared_need_count = job_stage->shared ? job_stage->shared->count : 0,
+    };
+}
+
 void job_record(struct job *job, const spvlto_pipeline *optimized)
 {
     for (size_t i = 0; i < spvlto_pipeline_stage_count(optimized); i++) {

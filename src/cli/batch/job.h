@@ -17,6 +17,7 @@
 struct needs {
     uint8_t *bytes;
     size_t count;
+    size_t number; /* of the version that has them: see job_sets.h */
 };
 
 /* One stage of one job. */
@@ -25,7 +26,8 @@ struct job_stage {
     struct job *job;
     const struct source *source;
     struct cached_parse *cached; /* NULL unless other stages use the same parse */
-    const struct needs *shared;  /* NULL unless it must match the stages of other jobs */
+    struct needs *shared;        /* NULL unless it must match the stages of other jobs */
+    size_t number;               /* of its shader in the job's set */
 
     /* Once it has been optimized. */
     spvlto_stage_kind kind;
@@ -34,10 +36,18 @@ struct job_stage {
     spvlto_figures before, after;
 };
 
+/* Jobs that are connected by shared stages, and are optimized in one call. */
+struct job_set {
+    struct job **jobs;
+    size_t count;
+};
+
 struct job {
     const struct pipeline *pipeline;
     struct job_stage *job_stages; /* as the pipeline's stages */
     struct job *next_duplicate;   /* the next job with the same inputs */
+    const struct job_set *set;    /* NULL if it is optimized alone */
+    bool has_warnings;            /* in a trial run */
     bool is_duplicate;            /* it gets the result of an earlier job */
     struct diagnostics listing;   /* what --print-after shows */
     struct diagnostics diagnostics;
@@ -60,6 +70,9 @@ bool job_outputs_are_known(const struct job *job, const struct options *options)
 
 /* Of a job with at least one stage. */
 const struct source *job_largest_source(const struct job *job);
+
+/* The stage as the library takes it, but without its words. */
+spvlto_stage job_stage_describe(const struct job_stage *job_stage);
 
 /* Fills in the stages. */
 void job_record(struct job *job, const spvlto_pipeline *optimized);

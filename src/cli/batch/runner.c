@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "cli/batch/block_cache.h"
+#include "cli/batch/job_sets.h"
 #include "cli/batch/parse_cache.h"
 #include "cli/batch/sources.h"
 #include "manifest/module_file.h"
@@ -64,30 +65,11 @@ static void note_lack_of_memory(struct runner *runner)
         runner->lacked_memory = true;
 }
 
-static spvlto_stage describe_stage(const struct job_stage *job_stage)
-{
-    const struct stage *stage = job_stage->stage;
-    return (spvlto_stage){
-        .name = stage->module,
-        .kind = stage->kind,
-        .entry = stage->entry,
-        .keep = stage->keep,
-        .keep_count = stage->keep_count,
-        .specialize = stage->specializations,
-        .specialize_count = stage->specialization_count,
-        .may_read = stage->may_read,
-        .may_read_count = stage->may_read_count,
-        .shared = job_stage->shared != NULL,
-        .shared_needs = job_stage->shared ? job_stage->shared->bytes : NULL,
-        .shared_need_count = job_stage->shared ? job_stage->shared->count : 0,
-    };
-}
-
 /* Reads the module again if the batch does not hold it, and reports a file that cannot be used. */
 static spvlto_stage load_stage(struct runner *runner, const struct job_stage *job_stage,
                                struct diagnostics *diagnostics)
 {
-    spvlto_stage stage = describe_stage(job_stage);
+    spvlto_stage stage = job_stage_describe(job_stage);
     struct file_contents contents = job_stage->source->contents;
     stage.parsed = parse_cache_acquire(&runner->parses, job_stage, stage);
     if (stage.parsed)
@@ -121,18 +103,24 @@ static void list_stage(void *user, spvlto_stage_kind stage, const char *transfor
     text_append_string(&job->listing.text, text);
 }
 
+static spvlto_options options_for(const struct runner *runner, struct job *job,
+                                  const spvlto_allocator *allocator)
+{
+    spvlto_options options = runner->run->options->optimizer;
+    options.allocator = allocator;
+    options.details = runner->run->is_final && options_need_details(runner->run->options);
+    options.state = job->pipeline->state;
+    options.print = runner->run->is_final ? list_stage : NULL;
+    options.print_user = job;
+    return options;
+}
+
 static spvlto_pipeline *call_library(struct runner *runner, struct job *job,
                                      const spvlto_stage *stages, size_t worker,
                                      struct diagnostics *diagnostics)
 {
     spvlto_allocator allocator = block_cache_allocator(&runner->blocks[worker]);
-    spvlto_options options = runner->run->options->optimizer;
-    options.allocator = &allocator;
-    options.details = runner->run->is_final && options_need_details(runner->run->options);
-    options.state = job->pipeline->state;
-    options.print = runner->run->is_final ? list_stage : NULL;
-    options.print_user = job;
-
+    spvlto_options options = options_for(runner, job, &allocator);
     size_t count = job->pipeline->stage_count;
     spvlto_error error;
     const struct question *why = &runner->run->options->why;
@@ -196,11 +184,62 @@ static void run_job(struct runner *runner, struct job *first, size_t worker)
     count_progress(runner, worker);
 }
 
+/* Hands a job and its duplicates their part of a set. */
+static void deliver_member(struct runner *runner, struct job *first, const spvlto_pipeline *result,
+                           size_t worker)
+{
+    for (struct job *job = first; job; job = job->next_duplicate) {
+        /* A warning is about one pipeline, and names its paths. */
+        if (first->has_warnings)
+            spvlto_pipeline_free(optimize(runner, job, worker, &job->diagnostics));
+        runner->run->receive(runner->run->context, job,
+                             job->diagnostics.error_count ? NULL : result);
+    }
+    for (size_t i = 0; i < first->pipeline->stage_count; i++)
+        parse_cache_release(&runner->parses, &first->job_stages[i]);
+    count_progress(runner, worker);
+}
+
+/*
+ * Each of the jobs works alone. If they do not work together, they share their stages by the
+ * needs alone, which freezes the interfaces.
+ */
+static void run_set(struct runner *runner, const struct job_set *jobs, size_t worker)
+{
+    spvlto_allocator allocator = block_cache_allocator(&runner->blocks[worker]);
+    spvlto_options options = options_for(runner, jobs->jobs[0], &allocator);
+    spvlto_error error;
+    spvlto_set *set = job_set_optimize(jobs, &options, &error);
+    for (size_t i = 0; i < jobs->count; i++) {
+        struct job *job = jobs->jobs[i];
+        if (set) {
+            deliver_member(runner, job, spvlto_set_pipeline(set, i), worker);
+        } else if (error.code == SPVLTO_ERROR_OUT_OF_MEMORY) {
+            for (struct job *each = job; each; each = each->next_duplicate)
+                diagnose_out_of_memory(&each->diagnostics, each->pipeline->place);
+            deliver_member(runner, job, NULL, worker);
+        } else {
+            if (i == 0)
+                diagnose_warning(&job->diagnostics, place_of_fault(job, &error),
+                                 "the %zu pipelines that share modules with this one keep their "
+                                 "layout, because together they fail: %s",
+                                 jobs->count, error.message);
+            run_job(runner, job, worker);
+        }
+    }
+    spvlto_set_free(set);
+}
+
 static void run_chunk(void *context, size_t task, size_t worker)
 {
     struct runner *runner = context;
-    for (size_t i = runner->chunks[task]; i < runner->chunks[task + 1]; i++)
-        run_job(runner, runner->jobs[i], worker);
+    for (size_t i = runner->chunks[task]; i < runner->chunks[task + 1]; i++) {
+        struct job *job = runner->jobs[i];
+        if (!job->set || !runner->run->is_final)
+            run_job(runner, job, worker);
+        else if (job == job->set->jobs[0])
+            run_set(runner, job->set, worker);
+    }
 }
 
 /*

@@ -6,6 +6,7 @@
 
 #include "cli/batch/grouping.h"
 #include "cli/batch/identity.h"
+#include "cli/batch/job_sets.h"
 #include "cli/batch/runner.h"
 #include "support/digest_sort.h"
 
@@ -42,8 +43,10 @@ static struct membership *membership_of(const struct planner *planner,
 static void receive_trial(void *context, struct job *job, const spvlto_pipeline *result)
 {
     (void)context;
-    if (result)
+    if (result) {
         job_record(job, result);
+        job->has_warnings = spvlto_pipeline_warning(result, 0) != NULL;
+    }
 }
 
 /* Skips duplicate and failed jobs, whose stages have no kind. */
@@ -111,7 +114,7 @@ static void receive_needs(void *context, struct job *job, const spvlto_pipeline 
         if (stage->kind != planner->kind)
             continue;
         struct needs *needs = &membership_of(planner, &job->job_stages[stage->source])->user->needs;
-        *needs = (struct needs){malloc(stage->need_count + 1), stage->need_count};
+        *needs = (struct needs){malloc(stage->need_count + 1), .count = stage->need_count};
         if (needs->bytes)
             memcpy(needs->bytes, stage->needs, needs->count);
         else
@@ -143,7 +146,7 @@ static bool share_within(struct planner *planner, struct family *family)
     if (!has_memory || !group_users(family->users, count, planner->options->max_variants))
         return false;
     for (struct user *user = family->users; user != family->users + count; user++) {
-        const struct user *leader = user->leader ? user->leader : user;
+        struct user *leader = user->leader ? user->leader : user;
         if (leader->follower_count == 0)
             continue;
         size_t index = (size_t)(user->job_stage - user->job_stage->job->job_stages);
@@ -197,7 +200,7 @@ static bool plan(struct planner *planner)
     for (planner->kind = SPVLTO_STAGE_FRAGMENT; planner->kind != SPVLTO_STAGE_ANY; planner->kind--)
         if (!share_stages(planner, jobs))
             return false;
-    return true;
+    return job_sets_form(batch);
 }
 
 bool variants_limit(struct batch *batch, const struct options *options)

@@ -11,7 +11,7 @@
 
 #include "cli/batch/batch.h"
 
-/* Sets `shared` in the batch's stages. Returns false if memory runs out. */
+/* Sets `shared` in the batch's stages, and `set` in its jobs. Returns false if memory runs out. */
 bool variants_limit(struct batch *batch, const struct options *options);
 
 #endif

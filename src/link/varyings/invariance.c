@@ -29,8 +29,9 @@ static const struct io_slot *find_position(const struct stage *stage)
 void make_position_invariant(const struct stage *stage)
 {
     /* A shared stage may feed the rasterizer in another pipeline, and must come out the same. */
-    bool may_be_last = feeds_rasterizer(stage) ||
-                       (stage->given.shared && stage->kind != SPVLTO_STAGE_TESS_CONTROL);
+    bool is_shared = stage->given.shared || boundary_after(stage)->kind == BOUNDARY_SHARED;
+    bool may_be_last =
+        feeds_rasterizer(stage) || (is_shared && stage->kind != SPVLTO_STAGE_TESS_CONTROL);
     const struct io_slot *position = may_be_last ? find_position(stage) : NULL;
     if (!position || (position->qualifiers & IO_INVARIANT))
         return;

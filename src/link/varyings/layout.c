@@ -19,14 +19,10 @@ static enum io_obstacle obstacle_of_slot(const struct io_slot *slot)
     return slot->qualifiers & IO_VERTEX_OR_STREAM ? IO_PER_VERTEX_OR_STREAM : IO_FREE;
 }
 
-/* Looks at one side of the interface only. `uses` may be NULL. */
-static enum io_obstacle obstacle_to_packing(const struct side *side,
-                                            const struct io_variable *variable,
-                                            const struct ir_variable_uses *uses)
+enum io_obstacle obstacle_to_packing(const struct ir_module *module,
+                                     const struct io_variable *variable,
+                                     const struct ir_variable_uses *uses)
 {
-    for (uint32_t i = 0; i < variable->slot_count; i++)
-        if (may_overlap_open_array(side->boundary, &variable->slots[i]))
-            return IO_OPEN_LENGTH;
     enum io_obstacle obstacle = IO_FREE;
     for (uint32_t i = 0; i < variable->slot_count && !obstacle; i++)
         obstacle = variable->slots[i].qualifiers & IO_HAS_OFFSET && variable->fixed
@@ -34,7 +30,17 @@ static enum io_obstacle obstacle_to_packing(const struct side *side,
                        : obstacle_of_slot(&variable->slots[i]);
     if (!obstacle && variable->fixed)
         obstacle = IO_KEPT;
-    return obstacle ? obstacle : obstacle_to_rewiring(side->stage->shader.module, variable, uses);
+    return obstacle ? obstacle : obstacle_to_rewiring(module, variable, uses);
+}
+
+static enum io_obstacle obstacle_on_side(const struct side *side,
+                                         const struct io_variable *variable,
+                                         const struct ir_variable_uses *uses)
+{
+    for (uint32_t i = 0; i < variable->slot_count; i++)
+        if (may_overlap_open_array(side->boundary, &variable->slots[i]))
+            return IO_OPEN_LENGTH;
+    return obstacle_to_packing(side->stage->shader.module, variable, uses);
 }
 
 struct planner {
@@ -54,7 +60,7 @@ static struct variable_plan *find_obstacles(const struct side *side, const struc
         IR_NEW(module->scratch, struct variable_plan, interface->variable_count);
     for (uint32_t i = 0; i < interface->variable_count; i++) {
         const struct io_variable *variable = &interface->variables[i];
-        plans[i].obstacle = obstacle_to_packing(side, variable, ir_uses_of(uses, variable->inst));
+        plans[i].obstacle = obstacle_on_side(side, variable, ir_uses_of(uses, variable->inst));
         plans[i].is_replaced = io_is_declared(variable) && !plans[i].obstacle;
     }
     return plans;

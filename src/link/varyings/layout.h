@@ -28,6 +28,11 @@ static inline struct variable_plan *plan_of(const struct layout *layout, const s
     return &layout->variables[side->index][variable - interface_of(side)->variables];
 }
 
+/* Looks at one side of the interface only. `uses` may be NULL. */
+enum io_obstacle obstacle_to_packing(const struct ir_module *module,
+                                     const struct io_variable *variable,
+                                     const struct ir_variable_uses *uses);
+
 /* Changes nothing. `uses` has those of each side's module. The result is in scratch memory. */
 struct layout plan_layout(const struct boundary *boundary, const struct ir_uses *uses,
                           bool no_pack);

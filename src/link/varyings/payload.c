@@ -20,10 +20,9 @@ static bool find_payload(const struct ir_module *module, struct ir_inst **variab
     return true;
 }
 
-void match_payload(struct linker *linker)
+void match_payload(struct stage *first)
 {
-    struct stage *first = linker->stages;
-    if (first->kind != SPVLTO_STAGE_TASK)
+    if (first->kind != SPVLTO_STAGE_TASK || !next_stage(first))
         return;
     struct shader *task = &first->shader;
     struct shader *mesh = &next_stage(first)->shader;
@@ -47,25 +46,23 @@ bool keeps_whole_payload(const struct stage *stage)
 }
 
 /* `name` is such as "payload.lights.range", or NULL. */
-static void record_lost_members(struct linker *linker, const struct member *member,
-                                struct ir_inst *type, const char *name)
+static void record_lost_members(struct ir_arena *arena, struct boundary *boundary,
+                                const struct member *member, struct ir_inst *type, const char *name)
 {
-    struct ir_arena *arena = &linker->output.arena;
     if (!member->needed) {
-        IR_PUSH(arena, boundary_after(linker->stages)->lost_members, name);
+        IR_PUSH(arena, boundary->lost_members, name);
         return;
     }
     type = ir_strip_arrays(type);
     for (uint32_t i = 0; i < member->count; i++) {
         const char *own = ir_name(arena, type, i);
-        record_lost_members(linker, &member->members[i], type->args[i],
+        record_lost_members(arena, boundary, &member->members[i], type->args[i],
                             name && own ? ir_format(arena, "%s.%s", name, own) : own);
     }
 }
 
-bool trim_payload(struct linker *linker)
+bool trim_payload(struct linker *linker, struct stage *task)
 {
-    struct stage *task = &linker->stages[0];
     struct ir_inst *written = task->shader.payload.variable;
     if (!written)
         return false;
@@ -80,7 +77,7 @@ bool trim_payload(struct linker *linker)
     if (!finish_members(root))
         return false;
 
-    record_lost_members(linker, root, ir_pointee(written),
+    record_lost_members(&linker->output.arena, boundary_after(task), root, ir_pointee(written),
                         ir_name(&linker->output.arena, written, IR_NONE));
     for (size_t i = 0; i < count; i++) {
         struct stage *stage = stages[i];
@@ -88,6 +85,6 @@ bool trim_payload(struct linker *linker)
         trim_members(stage->shader.module, stage->shader.payload.variable, root);
         stage->settled = false;
     }
-    match_payload(linker);
+    match_payload(task);
     return true;
 }

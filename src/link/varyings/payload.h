@@ -15,8 +15,8 @@
 
 #include "link/linker.h"
 
-/* Lets the task stage's liveness start from what the mesh stage reads of the payload. */
-void match_payload(struct linker *linker);
+/* Lets a task stage's liveness start from what the mesh stage reads of the payload. */
+void match_payload(struct stage *first);
 
 /* Whether it is a task stage with a payload that match_payload() left alone. */
 bool keeps_whole_payload(const struct stage *stage);
@@ -25,6 +25,6 @@ bool keeps_whole_payload(const struct stage *stage);
  * Removes the members that neither optimized stage reads, and notes them in the boundary. Returns
  * whether there were any: then both stages need optimizing again, which can free more.
  */
-bool trim_payload(struct linker *linker);
+bool trim_payload(struct linker *linker, struct stage *task);
 
 #endif

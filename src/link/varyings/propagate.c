@@ -78,11 +78,15 @@ static const struct io_slot *find_duplicate(const struct propagator *propagator,
     return NULL;
 }
 
+bool may_propagate_into(const struct io_slot *input)
+{
+    return input->builtin == IR_NONE && io_is_needed(input, IO_OBSERVED) &&
+           !(input->qualifiers & (IO_SAMPLE | IO_VERTEX_OR_STREAM));
+}
+
 static bool is_candidate(struct varying varying)
 {
-    return varying.output && varying.input->builtin == IR_NONE &&
-           io_is_needed(varying.input, IO_OBSERVED) &&
-           !(varying.input->qualifiers & (IO_SAMPLE | IO_VERTEX_OR_STREAM)) &&
+    return varying.output && may_propagate_into(varying.input) &&
            !(varying.output->qualifiers & IO_VERTEX_OR_STREAM);
 }
 

@@ -22,6 +22,9 @@ enum propagation {
     PROPAGATE_AND_MOVE_CODE /* once nothing else changes, go on to move_code.h */
 };
 
+/* Whether the input is read, and is of a kind that a value may replace. */
+bool may_propagate_into(const struct io_slot *input);
+
 /* The boundary before it must be matched, with one producer. Returns true if its code changed. */
 bool propagate_varyings(struct stage *consumer, enum propagation level);
 

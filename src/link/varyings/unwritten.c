@@ -8,8 +8,8 @@
 
 void mark_unstored_varyings(struct linker *linker)
 {
-    for (struct stage *producer = linker->stages; next_stage(producer);
-         producer = next_stage(producer)) {
+    for (struct stage *producer = linker->stages; producer < linker->stages + linker->stage_count;
+         producer++) {
         if (boundary_after(producer)->kind != BOUNDARY_MATCHED)
             continue;
         blame(linker, producer);
@@ -108,8 +108,8 @@ static bool find_in_interface(const struct stage *producer, const struct stage *
 bool find_unwritten_reads(struct linker *linker)
 {
     bool found = false;
-    for (struct stage *producer = linker->stages; next_stage(producer);
-         producer = next_stage(producer)) {
+    for (struct stage *producer = linker->stages; producer < linker->stages + linker->stage_count;
+         producer++) {
         blame(linker, producer);
         if (boundary_after(producer)->kind == BOUNDARY_MATCHED &&
             producer->shader.outputs.variable_count)
@@ -140,9 +140,9 @@ static void warn_of_vector(struct linker *linker, const struct stage *producer,
 
 void warn_of_unwritten_reads(struct linker *linker)
 {
-    for (struct stage *producer = linker->stages; next_stage(producer);
-         producer = next_stage(producer))
-        for (uint32_t i = 0; i < producer->shader.outputs.slots.count; i++)
+    for (struct stage *producer = linker->stages; producer < linker->stages + linker->stage_count;
+         producer++)
+        for (uint32_t i = 0; next_stage(producer) && i < producer->shader.outputs.slots.count; i++)
             if (producer->shader.outputs.slots.at[i]->lane == 0)
                 warn_of_vector(linker, producer, producer->shader.outputs.slots.at[i]);
 }
