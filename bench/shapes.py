@@ -96,6 +96,27 @@ def batch(per_manifest: int, *flags: str) -> Shape:
     return Shape(write, 500, flags)
 
 
+def shared(as_alternatives: bool) -> Shape:
+    """A vertex shader for every ten fragment shaders, in every combination or in plain pairs."""
+
+    def write(folder: Path, count: int) -> None:
+        constant = "layout(constant_id = 0) const float gain = 1.0;"
+        vertex = constant + VERTEX.replace("u.scale", "u.scale * gain")
+        compile_pipeline(folder, vertex, fragment_shader("x *= gain;", constant))
+        vertices, fragments = (
+            [{"module": module, "specialize": {"0": i}} for i in range(n)]
+            for module, n in (("vert.spv", (count + 9) // 10), ("frag.spv", count))
+        )
+        pairs = [
+            {"name": f"p{i}", "stages": [vertices[i // 10], fragment]}
+            for i, fragment in enumerate(fragments)
+        ]
+        manifest = {"stages": [vertices, fragments]} if as_alternatives else {"pipelines": pairs}
+        (folder / "pipeline.json").write_text(json.dumps(manifest))
+
+    return Shape(write, 100)
+
+
 ALL_IN_ONE = 1 << 30
 SHAPES = {
     "instructions": repeated("x = x * v + @.5;", size=1000),
@@ -139,4 +160,6 @@ SHAPES = {
     "pipelines with a report": batch(ALL_IN_ONE, "--report", "report.json"),
     "pipelines with --dedupe": batch(ALL_IN_ONE, "--dedupe"),
     "pipelines with --max-variants": batch(ALL_IN_ONE, "--max-variants", "2"),
+    "alternatives": shared(as_alternatives=True),
+    "alternatives as plain pairs": shared(as_alternatives=False),
 }

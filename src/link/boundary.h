@@ -5,7 +5,7 @@
  * The first producer is the lead. The slots of every side are matched to the lead's outputs, and
  * all that the boundary knows is indexed by those. So work on a boundary grows with the number of
  * its sides, and not with the number of their pairs. In one pipeline, a boundary has at most one
- * producer and one consumer.
+ * producer and one consumer. Producers that differ meet in junctions: see shared/junction.h.
  */
 #ifndef SPVLTO_LINK_BOUNDARY_H
 #define SPVLTO_LINK_BOUNDARY_H

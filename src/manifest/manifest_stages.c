@@ -1,4 +1,4 @@
-/* A stage is a path, or an object of which only "module" is required. */
+/* A stage is a path, or an object of which only "module" is required, or a list of those. */
 #include "manifest/manifest_stages.h"
 
 #include <stdlib.h>
@@ -189,20 +189,45 @@ static void read_stage_object(struct reader *reader, const struct node *object, 
                        "this stage has no \"module\"; add the path of its SPIR-V file");
 }
 
+static void read_stage(struct reader *reader, const struct node *node, struct stage *stage)
+{
+    if (json_is_object(node->value))
+        read_stage_object(reader, node, stage);
+    else
+        read_module(reader, node, stage);
+}
+
+/* Returns the end of the stages that it filled. */
+static struct stage *read_alternatives(struct reader *reader, const struct node *list,
+                                       struct stage *stage)
+{
+    reader_expect(reader, list, json_array_size(list->value) > 0, "one or more alternatives");
+    for (struct node item = node_first(list); item.value; node_next(&item), stage++) {
+        stage->alternative = item.index + 1;
+        read_stage(reader, &item, stage);
+    }
+    return stage;
+}
+
 void manifest_read_stages(struct reader *reader, const struct node *list, struct pipeline *pipeline)
 {
     size_t count = json_array_size(list->value);
     if (!reader_expect(reader, list, count > 0, "a list of one or more stages"))
         return;
-    struct stage *stages = storage_array(reader->storage, count, sizeof *stages);
+    size_t room = count;
+    for (size_t i = 0; i < count; i++)
+        room += json_array_size(json_array_get(list->value, i));
+    struct stage *stages = storage_array(reader->storage, room, sizeof *stages);
     if (!stages)
         return;
+    struct stage *end = stages;
     for (struct node item = node_first(list); item.value; node_next(&item)) {
-        if (json_is_object(item.value))
-            read_stage_object(reader, &item, &stages[item.index]);
+        if (json_is_array(item.value))
+            end = read_alternatives(reader, &item, end);
         else
-            read_module(reader, &item, &stages[item.index]);
+            read_stage(reader, &item, end++);
     }
     pipeline->stages = stages;
-    pipeline->stage_count = count;
+    pipeline->stage_count = (size_t)(end - stages);
+    pipeline->has_alternatives = room > count;
 }

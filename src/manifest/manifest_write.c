@@ -103,11 +103,23 @@ json_t *manifest_encode_state(const spvlto_state *state)
     return object;
 }
 
+/* Moves `index` past the stage there, or past all the alternatives that start there. */
+static json_t *encode_item(const struct pipeline *pipeline, size_t *index)
+{
+    if (!pipeline->stages[*index].alternative)
+        return encode_stage(&pipeline->stages[(*index)++]);
+    json_t *list = json_array();
+    do
+        json_tree_append(&list, encode_stage(&pipeline->stages[(*index)++]));
+    while (*index < pipeline->stage_count && pipeline->stages[*index].alternative > 1);
+    return list;
+}
+
 void manifest_write(struct text *text, const struct pipeline *pipeline)
 {
     json_t *stages = json_array();
-    for (size_t i = 0; i < pipeline->stage_count; i++)
-        json_tree_append(&stages, encode_stage(&pipeline->stages[i]));
+    for (size_t i = 0; i < pipeline->stage_count;)
+        json_tree_append(&stages, encode_item(pipeline, &i));
 
     json_t *root = json_object();
     json_tree_set(&root, "version", json_integer(1));

@@ -42,6 +42,7 @@ struct stage {
     size_t specialization_count;
     const spvlto_resource *may_read;
     size_t may_read_count;
+    size_t alternative; /* its position in a list of alternatives, from 1; 0 if it is in none */
 };
 
 /* How "may_read" names the push constants. */
@@ -56,6 +57,7 @@ struct pipeline {
     bool from_manifest;
     const struct stage *stages;
     size_t stage_count;
+    bool has_alternatives;
     spvlto_state state;
 };
 

@@ -1,4 +1,4 @@
-"""Batches whose pipelines share modules: --dedupe and --max-variants."""
+"""Batches whose pipelines share modules: --dedupe, --max-variants and alternatives."""
 
 import itertools
 import json
@@ -16,6 +16,7 @@ WIDE_VERTEX = (
     + "invariant gl_Position; void main() { gl_Position = a; gl_PointSize = 1;"
     + "v0 = a * k; v1 = a * a; v2 = vec4(0.5, a.yzw); v3 = sin(a); }"
 )
+BLIND = "layout(location = 0) out vec4 color; void main() { color = vec4(1); }"
 
 
 def reader_of(*locations, swizzle="xyzw"):
@@ -123,6 +124,49 @@ class MaxVariants(SharingTest):
         self.assertEqual(self.locations(), [3, 3, 3])
         self.assert_same()
 
+    def test_what_different_partners_read_shares_a_location(self):
+        vertex = self.module("vert", WIDE_VERTEX)
+        fragments = [self.module("frag", reader_of(i, swizzle="xyxy")) for i in (1, 3)]
+        self.batch([[vertex, fragment] for fragment in fragments], "--max-variants", "1")
+        self.assertEqual(self.locations(), [1, 1])
+        self.assert_same()
+
+    def test_a_value_is_folded_only_where_all_producers_agree(self):
+        fragment = self.module("frag", reader_of(2, swizzle="xxxx"))
+        for old, new, expected in (("sin", "cos", [0, 0]), ("0.5", "0.25", [1, 1])):
+            vertices = [
+                self.module("vert", s) for s in (WIDE_VERTEX, WIDE_VERTEX.replace(old, new))
+            ]
+            # The third pipeline gives the first shader a second partner, which reads nothing.
+            pipelines = [[vertex, fragment] for vertex in vertices]
+            self.batch(
+                [*pipelines, [vertices[0], self.module("frag", BLIND)]], "--max-variants", "1"
+            )
+            self.assertEqual(self.locations()[:2], expected)
+            self.assert_same()
+
+    def test_a_duplicate_is_merged_only_where_all_producers_agree(self):
+        fragment = self.module("frag", reader_of(1, 3))
+        twins = WIDE_VERTEX.replace("sin(a)", "a * a")
+        for other, expected in ((twins.replace("a * a", "cos(a)"), 1), (WIDE_VERTEX, 2)):
+            vertices = [self.module("vert", source) for source in (twins, other)]
+            self.optimize({"stages": [vertices, fragment]})
+            for i in range(2):
+                module = self.out / f"sky/vert.{i}.spv"
+                self.assertEqual(measure_module(module)["locations"], expected)
+
+    def test_a_bad_pipeline_leaves_its_neighbours_as_they_would_be_without_it(self):
+        vertex = self.module("vert", WIDE_VERTEX)
+        good, bad = [(0,), (1,)], [(VARYINGS,)]
+        for folder, readers, status in (("without", good, 0), ("with", good + bad, 1)):
+            pipelines = [
+                {"name": f"p{i}", "stages": [vertex, self.module("frag", reader_of(*each))]}
+                for i, each in enumerate(readers)
+            ]
+            self.write("sky.json", {"pipelines": pipelines})
+            self.spvlto("sky.json", "-o", folder, "--max-variants", "1", status=status)
+        self.assertEqual(contents(self.folder / "with"), contents(self.folder / "without"))
+
     def test_users_with_similar_needs_are_grouped(self):
         self.fan([(0,), (2, 3), (0, 1), (3,)], "--max-variants", "2")
         self.assertEqual(self.groups("vert"), [[0, 2], [1, 3]])
@@ -190,5 +234,80 @@ class MaxVariants(SharingTest):
             self.assertEqual(max(map(len, versions.values())), limit)
             self.spvlto("sky.json", "-o", f"serial{limit}", *options, "-j", "1")
             self.assertEqual(contents(self.out), contents(self.folder / f"serial{limit}"))
+            listed = json.loads((self.folder / "sky.json").read_text())["pipelines"]
+            self.write("reversed.json", {"pipelines": listed[::-1]})
+            self.spvlto("reversed.json", "-o", f"reversed{limit}", *options)
+            self.assertEqual(contents(self.out), contents(self.folder / f"reversed{limit}"))
             self.assert_same()
             self.out.rename(self.folder / f"done{limit}")
+
+
+class Alternatives(SharingTest):
+    """generated/test_families.py draws them."""
+
+    def setUp(self):
+        super().setUp()
+        self.vertices = [self.module("vert", WIDE_VERTEX.replace("sin", f)) for f in ("sin", "cos")]
+        self.fragments = [self.module("frag", reader_of(i, swizzle="yzyz")) for i in (0, 1, 3)]
+        self.manifest = {"stages": [self.fragments, self.vertices]}
+
+    def files(self):
+        return sorted(path.name for path in (self.out / "sky").iterdir())
+
+    def test_each_has_one_module_and_the_manifest_reads_back(self):
+        self.optimize(self.manifest, "--report", "report.json", "--emit", "c")
+        expected = [[f"vert.{i}.spv" for i in range(2)], [f"frag.{i}.spv" for i in range(3)]]
+        written = self.written_manifest("sky")["stages"]
+        self.assertEqual([[stage["module"] for stage in each] for each in written], expected)
+        self.assertEqual(self.files(), [*expected[1], "pipeline.h", "pipeline.json", *expected[0]])
+        self.assertEqual(measure_module(self.out / "sky/vert.1.spv")["locations"], 2)
+        self.assertIn("sky_frag_2[]", (self.out / "sky/pipeline.h").read_text())
+        self.spvlto("out/sky/pipeline.json", "-o", "again")
+
+    def test_the_listed_outputs_are_those_that_are_written(self):
+        self.manifest["stages"] = [
+            [{"module": module, "stage": stage} for module in modules]
+            for stage, modules in (("vertex", self.vertices), ("fragment", self.fragments))
+        ]
+        listed = self.optimize(self.manifest, "--list-outputs").stdout.split()
+        self.optimize(self.manifest)
+        self.assertEqual(sorted(listed), [f"out/sky/{name}" for name in self.files()])
+
+    def test_stale_modules_are_removed(self):
+        self.optimize(self.manifest)
+        self.optimize({"stages": [self.vertices[0], self.fragments[:1]]})
+        self.assertEqual(self.files(), ["frag.0.spv", "pipeline.json", "vert.spv"])
+        self.optimize(self.manifest, "--dedupe")
+        self.assertEqual(self.files(), ["pipeline.json"])
+        self.assertEqual(len(contents(self.out / "modules")), 5)
+
+    def test_they_share_with_other_pipelines_under_a_limit(self):
+        other = [self.vertices[1], self.module("frag", reader_of(2))]
+        self.batch([self.manifest, other], "--max-variants", "1")
+        versions = {(self.out / path).read_bytes() for path in ("p0/vert.1.spv", "p1/vert.spv")}
+        self.assertEqual(len(versions), 1)
+        harness.validate_pipeline(self.out / "p1")
+
+    def test_mistakes_are_named_and_nothing_is_written(self):
+        lacking = WIDE_VERTEX.replace("location = 3", "location = 4")
+        narrow = WIDE_VERTEX.replace("vec4 v3", "vec2 v3").replace("sin(a)", "a.xy")
+        lacking, narrow = (self.module("vert", source) for source in (lacking, narrow))
+        vertex, fragment = self.vertices[0], self.fragments[0]
+        for stages, message in (
+            ([[vertex, lacking], self.fragments], f"{lacking} has no output there"),
+            ([[vertex, narrow], self.fragments], f"{narrow} writes vec2 there"),
+            ([[vertex, fragment]], "the alternative before it is not"),
+            ([self.vertices, vertex, fragment], "a second vertex stage"),
+            ([vertex, []], "one or more alternatives"),
+            ([[[vertex]]], "a module's path"),
+        ):
+            with self.subTest(message):
+                self.assertIn(message, self.optimize({"stages": stages}, status=1).stderr)
+                self.assertFalse((self.out / "sky").exists())
+
+    def test_what_needs_one_chain_of_stages_refuses_them(self):
+        refused = self.optimize(self.manifest, "--why", "vertex:0", status=1)
+        self.assertIn("--why cannot be used on a pipeline with alternatives", refused.stderr)
+        self.optimize(self.manifest)
+        drawn = harness.run_verifier(self.folder / "sky.json", "--against", self.out)
+        self.assertIn("it has alternatives", drawn.stdout)

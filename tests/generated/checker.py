@@ -84,7 +84,7 @@ class Checker:
                     if folder.name not in outcomes
                 }
                 new = [folder for folder, key in keys.items() if key not in judged]
-                fresh = self._judge(new, outputs, driver)
+                fresh = self.judge(new, outputs, driver)
                 for folder, key in keys.items():
                     outcome = judged.get(key) or fresh[folder.name]
                     outcomes[folder.name] = outcome
@@ -92,7 +92,8 @@ class Checker:
                 results[flags] = [outcomes[name] for name in pipelines]
         return results
 
-    def _judge(self, folders: list[Path], outputs: Path, driver: Environment) -> dict[str, Outcome]:
+    def judge(self, folders: list[Path], outputs: Path, driver: Environment) -> dict[str, Outcome]:
+        """Validates what is in `outputs` for each folder, and draws it."""
         invalid = _validate(folders, outputs)
         valid = [folder for folder in folders if folder.name not in invalid]
         if self.draw:

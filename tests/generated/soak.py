@@ -19,7 +19,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parent.parent))
 
-from generated import compute, pipelines
+from generated import compute, families, pipelines
 from generated.checker import FLAG_SETS, ROOT, Checker, Flags, Outcome
 from generated.flow import programs
 from generated.inputs import AnyPipeline, write_input
@@ -31,6 +31,7 @@ GENERATORS: dict[str, Callable[[int], AnyPipeline]] = {
     "flow": programs.generate,
     "compute": compute.generate,
 }
+FAMILIES = "families"  # several pipelines for each seed, which are too small to need shrinking
 
 
 class Tally:
@@ -60,6 +61,8 @@ def label(flags: Flags) -> str:
 def check_seeds(
     checker: Checker, keep: Path | None, flag_sets: Sequence[Flags], generator: str, seeds: range
 ) -> dict[Flags, list[Outcome]]:
+    if generator == FAMILIES:
+        return {flags: families.check(checker, seeds, flags) for flags in flag_sets}
     named = {name_of(generator, seed): GENERATORS[generator](seed) for seed in seeds}
     return checker.check_each(named, keep, flag_sets)
 
@@ -94,7 +97,11 @@ def generator_version() -> str:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--generator", choices=GENERATORS, help="use only this one (default: each in turn)")
+    add(
+        "--generator",
+        choices=[*GENERATORS, FAMILIES],
+        help="use only this one (default: each in turn)",
+    )
     add("--count", type=int, default=10_000, metavar="N", help="seeds (default: 10000)")
     add("--first", type=int, default=0, metavar="SEED", help="the first seed (default: 0)")
     add("--jobs", type=int, default=os.cpu_count() or 1, metavar="N", help="default: all cores")
@@ -144,7 +151,8 @@ def soak(checker: Checker, generator: str, args: argparse.Namespace) -> bool:
             print(f"{args.count} {generator} pipelines{label(flags)}: {tally}", flush=True)
 
         job = functools.partial(write_shrunk, checker, args.failures, generator)
-        for shrinking in [pool.submit(job, s, *failed[s]) for s in sorted(failed)[: args.shrink]]:
+        to_shrink = [] if generator == FAMILIES else sorted(failed)[: args.shrink]
+        for shrinking in [pool.submit(job, s, *failed[s]) for s in to_shrink]:
             print(f"shrunk to {shrinking.result()}", flush=True)
     passed = any(t.verdicts["same"] or t.verdicts["valid"] for t in tallies.values())
     return passed and not failed
@@ -156,7 +164,7 @@ def main() -> int:
     for needed in [checker.optimizer, checker.verifier][: 1 + checker.draw]:
         if not needed.exists():
             sys.exit(f"{needed} does not exist: run `make soak`, or set SPVLTO and SPVLTO_VERIFY")
-    generators = [args.generator] if args.generator else GENERATORS
+    generators = [args.generator] if args.generator else [*GENERATORS, FAMILIES]
     passed = [soak(checker, generator, args) for generator in generators]
     return 0 if all(passed) else 1
 

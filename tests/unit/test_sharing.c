@@ -1,5 +1,6 @@
 /* One module in several pipelines: parsed once, asked for its liveness, and shared. */
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "sample.h"
@@ -156,6 +157,47 @@ START_TEST(needs_that_do_not_cover_the_pipeline_are_refused)
 }
 END_TEST
 
+/* `user` points to the number of allocations that will still succeed. */
+static void *allocate_some(void *user, size_t size)
+{
+    size_t *left = user;
+    if (*left == 0)
+        return NULL;
+    --*left;
+    return malloc(size);
+}
+
+static void release(void *user, void *memory, size_t size)
+{
+    (void)user;
+    (void)size;
+    free(memory);
+}
+
+START_TEST(a_set_gives_a_shader_one_module_and_survives_failed_allocations)
+{
+    spvlto_member members[] = {{stages, DEPTH_ONLY, (size_t[]){7}, NULL},
+                               {stages, WITH_FRAGMENT, (size_t[]){7, 1}, NULL},
+                               {stages, WITH_FRAGMENT, (size_t[]){7, 2}, NULL}};
+    spvlto_set *set = NULL;
+    for (size_t limit = 0; !set; limit++) {
+        size_t left = limit;
+        spvlto_options options = {.allocator = &(spvlto_allocator){allocate_some, release, &left}};
+        set = spvlto_optimize_set(members, 3, &options, &error);
+        ck_assert(set || error.code == SPVLTO_ERROR_OUT_OF_MEMORY);
+    }
+    ck_assert_uint_eq(spvlto_pipeline_stage_count(spvlto_set_pipeline(set, 0)), DEPTH_ONLY);
+    ck_assert(have_same_stage(spvlto_set_pipeline(set, 0), spvlto_set_pipeline(set, 2), 0));
+    ck_assert_uint_gt(spvlto_pipeline_stage(spvlto_set_pipeline(set, 0), 0)->after.locations, 0);
+    ck_assert_ptr_null(spvlto_set_pipeline(set, 3));
+    spvlto_set_free(set);
+
+    members[1].stage_count = 0;
+    ck_assert_ptr_null(spvlto_optimize_set(members, 3, NULL, &error));
+    ck_assert_str_eq(error.message, "the pipeline has no stages");
+}
+END_TEST
+
 TCase *sharing_tests(void)
 {
     TCase *tests = tcase_create("sharing");
@@ -167,5 +209,6 @@ TCase *sharing_tests(void)
                         WITH_FRAGMENT + 1);
     tcase_add_test(tests, a_shared_stage_is_the_same_in_each_pipeline);
     tcase_add_test(tests, needs_that_do_not_cover_the_pipeline_are_refused);
+    tcase_add_test(tests, a_set_gives_a_shader_one_module_and_survives_failed_allocations);
     return tests;
 }

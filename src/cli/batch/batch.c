@@ -82,6 +82,21 @@ static void refuse_duplicate_names(struct batch *batch, struct digest_entry *lis
     }
 }
 
+/* These options follow a varying along one chain of stages. */
+static void refuse_alternatives(struct batch *batch, const struct options *options)
+{
+    const char *option = options->why.stage       ? "--why"
+                         : options->budget_path   ? "--budget"
+                         : options->baseline_path ? "--baseline"
+                                                  : NULL;
+    for (struct job *job = batch->jobs; option && job != batch->jobs + batch->job_count; job++)
+        if (job->pipeline->has_alternatives)
+            diagnose_error(&job->diagnostics, job->pipeline->place,
+                           "%s cannot be used on a pipeline with alternatives; list its "
+                           "combinations as pipelines, and give --max-variants 1",
+                           option);
+}
+
 /* Adds the file to those that no output may replace. */
 static bool protect(struct batch *batch, const char *path, struct diagnostics *diagnostics)
 {
@@ -138,6 +153,7 @@ bool batch_plan(struct batch *batch, const struct inputs *inputs, const struct o
         return false;
     }
     refuse_duplicate_names(batch, list, options->emit_c);
+    refuse_alternatives(batch, options);
     return protect_inputs(batch, inputs, options, diagnostics);
 }
 

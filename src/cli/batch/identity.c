@@ -37,6 +37,7 @@ static void add_stage(struct digest *digest, const struct job_stage *job_stage)
     const struct stage *stage = job_stage->stage;
     struct digest shader = identity_of_shader(job_stage->source->digest, stage->kind, stage->entry);
     digest_add_digest(digest, identity_with_constants(shader, stage));
+    digest_add_number(digest, stage->alternative);
     digest_add_number(digest, stage->keep_count);
     for (size_t i = 0; i < stage->keep_count; i++) {
         digest_add_string(digest, stage->keep[i].name);

@@ -39,6 +39,32 @@ spvlto_stage job_stage_describe(const struct job_stage *job_stage)
     };
 }
 
+bool job_check_alternatives(const struct job *job, const spvlto_pipeline *optimized,
+                            struct diagnostics *diagnostics)
+{
+    const spvlto_result *before = NULL;
+    for (size_t i = 0; i < spvlto_pipeline_stage_count(optimized); i++) {
+        const spvlto_result *result = spvlto_pipeline_stage(optimized, i);
+        const struct stage *stage = &job->pipeline->stages[result->source];
+        bool repeats_kind = before && before->kind == result->kind;
+        if (stage->alternative > 1 && !(repeats_kind && before->source + 1 == result->source)) {
+            diagnose_error(diagnostics, stage->place,
+                           "this is a %s stage, but the alternative before it is not; give each "
+                           "stage a list of its own",
+                           stage_word(result->kind));
+            return false;
+        }
+        if (stage->alternative <= 1 && repeats_kind) {
+            diagnose_error(diagnostics, stage->place,
+                           "a second %s stage; put all its alternatives into one list",
+                           stage_word(result->kind));
+            return false;
+        }
+        before = result;
+    }
+    return true;
+}
+
 void job_record(struct job *job, const spvlto_pipeline *optimized)
 {
     for (size_t i = 0; i < spvlto_pipeline_stage_count(optimized); i++) {

@@ -74,6 +74,10 @@ const struct source *job_largest_source(const struct job *job);
 /* The stage as the library takes it, but without its words. */
 spvlto_stage job_stage_describe(const struct job_stage *job_stage);
 
+/* Refuses a list of alternatives with two kinds of stage, and a kind that is listed twice. */
+bool job_check_alternatives(const struct job *job, const spvlto_pipeline *optimized,
+                            struct diagnostics *diagnostics);
+
 /* Fills in the stages. */
 void job_record(struct job *job, const spvlto_pipeline *optimized);
 

@@ -162,9 +162,56 @@ static spvlto_pipeline *optimize(struct runner *runner, struct job *job, size_t 
     return result;
 }
 
+static void release_parses(struct runner *runner, struct job *job)
+{
+    for (size_t i = 0; i < job->pipeline->stage_count; i++)
+        parse_cache_release(&runner->parses, &job->job_stages[i]);
+}
+
+/* Reports the set's warnings about the job's modules. */
+static void report_warnings(const spvlto_set *set, const struct job *job,
+                            struct diagnostics *diagnostics)
+{
+    const spvlto_error *warning = NULL;
+    for (size_t i = 0; (warning = spvlto_set_warning(set, i)) != NULL; i++)
+        for (size_t j = 0; j < job->pipeline->stage_count; j++)
+            if (warning->stage == job->pipeline->stages[j].module)
+                diagnose_warning(diagnostics, place_of_fault(job, warning), "%s", warning->message);
+}
+
+/* A job with alternatives is a set by itself. */
+static void run_alternatives(struct runner *runner, struct job *job, size_t worker)
+{
+    struct diagnostics unheard = {0};
+    struct diagnostics *diagnostics = runner->run->is_final ? &job->diagnostics : &unheard;
+    spvlto_allocator allocator = block_cache_allocator(&runner->blocks[worker]);
+    spvlto_options options = options_for(runner, job, &allocator);
+    spvlto_error error;
+    spvlto_set *set = job_set_optimize(&(struct job_set){&job, 1}, &options, &error);
+    const spvlto_pipeline *result = set ? spvlto_set_pipeline(set, 0) : NULL;
+    if (!set && error.code == SPVLTO_ERROR_OUT_OF_MEMORY)
+        note_lack_of_memory(runner);
+    if (!set)
+        diagnose_error(diagnostics, place_of_fault(job, &error), "%s", error.message);
+    else
+        report_warnings(set, job, diagnostics);
+    if (result && !job_check_alternatives(job, result, diagnostics))
+        result = NULL;
+    runner->run->receive(runner->run->context, job, result);
+    release_parses(runner, job);
+    spvlto_set_free(set);
+    text_free(&unheard.text);
+}
+
 static void run_job(struct runner *runner, struct job *first, size_t worker)
 {
     const struct run *run = runner->run;
+    if (first->pipeline->has_alternatives) {
+        for (struct job *job = first; job; job = run->is_final ? job->next_duplicate : NULL)
+            run_alternatives(runner, job, worker);
+        count_progress(runner, worker);
+        return;
+    }
     struct diagnostics unheard = {0};
     spvlto_pipeline *result = NULL;
     bool is_reusable = false;
@@ -195,8 +242,7 @@ static void deliver_member(struct runner *runner, struct job *first, const spvlt
         runner->run->receive(runner->run->context, job,
                              job->diagnostics.error_count ? NULL : result);
     }
-    for (size_t i = 0; i < first->pipeline->stage_count; i++)
-        parse_cache_release(&runner->parses, &first->job_stages[i]);
+    release_parses(runner, first);
     count_progress(runner, worker);
 }
 
@@ -212,6 +258,8 @@ static void run_set(struct runner *runner, const struct job_set *jobs, size_t wo
     spvlto_set *set = job_set_optimize(jobs, &options, &error);
     for (size_t i = 0; i < jobs->count; i++) {
         struct job *job = jobs->jobs[i];
+        if (set && job->pipeline->has_alternatives)
+            report_warnings(set, job, &job->diagnostics);
         if (set) {
             deliver_member(runner, job, spvlto_set_pipeline(set, i), worker);
         } else if (error.code == SPVLTO_ERROR_OUT_OF_MEMORY) {

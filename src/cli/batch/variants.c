@@ -132,11 +132,27 @@ static bool keep_needs(struct planner *planner, struct needs *needs)
     return bytes != NULL;
 }
 
+/* The needs of an alternative are not asked for. With none, it joins whichever group is nearest. */
+static bool give_alternatives_no_needs(struct family *family)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < family->count; i++)
+        count = family->users[i].needs.bytes ? family->users[i].needs.count : count;
+    bool has_memory = true;
+    for (struct user *user = family->users; user != family->users + family->count; user++) {
+        if (user->job_stage->job->pipeline->has_alternatives) {
+            user->needs = (struct needs){calloc(count + 1, 1), .count = count};
+            has_memory &= user->needs.bytes != NULL;
+        }
+    }
+    return has_memory;
+}
+
 /* A user whose needs are unknown is left out: its job will fail in the real run too. */
 static bool share_within(struct planner *planner, struct family *family)
 {
     size_t count = 0;
-    bool has_memory = true;
+    bool has_memory = give_alternatives_no_needs(family);
     for (size_t i = 0; i < family->count; i++) {
         if (family->users[i].needs.bytes) {
             has_memory &= keep_needs(planner, &family->users[i].needs);
@@ -167,7 +183,8 @@ static bool share_stages(struct planner *planner, struct job **jobs)
     size_t job_count = 0;
     for (const struct family *family = planner->families; family != end; family++)
         for (size_t i = 0; is_due(planner, family) && i < family->count; i++)
-            jobs[job_count++] = family->users[i].job_stage->job;
+            if (!family->users[i].job_stage->job->pipeline->has_alternatives)
+                jobs[job_count++] = family->users[i].job_stage->job;
     struct run run = {planner->options, .liveness_only = true, .receive = receive_needs, planner};
     bool has_memory = run_jobs(&run, jobs, job_count);
     for (struct family *family = planner->families; family != end; family++)

@@ -1,6 +1,7 @@
 #include "cli/output/earlier_run.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -9,15 +10,37 @@
 #include "support/json/json_tree.h"
 #include "support/path.h"
 
-struct record {
-    bool exists;
-    bool has_module[LAST_STAGE_KIND + 1]; /* by stage, in the pipeline's own folder */
+enum {
+    LONGEST_OWN_NAME = 32
 };
 
-static bool is_own_module(const char *path, spvlto_stage_kind kind)
+static void format_own_name(char *name, spvlto_stage_kind kind, size_t alternative)
 {
-    const char *stem = stage_abbreviation(kind);
-    return strncmp(path, stem, strlen(stem)) == 0 && strcmp(path + strlen(stem), ".spv") == 0;
+    if (alternative)
+        (void)snprintf(name, LONGEST_OWN_NAME, "%s.%zu.spv", stage_abbreviation(kind),
+                       alternative - 1);
+    else
+        (void)snprintf(name, LONGEST_OWN_NAME, "%s.spv", stage_abbreviation(kind));
+}
+
+const char *own_module_name(struct storage *storage, spvlto_stage_kind kind, size_t alternative)
+{
+    char name[LONGEST_OWN_NAME];
+    format_own_name(name, kind, alternative);
+    return storage_printf(storage, "%s", name);
+}
+
+struct record {
+    bool exists;
+    bool has_module[LAST_STAGE_KIND + 1];           /* by stage, in the pipeline's own folder */
+    size_t alternative_counts[LAST_STAGE_KIND + 1]; /* likewise */
+};
+
+static bool is_own_module(const char *path, spvlto_stage_kind kind, size_t alternative)
+{
+    char name[LONGEST_OWN_NAME];
+    format_own_name(name, kind, alternative);
+    return strcmp(path, name) == 0;
 }
 
 static bool is_shared_module(const char *path)
@@ -30,24 +53,38 @@ static bool is_shared_module(const char *path)
     return digits == 32 && strcmp(name + digits, ".spv") == 0;
 }
 
+/* Moves `kind` on to that of the stage. */
+static bool read_stage(json_t *stage, size_t alternative, spvlto_stage_kind *kind,
+                       struct record *record)
+{
+    const char *word = NULL;
+    const char *module = NULL;
+    json_t *other = NULL;
+    if (json_unpack(stage, "{s:s, s:s, s?o, s?o, s?o !}", "stage", &word, "module", &module,
+                    "entry", &other, "keep", &other, "may_read", &other))
+        return false;
+    while (*kind <= LAST_STAGE_KIND && strcmp(stage_word(*kind), word) != 0)
+        ++*kind;
+    if (*kind > LAST_STAGE_KIND)
+        return false;
+    if (!is_own_module(module, *kind, alternative))
+        return is_shared_module(module);
+    record->has_module[*kind] = !alternative;
+    record->alternative_counts[*kind] = alternative;
+    return true;
+}
+
 /* The stages are written in pipeline order. */
 static bool read_stages(json_t *stages, struct record *record)
 {
     spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX;
     for (size_t i = 0; i < json_array_size(stages); i++, kind++) {
-        const char *word = NULL;
-        const char *module = NULL;
-        json_t *other = NULL;
-        if (json_unpack(json_array_get(stages, i), "{s:s, s:s, s?o, s?o, s?o !}", "stage", &word,
-                        "module", &module, "entry", &other, "keep", &other, "may_read", &other))
+        json_t *item = json_array_get(stages, i);
+        if (!json_array_size(item) && !read_stage(item, 0, &kind, record))
             return false;
-        while (kind <= LAST_STAGE_KIND && strcmp(stage_word(kind), word) != 0)
-            kind++;
-        if (kind > LAST_STAGE_KIND)
-            return false;
-        record->has_module[kind] = is_own_module(module, kind);
-        if (!record->has_module[kind] && !is_shared_module(module))
-            return false;
+        for (size_t j = 0; j < json_array_size(item); j++)
+            if (!read_stage(json_array_get(item, j), j + 1, &kind, record))
+                return false;
     }
     return json_array_size(stages) > 0;
 }
@@ -96,8 +133,11 @@ static bool read_record(const char *path, const char *name, struct record *recor
     free(contents.bytes);
 
     record->exists |= found.exists;
-    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= LAST_STAGE_KIND; kind++)
+    for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= LAST_STAGE_KIND; kind++) {
         record->has_module[kind] |= found.exists && found.has_module[kind];
+        if (found.exists && found.alternative_counts[kind] > record->alternative_counts[kind])
+            record->alternative_counts[kind] = found.alternative_counts[kind];
+    }
     return found.exists;
 }
 
@@ -150,7 +190,7 @@ static void remove_if_stale(struct file_group *group, const char *name, spvlto_s
         return;
     if ((kind == SPVLTO_STAGE_ANY ? file_is_c_header(&contents) : is_module_of(&contents, kind)) &&
         !platform_is_link(path) && !file_set_contains_known(input_files, contents.identity))
-        file_group_add_removal(group, path);
+        file_group_add(group, (struct group_file){.path = path, .exists = true}, storage);
     free(contents.bytes);
 }
 
@@ -177,9 +217,8 @@ bool earlier_run_supersede(struct file_group *group, const char *name,
         return refuse(header, diagnostics);
 
     for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= LAST_STAGE_KIND; kind++)
-        if (record.has_module[kind])
-            remove_if_stale(group, storage_printf(storage, "%s.spv", stage_abbreviation(kind)),
-                            kind, input_files, storage);
+        for (size_t i = record.has_module[kind] ? 0 : 1; i <= record.alternative_counts[kind]; i++)
+            remove_if_stale(group, own_module_name(storage, kind, i), kind, input_files, storage);
     if (record.exists)
         remove_if_stale(group, HEADER_NAME, SPVLTO_STAGE_ANY, input_files, storage);
     return true;
@@ -194,11 +233,14 @@ bool earlier_run_wrote_module(const char *path, const struct file_contents *cont
                               struct storage *storage)
 {
     const char *name = path_base_name(path);
+    const char *dot = strchr(name, '.');
+    size_t alternative = dot ? (size_t)strtoull(dot + 1, NULL, 10) + 1 : 0;
     for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= LAST_STAGE_KIND; kind++) {
         struct record record = {0};
-        if (is_own_module(name, kind))
+        if (is_own_module(name, kind, 0) || is_own_module(name, kind, alternative))
             return read_record(path_beside(storage, path, MANIFEST_NAME), NULL, &record) &&
-                   record.has_module[kind];
+                   (is_own_module(name, kind, 0) ? record.has_module[kind]
+                                                 : alternative <= record.alternative_counts[kind]);
     }
     const char *shared = shared_module_name(storage, digest_of(contents->bytes, contents->size));
     return shared && strcmp(name, shared) == 0;

@@ -10,6 +10,7 @@
 #define SPVLTO_CLI_OUTPUT_EARLIER_RUN_H
 
 #include "cli/output/file_group.h"
+#include "manifest/pipeline.h"
 #include "support/digest.h"
 #include "support/file.h"
 #include "support/storage.h"
@@ -33,5 +34,8 @@ const char *shared_module_name(struct storage *storage, struct digest digest);
  */
 bool earlier_run_wrote_module(const char *path, const struct file_contents *contents,
                               struct storage *storage);
+
+/* Such as "vert.spv", or "vert.0.spv" for the first alternative: see `struct stage`. */
+const char *own_module_name(struct storage *storage, spvlto_stage_kind kind, size_t alternative);
 
 #endif

@@ -1,6 +1,5 @@
 #include "cli/output/file_group.h"
 
-#include <assert.h>
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,10 +64,19 @@ bool file_group_open(struct file_group *group, const struct file_set *input_file
     return is_valid;
 }
 
-void file_group_add_removal(struct file_group *group, const char *path)
+void file_group_add(struct file_group *group, struct group_file file, struct storage *storage)
 {
-    assert(group->count < MOST_GROUP_FILES);
-    group->files[group->count++] = (struct group_file){.path = path, .exists = true};
+    if (group->count == group->capacity) {
+        size_t capacity = 2 * group->capacity + 4;
+        struct group_file *files = storage_array(storage, capacity, sizeof *files);
+        if (!files)
+            return;
+        if (group->count)
+            memcpy(files, group->files, group->count * sizeof *files);
+        group->files = files;
+        group->capacity = capacity;
+    }
+    group->files[group->count++] = file;
 }
 
 /* The index file comes last. If several other files change, it is listed even when unchanged. */
@@ -163,8 +171,8 @@ static void undo(struct change *changes, size_t count, struct diagnostics *diagn
 bool file_group_replace(const struct file_group *group, struct diagnostics *diagnostics)
 {
     struct storage storage = {0};
-    struct change changes[MOST_GROUP_FILES] = {0};
-    size_t count = list_changes(group, changes, &storage);
+    struct change *changes = storage_array(&storage, group->count, sizeof *changes);
+    size_t count = changes ? list_changes(group, changes, &storage) : 0;
     bool is_valid =
         check_written(group->folder, storage.out_of_memory ? "out of memory" : NULL, diagnostics) &&
         apply(changes, count, diagnostics);

@@ -15,16 +15,11 @@
 #ifndef SPVLTO_CLI_OUTPUT_FILE_GROUP_H
 #define SPVLTO_CLI_OUTPUT_FILE_GROUP_H
 
-#include "manifest/pipeline.h"
 #include "support/diagnostics.h"
 #include "support/file_set.h"
+#include "support/storage.h"
 
 #define SET_ASIDE_SUFFIX ".spvlto-old"
-
-/* The modules, the manifest and the header. */
-enum {
-    MOST_GROUP_FILES = STAGE_KIND_COUNT + 2
-};
 
 struct group_file {
     const char *path;
@@ -38,21 +33,24 @@ struct group_file {
 
 struct file_group {
     const char *folder; /* is created if its parent exists */
-    struct group_file files[MOST_GROUP_FILES];
-    size_t count;
+    struct group_file *files;
+    size_t count, capacity;
 
     /* From file_group_open(). */
     struct folder_lock lock;
     bool folder_is_new;
 };
 
+/*
+ * If memory runs out, `storage` says so. An open group takes only an existing file without bytes,
+ * which is removed when the others are replaced.
+ */
+void file_group_add(struct file_group *group, struct group_file file, struct storage *storage);
+
 /* Locks the folder against other runs, and compares the files with those that are there. Refuses to
  * replace one of `input_files`. Close the group either way. */
 bool file_group_open(struct file_group *group, const struct file_set *input_files,
                      struct diagnostics *diagnostics);
-
-/* Adds an existing file to an open group, to be removed when the others are replaced. */
-void file_group_add_removal(struct file_group *group, const char *path);
 
 bool file_group_replace(const struct file_group *group, struct diagnostics *diagnostics);
 

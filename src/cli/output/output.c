@@ -45,25 +45,21 @@ static void add_file(struct output *output, struct file_group *group, const char
     if (!path)
         return;
     /* Two stages may come out as one shared module. */
-    for (size_t i = 0; i < group->count; i++)
+    for (size_t i = 0; group == &output->shared && i < group->count; i++)
         if (strcmp(group->files[i].path, path) == 0)
             return;
-    group->files[group->count++] =
-        (struct group_file){path, bytes, size, .is_index = strcmp(name, MANIFEST_NAME) == 0};
+    struct group_file file = {path, bytes, size, .is_index = strcmp(name, MANIFEST_NAME) == 0};
+    file_group_add(group, file, &output->storage);
     text_append(&output->job->paths, path, strlen(path) + 1);
-}
-
-static const char *name_by_stage(struct output *output, spvlto_stage_kind kind)
-{
-    return storage_printf(&output->storage, "%s.spv", stage_abbreviation(kind));
 }
 
 /* Returns its path as seen from pipeline.json. */
 static const char *add_module(struct output *output, const spvlto_result *result, bool is_shared)
 {
     const struct job_stage *job_stage = &output->job->job_stages[result->source];
-    const char *name = is_shared ? shared_module_name(&output->storage, job_stage->output)
-                                 : name_by_stage(output, result->kind);
+    const char *name =
+        is_shared ? shared_module_name(&output->storage, job_stage->output)
+                  : own_module_name(&output->storage, result->kind, job_stage->stage->alternative);
     add_file(output, is_shared ? &output->shared : &output->own, name, result->words,
              job_stage->after.bytes);
     return name && is_shared ? path_join(&output->storage, "../" SHARED_FOLDER, name) : name;
@@ -73,11 +69,11 @@ static void list_files(struct output *output, const spvlto_pipeline *optimized,
                        const struct options *options)
 {
     const struct pipeline *pipeline = output->job->pipeline;
-    struct stage stages[STAGE_KIND_COUNT];
+    struct stage *stages = storage_array(&output->storage, pipeline->stage_count, sizeof *stages);
     struct pipeline written = *pipeline;
     written.stages = stages;
     written.stage_count = spvlto_pipeline_stage_count(optimized);
-    for (size_t i = 0; i < written.stage_count; i++) {
+    for (size_t i = 0; stages && i < written.stage_count; i++) {
         const spvlto_result *result = spvlto_pipeline_stage(optimized, i);
         stages[i] = pipeline->stages[result->source];
         stages[i].module = add_module(output, result, options->dedupe);
@@ -92,7 +88,7 @@ static void list_files(struct output *output, const spvlto_pipeline *optimized,
     manifest_write(&output->manifest, &written);
     add_file(output, &output->own, MANIFEST_NAME, output->manifest.bytes, output->manifest.length);
     if (options->emit_c) {
-        c_header_write(&output->header, pipeline->name, optimized);
+        c_header_write(&output->header, pipeline, optimized);
         add_file(output, &output->own, HEADER_NAME, output->header.bytes, output->header.length);
     }
 }
@@ -143,12 +139,17 @@ bool output_write(struct destination *destination, struct job *job,
     return written;
 }
 
-static bool has_stage(const struct pipeline *pipeline, spvlto_stage_kind kind)
+static void list_known_modules(struct output *output, spvlto_stage_kind kind)
 {
-    for (size_t i = 0; i < pipeline->stage_count; i++)
-        if (pipeline->stages[i].kind == kind)
-            return true;
-    return false;
+    const struct pipeline *pipeline = output->job->pipeline;
+    bool is_listed = false;
+    for (size_t i = 0; i < pipeline->stage_count; i++) {
+        const struct stage *stage = &pipeline->stages[i];
+        if (stage->kind == kind && (stage->alternative || !is_listed))
+            add_file(output, &output->own,
+                     own_module_name(&output->storage, kind, stage->alternative), NULL, 0);
+        is_listed |= stage->kind == kind;
+    }
 }
 
 bool output_list_known(struct job *job, const struct options *options)
@@ -156,8 +157,7 @@ bool output_list_known(struct job *job, const struct options *options)
     struct output output;
     open_output(&output, job, options);
     for (spvlto_stage_kind kind = SPVLTO_STAGE_VERTEX; kind <= LAST_STAGE_KIND; kind++)
-        if (has_stage(job->pipeline, kind))
-            add_file(&output, &output.own, name_by_stage(&output, kind), NULL, 0);
+        list_known_modules(&output, kind);
     add_file(&output, &output.own, MANIFEST_NAME, NULL, 0);
     if (options->emit_c)
         add_file(&output, &output.own, HEADER_NAME, NULL, 0);

@@ -121,6 +121,9 @@ static const struct side *read_side(struct verification *verification, const str
 const struct side *load_original(struct verification *verification, const struct pipeline *pipeline,
                                  const struct stage *descriptions[MAX_STAGES])
 {
+    if (pipeline->has_alternatives)
+        conclude(verification, VERDICT_UNSUPPORTED,
+                 "it has alternatives; list each combination to draw as a pipeline of its own");
     const struct side *side = read_side(verification, pipeline->stages, pipeline->stage_count,
                                         descriptions, VERDICT_UNSUPPORTED);
     if (!can_form_pipeline(side))
