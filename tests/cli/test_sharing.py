@@ -310,4 +310,4 @@ class Alternatives(SharingTest):
         self.assertIn("--why cannot be used on a pipeline with alternatives", refused.stderr)
         self.optimize(self.manifest)
         drawn = harness.run_verifier(self.folder / "sky.json", "--against", self.out)
-        self.assertIn("it has alternatives", drawn.stdout)
+        self.assertIn("it has alternatives", drawn.stderr)
