@@ -6,6 +6,7 @@
 #include "link/match.h"
 #include "link/needs.h"
 #include "link/shared/agree.h"
+#include "link/shared/network_invariance.h"
 #include "link/shared/pack_network.h"
 #include "link/shared/signatures.h"
 #include "link/stages.h"
@@ -197,6 +198,25 @@ static void make_invariant(struct linker *linker)
     }
 }
 
+/* Returns true if anything changed. The code before a network may then have become exact. */
+static bool make_networks_invariant(struct linker *linker)
+{
+    network_list networks = find_networks(linker);
+    bool changed = false;
+    for (uint32_t i = 0; i < networks.count; i++) {
+        if (!make_network_invariant(linker, networks.at[i]))
+            continue;
+        for (uint32_t j = 0; j < networks.at[i]->sides.count; j++)
+            match_again(linker, networks.at[i]->sides.at[j]->boundary);
+        changed = true;
+    }
+    if (changed) {
+        match_junctions(linker);
+        optimize_backwards(linker);
+    }
+    return changed;
+}
+
 static void write_stage(struct linker *linker, struct stage *stage)
 {
     struct ir_context *context = blame(linker, stage);
@@ -277,8 +297,11 @@ void finish_pipeline(struct linker *linker)
         optimize_backwards(linker);
     while (!is_skipped(&linker->passes, T_TRIM_PAYLOAD) && trim_payloads(linker));
     print_stages(linker, T_TRIM_PAYLOAD);
-    if (!linker->options.no_invariant_position)
+    for (int sweep = 0; sweep < MAX_SWEEPS && !linker->options.no_invariant_position; sweep++) {
         make_invariant(linker);
+        if (!make_networks_invariant(linker))
+            break;
+    }
     network_list networks = find_networks(linker);
     for (uint32_t i = 0; i < networks.count; i++)
         match_signatures(linker, networks.at[i]);

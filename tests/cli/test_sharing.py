@@ -155,6 +155,19 @@ class MaxVariants(SharingTest):
                 module = self.out / f"sky/vert.{i}.spv"
                 self.assertEqual(measure_module(module)["locations"], expected)
 
+    def test_a_shared_varying_that_feeds_a_position_is_invariant_on_every_side(self):
+        vertex = self.module("vert", WIDE_VERTEX)
+        geometry = """layout(points) in; layout(points, max_vertices = 1) out;
+            layout(location = 1) in vec4 v1[]; layout(location = 0) out vec4 v0;
+            void main() {{ gl_Position = {}; gl_PointSize = 1; v0 = v1[0]; EmitVertex(); }}"""
+        positions = ("gl_in[0].gl_Position + v1[0] / 64", "gl_in[0].gl_Position")
+        middles = [self.module("geom", geometry.format(each)) for each in positions]
+        fragment = self.module("frag", reader_of(0))
+        self.batch([[vertex, middle, fragment] for middle in middles], "--max-variants", "1")
+        for path in ("p0/vert.spv", "p0/geom.spv", "p1/geom.spv"):
+            self.assertIn(b"shared_invariant_0", (self.out / path).read_bytes())
+        self.assert_same()
+
     def test_a_bad_pipeline_leaves_its_neighbours_as_they_would_be_without_it(self):
         vertex = self.module("vert", WIDE_VERTEX)
         good, bad = [(0,), (1,)], [(VARYINGS,)]

@@ -1,6 +1,7 @@
 #include "link/varyings/invariance.h"
 
 #include "ir/pointers.h"
+#include "link/match.h"
 #include "passes/interface/wrap_in_block.h"
 
 static void decorate_variable(struct ir_module *module, struct ir_inst *variable)
@@ -41,13 +42,6 @@ void make_position_invariant(const struct stage *stage)
         decorate_member(stage->shader.module, position->variable->inst, position->member);
 }
 
-/* The output or the input of a varying. */
-struct end {
-    struct ir_module *module;
-    const struct io_variable *variable;
-    const struct ir_variable_uses *uses;
-};
-
 static bool is_block(const struct io_variable *variable)
 {
     return ir_has_decoration(ir_strip_arrays(variable->type), SpvDecorationBlock);
@@ -72,7 +66,7 @@ static const struct io_variable *exact_source(const struct side *consumer,
  * the members. So members are decorated too, where translators can express that: in a user output,
  * and on Position outside tessellation control.
  */
-static void decorate_block(struct end end, struct ir_inst *block)
+static void decorate_block(struct varying_end end, struct ir_inst *block)
 {
     const struct io_variable *variable = end.variable;
     bool is_output = ir_storage_of(block) == SpvStorageClassOutput;
@@ -88,12 +82,12 @@ static void decorate_block(struct end end, struct ir_inst *block)
     }
 }
 
-static bool can_decorate_builtin(struct end end)
+static bool can_decorate_builtin(struct varying_end end)
 {
     return is_block(end.variable) || end.module->stage != SPVLTO_STAGE_TESS_CONTROL;
 }
 
-static void decorate_in_place(struct end end)
+static void decorate_in_place(struct varying_end end)
 {
     if (is_block(end.variable))
         decorate_block(end, end.variable->inst);
@@ -116,10 +110,10 @@ static bool shares_location(const struct io_interface *outputs, const struct io_
 }
 
 /* SPIRV-Cross cannot translate a tessellation stage to Metal if a block has larger members. */
-static bool can_wrap(const struct side *consumer, struct end input, struct end output)
+static bool can_wrap(struct varying_end input, struct varying_end output)
 {
     const struct ir_inst *type = input.variable->type;
-    return source_of(consumer, input.variable->slots) == output.variable->slots &&
+    return place_key(input.variable->slots) == place_key(output.variable->slots) &&
            ir_types_match(type, output.variable->type) &&
            (input.module->stage == SPVLTO_STAGE_GEOMETRY || ir_is_vector(type) ||
             !ir_is_composite(type)) &&
@@ -127,29 +121,34 @@ static bool can_wrap(const struct side *consumer, struct end input, struct end o
            can_wrap_in_block(output.variable, output.uses);
 }
 
-static bool make_varying_invariant(const struct side *consumer, struct end input, struct end output)
+enum invariance_method choose_invariance_method(struct varying_end input, struct varying_end output,
+                                                const struct io_interface *outputs)
 {
     const struct io_slot *first = output.variable->slots;
+    if (output.variable->fixed || !(output.variable->inst->flags & IR_LISTED))
+        return INVARIANCE_IMPOSSIBLE;
     bool is_plain =
         first->builtin == IR_NONE && !is_block(input.variable) && !is_block(output.variable);
     /* Component already rules out translation to ESSL and HLSL. */
-    bool needs_no_block =
-        is_plain ? shares_location(lead_outputs(consumer->boundary), output.variable)
-        : first->builtin == IR_NONE ? is_block(input.variable) && is_block(output.variable)
-                                    : can_decorate_builtin(input) && can_decorate_builtin(output);
-    if (needs_no_block) {
-        decorate_in_place(input);
-        decorate_in_place(output);
-        return true;
-    }
-    if (!is_plain || !can_wrap(consumer, input, output))
-        return false;
-    const char *name = ir_format(output.module->scratch, "%s_%sinvariant_%u",
-                                 spvlto_stage_name(output.module->stage),
+    bool needs_no_block = is_plain ? shares_location(outputs, output.variable)
+                          : first->builtin == IR_NONE
+                              ? is_block(input.variable) && is_block(output.variable)
+                              : can_decorate_builtin(input) && can_decorate_builtin(output);
+    if (needs_no_block)
+        return INVARIANCE_IN_PLACE;
+    return is_plain && can_wrap(input, output) ? INVARIANCE_IN_BLOCK : INVARIANCE_IMPOSSIBLE;
+}
+
+void make_end_invariant(struct varying_end end, enum invariance_method method, const char *prefix)
+{
+    const struct io_slot *first = end.variable->slots;
+    if (method == INVARIANCE_IN_PLACE)
+        decorate_in_place(end);
+    if (method != INVARIANCE_IN_BLOCK)
+        return;
+    const char *name = ir_format(end.module->scratch, "%s_%sinvariant_%u", prefix,
                                  first->qualifiers & IO_PATCH ? "patch_" : "", first->location);
-    decorate_block(input, wrap_in_block(input.module, input.variable, input.uses, name));
-    decorate_block(output, wrap_in_block(output.module, output.variable, output.uses, name));
-    return true;
+    decorate_block(end, wrap_in_block(end.module, end.variable, end.uses, name));
 }
 
 bool make_varyings_invariant(const struct stage *producer, const struct stage *consumer)
@@ -164,11 +163,14 @@ bool make_varyings_invariant(const struct stage *producer, const struct stage *c
     for (uint32_t i = 0; i < to->inputs.variable_count; i++) {
         const struct io_variable *input = &to->inputs.variables[i];
         const struct io_variable *output = exact_source(&consumer->input_side, input);
-        if (output && !output->fixed && (output->inst->flags & IR_LISTED))
-            changed |= make_varying_invariant(
-                &consumer->input_side,
-                (struct end){to->module, input, ir_uses_of(&input_uses, input->inst)},
-                (struct end){from->module, output, ir_uses_of(&output_uses, output->inst)});
+        if (!output)
+            continue;
+        struct varying_end in = {to->module, input, ir_uses_of(&input_uses, input->inst)};
+        struct varying_end out = {from->module, output, ir_uses_of(&output_uses, output->inst)};
+        enum invariance_method method = choose_invariance_method(in, out, &from->outputs);
+        make_end_invariant(in, method, spvlto_stage_name(producer->kind));
+        make_end_invariant(out, method, spvlto_stage_name(producer->kind));
+        changed |= method != INVARIANCE_IMPOSSIBLE;
     }
     ir_arena_reset(to->module->scratch);
     return changed;
