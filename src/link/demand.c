@@ -80,6 +80,18 @@ static bool must_be_exact(const struct io_slot *output)
            output->builtin == SpvBuiltInTessLevelInner;
 }
 
+/* Whether a later stage must compute the position, which any output of this one may then feed. */
+static bool leaves_position_to_later_stage(const struct stage *stage)
+{
+    const struct io_interface *outputs = &stage->shader.outputs;
+    if (stage->kind != SPVLTO_STAGE_VERTEX && stage->kind != SPVLTO_STAGE_TESS_EVALUATION)
+        return stage->kind == SPVLTO_STAGE_TESS_CONTROL;
+    for (uint32_t i = 0; i < outputs->slots.count; i++)
+        if (outputs->slots.at[i]->builtin == SpvBuiltInPosition)
+            return false;
+    return true;
+}
+
 /* An input and an output of open length at one place must have one type, and so one length. */
 static bool has_open_output_for(const struct io_interface *outputs, const struct io_variable *input)
 {
@@ -182,11 +194,13 @@ void demand_outputs(struct linker *linker, struct stage *stage)
 {
     const struct ir_module *module = stage->shader.module;
     struct io_interface *outputs = &stage->shader.outputs;
+    bool all_are_exact =
+        boundary_after(stage)->kind == BOUNDARY_UNLINKED && leaves_position_to_later_stage(stage);
     for (uint32_t i = 0; i < outputs->variable_count; i++)
         outputs->variables[i].inst->flags &= (uint32_t)~IR_PINNED;
     for (uint32_t i = 0; i < outputs->slots.count; i++) {
         const struct io_slot *output = outputs->slots.at[i];
-        io_set_needed(output, IO_EXACT, must_be_exact(output));
+        io_set_needed(output, IO_EXACT, all_are_exact || must_be_exact(output));
         io_set_needed(output, IO_OBSERVED, false);
         if (boundary_after(stage)->kind == BOUNDARY_UNLINKED ||
             fixed_function_reads(linker, stage, output))

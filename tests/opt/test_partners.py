@@ -62,3 +62,16 @@ class Partners(support.TestCase):
                 harness.tool(harness.SPVLTO, self.manifest, "-o", self.folder / "linked")
                 self.assertTrue(all(position(self.after)))
                 self.assertEqual(position(self.after), position(self.folder / "linked/sky"))
+
+    def test_what_a_later_stage_turns_into_a_position_is_exact(self):
+        shader = """
+            layout(location = 0) in vec4 a{each}; layout(location = 0) out vec4 v{each};
+            void main() {{ float k = 0.3; v{at} = a{at} * sin(k); {rest} }}"""
+        vertex = shader.format(each="", at="", rest="")
+        control = shader.format(each="[]", at="[gl_InvocationID]", rest="")
+        for stage, source in ("vert", vertex), ("tesc", "layout(vertices = 3) out;" + control):
+            with self.subTest(stage):
+                self.compile(source, stage)
+                self.assertIn(" Sin ", self.listing("-O"))
+        self.compile(shader.format(each="", at="", rest="gl_Position = a;"), "vert")
+        self.assertNotIn(" Sin ", self.listing("-O"))
