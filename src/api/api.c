@@ -199,7 +199,7 @@ static void *transform_module(struct ir_context *context, void *arguments)
     struct linking *linking = arguments;
     struct linker *linker = start_linker(context, linking);
     spvlto_stage given = complete_stage(context, linking->stages, linking->stage_size);
-    edit_input(linker, &given);
+    edit_input(linker, &given, &linking->entry_points.arena);
     if (!linker->options.no_optimize)
         optimize_alone(linker, &given, &linking->entry_points);
     edit_output(linker, &given);

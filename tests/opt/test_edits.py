@@ -159,6 +159,18 @@ class Constants(support.TestCase):
         self.assert_refused('"list" overlaps member "next"', SET, "0:3", FREEZE)
         self.assert_refused("length is not positive", SET, "0:0", FREEZE, "-O")
 
+    def test_a_length_that_breaks_the_locations_of_a_later_entry_point(self):
+        first, second = self.folder / "first.spv", self.folder / "second.spv"
+        source = """layout(constant_id = 0) const int n = 2;
+            layout(location = 0) out float list[n]; layout(location = 2) out float next;
+            void main() { list[0] = next = 1; }"""
+        harness.glsl("vert", "void main() { gl_Position = vec4(1); }", first)
+        harness.glsl("vert", source, second, "-e", "second", "--source-entrypoint", "main")
+        harness.tool("spirv-link", first, second, "-o", self.input)
+        for flags in (), ("-O",):
+            self.assertEqual(self.listing(SET, "0:1", FREEZE, *flags).count("OpEntryPoint"), 2)
+            self.assert_refused("overlap", SET, "0:3", FREEZE, *flags)
+
 
 class Stripping(support.TestCase):
     def test_each_flag_strips_its_own_part(self):

@@ -4,8 +4,10 @@
 #include "ir/binary/baked_offsets.h"
 #include "ir/binary/read.h"
 #include "ir/binary/renumber.h"
+#include "ir/binary/write.h"
 #include "link/edits/legalized.h"
 #include "link/edits/spec_constants.h"
+#include "link/entries/slice.h"
 #include "link/match.h"
 #include "link/strip_words.h"
 
@@ -14,22 +16,46 @@ bool edits_move_words(const spvlto_options *options)
     return options->freeze_spec_constants || options->strip_nonsemantic;
 }
 
+static struct ir_module *read_first_entry_point(struct ir_context *context,
+                                                const struct ir_binary *binary)
+{
+    ir_entry_point_array entries = ir_list_entry_points(context, binary);
+    for (uint32_t i = 0; i < entries.count; i++)
+        if (entries.at[i].stage != SPVLTO_STAGE_ANY)
+            return ir_read(context, binary, &entries.at[i], (struct ir_constant_list){0});
+    return NULL;
+}
+
+/* Reads one slice at a time, so that the cost does not grow with the entry points squared. */
+static void check_frozen_locations(struct ir_context *context, const struct ir_binary *binary,
+                                   struct ir_arena *arena)
+{
+    const uint8_t *roles = find_checked_roles(arena, binary);
+    struct outline whole =
+        outline_module(arena, ir_compact_ids(&context->scratch, binary, roles, arena), roles);
+    struct slicer slicer = start_slicing(arena, &whole, false);
+    for (uint32_t i = 0; i < slicer.entry_points.count; i++) {
+        ir_arena_reset(&context->lasting);
+        const uint32_t *words = words_of(&whole, slicer.entry_points.at[i]);
+        if (!ir_is_graphics_stage(ir_decode_entry_point(&context->lasting, words).stage))
+            continue;
+        struct ir_binary slice = slice_entry_point(&slicer, i, &context->lasting);
+        check_baked_locations(read_first_entry_point(context, &slice));
+    }
+}
+
 /* A new default may be the length of an array, for which the compiler has left no room. */
-static void check_frozen_lengths(struct ir_context *context, const struct ir_binary *binary)
+static void check_frozen_lengths(struct ir_context *context, const struct ir_binary *binary,
+                                 struct ir_arena *arena)
 {
     if (ir_find_unknown(&context->scratch, binary).what)
         return;
-    ir_entry_point_array entries = ir_list_entry_points(context, binary);
-    for (uint32_t i = 0; i < entries.count; i++) {
-        /* Any entry point shows all buffers, but only its own inputs and outputs. */
-        spvlto_stage_kind stage = entries.at[i].stage;
-        if (stage == SPVLTO_STAGE_ANY || (i > 0 && !ir_is_graphics_stage(stage)))
-            continue;
-        struct ir_module *module =
-            ir_read(context, binary, &entries.at[i], (struct ir_constant_list){0});
-        ir_check_baked_offsets(module);
-        check_baked_locations(module);
-    }
+    /* Any entry point shows all buffers, but only its own inputs and outputs. */
+    struct ir_module *module = read_first_entry_point(context, binary);
+    if (!module)
+        return;
+    ir_check_baked_offsets(module);
+    check_frozen_locations(context, binary, arena);
 }
 
 static void check_arguments(struct ir_context *context, const spvlto_options *options,
@@ -46,9 +72,9 @@ static void check_arguments(struct ir_context *context, const spvlto_options *op
         ir_fail(context, SPVLTO_ERROR_INVALID_ARGUMENT, SPVLTO_NO_WORD, "%s", fault);
 }
 
-void edit_input(struct linker *linker, spvlto_stage *given)
+void edit_input(struct linker *linker, spvlto_stage *given, struct ir_arena *arena)
 {
-    struct ir_context *context = &linker->context;
+    struct ir_context *context = arena->context = &linker->context;
     const spvlto_options *options = &linker->options;
     if (!options->no_optimize && !options->spec_default_count && !edits_move_words(options))
         return;
@@ -59,9 +85,9 @@ void edit_input(struct linker *linker, spvlto_stage *given)
         binary = set_spec_defaults(context, &binary, options->spec_defaults,
                                    options->spec_default_count);
     if (options->freeze_spec_constants)
-        binary = freeze_spec_constants(context, &binary);
+        binary = freeze_spec_constants(&binary, arena);
     if (options->freeze_spec_constants && options->spec_default_count)
-        check_frozen_lengths(context, &binary);
+        check_frozen_lengths(context, &binary, arena);
 
     /* The optimizer strips debug information as it writes, since `keep` may need the names. */
     strip_set stripped = (options->strip_nonsemantic ? STRIP_NONSEMANTIC : 0) |

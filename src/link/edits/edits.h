@@ -4,8 +4,11 @@
 
 #include "link/linker.h"
 
-/* Points `given` at the edited words. Under `no_optimize`, also makes them the result. */
-void edit_input(struct linker *linker, spvlto_stage *given);
+/*
+ * Points `given` at the edited words. Under `no_optimize`, also makes them the result. May reset
+ * the context's arenas, so it needs an `arena` that the caller releases when the call ends.
+ */
+void edit_input(struct linker *linker, spvlto_stage *given, struct ir_arena *arena);
 
 /* Once the result has its words. */
 void edit_output(struct linker *linker, const spvlto_stage *given);

@@ -152,9 +152,9 @@ static uint32_t frozen_opcode(uint32_t opcode)
     }
 }
 
-struct ir_binary freeze_spec_constants(struct ir_context *context, const struct ir_binary *binary)
+struct ir_binary freeze_spec_constants(const struct ir_binary *binary, struct ir_arena *into)
 {
-    uint32_t *words = ir_reserve(&context->lasting, binary->word_count * sizeof *words);
+    uint32_t *words = ir_reserve(into, binary->word_count * sizeof *words);
     memcpy(words, binary->words, IR_HEADER_WORDS * sizeof *words);
     size_t count = IR_HEADER_WORDS;
     IR_EACH_ENCODED (inst, binary) {
