@@ -168,6 +168,37 @@ class MaxVariants(SharingTest):
             self.assertIn(b"shared_invariant_0", (self.out / path).read_bytes())
         self.assert_same()
 
+    def test_a_mesh_and_a_vertex_stage_share_a_fragment_stage(self):
+        mesh = """#extension GL_EXT_mesh_shader : require
+            layout(triangles, max_vertices = 3, max_primitives = 1) out;
+            layout(location = 1) out vec4 v1[]; layout(location = 3) out vec4 v3[];
+            void main() {
+                SetMeshOutputsEXT(3, 1); gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 1, 2);
+                for (int i = 0; i < 3; i++) {
+                    vec4 a = vec4(i & 1, i >> 1, 0.5, 1);
+                    gl_MeshVerticesEXT[i].gl_Position = a; v1[i] = a / 2; v3[i] = cos(a);
+                }
+            }"""
+        producers = [self.module("mesh", mesh), self.module("vert", WIDE_VERTEX)]
+        fragment = self.module("frag", reader_of(1, 3, swizzle="xyxy"))
+        self.batch([[producer, fragment] for producer in producers], "--max-variants", "1")
+        self.assertEqual(measure_module(self.out / "p0/mesh.spv")["locations"], 1)
+        self.assert_same()
+
+    def test_pipelines_that_fail_only_together_say_so(self):
+        lacking = WIDE_VERTEX.replace("location = 3", "location = 4")
+        vertices = [self.module("vert", source) for source in (WIDE_VERTEX, lacking)]
+        fragment = self.module("frag", reader_of(3))
+        masked = {"color_write_masks": [""], "alpha_to_coverage": False}
+        pipelines = [
+            {"name": "lit", "stages": [vertices[0], fragment]},
+            {"name": "masked", "stages": [vertices[1], fragment], "state": masked},
+        ]
+        errors = self.optimize({"pipelines": pipelines}, "--max-variants", "1", status=1).stderr
+        self.assertIn("keep their layout, because together they fail", errors)
+        self.assertIn('"masked", which was not written', errors)
+        harness.validate_pipeline(self.out / "lit")
+
     def test_a_bad_pipeline_leaves_its_neighbours_as_they_would_be_without_it(self):
         vertex = self.module("vert", WIDE_VERTEX)
         good, bad = [(0,), (1,)], [(VARYINGS,)]

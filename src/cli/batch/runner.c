@@ -235,6 +235,7 @@ static void run_job(struct runner *runner, struct job *first, size_t worker)
 static void deliver_member(struct runner *runner, struct job *first, const spvlto_pipeline *result,
                            size_t worker)
 {
+    release_parses(runner, first);
     for (struct job *job = first; job; job = job->next_duplicate) {
         /* A warning is about one pipeline, and names its paths. */
         if (first->has_warnings)
@@ -242,7 +243,6 @@ static void deliver_member(struct runner *runner, struct job *first, const spvlt
         runner->run->receive(runner->run->context, job,
                              job->diagnostics.error_count ? NULL : result);
     }
-    release_parses(runner, first);
     count_progress(runner, worker);
 }
 
