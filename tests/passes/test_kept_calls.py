@@ -7,7 +7,7 @@ from generated.inputs import write_input
 from generated.pipelines import generate
 from link.support import count
 from measure import measure_module
-from passes.support import LOCAL, PassTest, main
+from passes.support import LOCAL, PassTest, main, module
 
 CALL = "OpFunctionCall"
 # Large enough that a few copies of it are not worth having.
@@ -47,8 +47,8 @@ class Choices(PassTest):
     def test_dont_inline_can_be_removed(self):
         source = self.hinted("DontInline", "color = f(v);", "vec4 f(vec4 c) { return sin(c); }")
         output = self.folder / "out.spv"
-        module = self.compile("frag", source)
-        harness.tool(harness.SPVLTO_OPT, "--remove-dont-inline", module, "-o", output)
+        binary = self.compile("frag", source)
+        harness.tool(harness.SPVLTO_OPT, "--remove-dont-inline", binary, "-o", output)
         self.assertNotIn(CALL, harness.disassemble(output))
 
     def test_inline_may_more_than_double_the_stage(self):
@@ -122,14 +122,50 @@ class AcrossCalls(PassTest):
         source = with_hint(self.assembly("frag", main(body, callee)), "DontInline")
         self.check(source, loses=[LOCAL], counts={CALL: 1})
 
+    def test_an_image_is_made_in_the_block_of_the_call_that_takes_it(self):
+        """Inlining the first call splits the block that loads the second one's image."""
+        source = module(
+            """%loaded = OpLoad %image %map
+            %first = OpFunctionCall %vec4 %branchy %value
+            %result = OpFunctionCall %vec4 %fetch %first %loaded""",
+            notes="OpDecorate %map DescriptorSet 0 OpDecorate %map Binding 0",
+            types="""%plain = OpTypeImage %float 2D 0 0 0 1 Unknown
+                %image = OpTypeSampledImage %plain
+                %handle = OpTypePointer UniformConstant %image
+                %map = OpVariable %handle UniformConstant
+                %unary = OpTypeFunction %vec4 %vec4
+                %binary = OpTypeFunction %vec4 %vec4 %image""",
+            functions="""%branchy = OpFunction %vec4 None %unary
+                %c = OpFunctionParameter %vec4
+                %start = OpLabel
+                %red = OpCompositeExtract %float %c 0
+                %is_bright = OpFOrdGreaterThan %bool %red %f2
+                OpSelectionMerge %rest None
+                OpBranchConditional %is_bright %drop %rest
+                %drop = OpLabel
+                OpKill
+                %rest = OpLabel
+                OpReturnValue %c
+                OpFunctionEnd
+                %fetch = OpFunction %vec4 DontInline %binary
+                %at = OpFunctionParameter %vec4
+                %texture = OpFunctionParameter %image
+                %body = OpLabel
+                %texel = OpImageSampleExplicitLod %vec4 %texture %at Lod %f0
+                OpReturnValue %texel
+                OpFunctionEnd""",
+        ).replace("%used %color", "%used %color %map")
+        call_block = next(b for b in self.transform(source).split("OpLabel") if CALL in b)
+        self.assertIn("OpLoad", call_block)
+
     def test_generated_pipelines_with_no_call_inlined(self):
         calls = 0
         for seed in range(12):
             manifest = self.folder / f"in/seed-{seed}/pipeline.json"
             write_input(generate(seed), manifest.parent)
-            for module in manifest.parent.glob("*.spv"):
-                text = with_hint(harness.disassemble(module, "--raw-id"), "DontInline")
-                harness.assemble(text, module, "spv" + re.search(r"Version: (\S+)", text)[1])
+            for binary in manifest.parent.glob("*.spv"):
+                text = with_hint(harness.disassemble(binary, "--raw-id"), "DontInline")
+                harness.assemble(text, binary, "spv" + re.search(r"Version: (\S+)", text)[1])
             harness.tool(harness.SPVLTO, manifest, "-q", "-o", self.folder / "out")
             output = self.folder / f"out/seed-{seed}"
             harness.validate_pipeline(output)

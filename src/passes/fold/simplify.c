@@ -72,7 +72,7 @@ static struct ir_inst *find_earlier_value(struct simplifier *simplifier, struct 
  */
 static bool rematerialize_handle(struct ir_module *module, struct ir_inst *inst)
 {
-    for (uint32_t i = 0; i < inst->arg_count && i < 2; i++) {
+    for (uint32_t i = 0; i < inst->arg_count && (i < 2 || inst->op == SpvOpFunctionCall); i++) {
         struct ir_inst *handle = ir_arg(inst, i);
         bool can_move = handle->op == SpvOpSampledImage || handle->op == SpvOpCopyObject ||
                         handle->op == SpvOpLoad;
