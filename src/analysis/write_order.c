@@ -54,5 +54,5 @@ bool is_unwritten_until(const struct write_order *order, const struct ir_inst *l
     for (; block && block->index > load->block->index; block = block->header)
         if (block->continue_target)
             end = order->position[block->merge->id];
-    return order->next_write[load->id] < end;
+    return order->next_write[load->id] <= end;
 }

@@ -182,6 +182,7 @@ void optimize_shader(struct shader *shader, const struct pass_options *options)
 void make_portable(struct shader *shader, const struct pass_options *options)
 {
     struct optimizer optimizer = {shader, shader->module, .options = options};
+    RUN_STEP(&optimizer, anchor_loads);
     RUN_STEP(&optimizer, anchor_derivatives);
     RUN_STEP(&optimizer, avoid_driver_shapes);
     RUN_STEP(&optimizer, hide_bad_operands);

@@ -86,6 +86,7 @@ pass_function lower_caseless_switches;
 
 /* portable/ */
 pass_function anchor_derivatives;
+pass_function anchor_loads;
 pass_function avoid_driver_shapes;
 pass_function hide_bad_operands;
 pass_function order_phis;

@@ -34,6 +34,7 @@ PRELUDES = {
     "mesh": MESH_EXTENSION
     + "layout(local_size_x = 3) in; layout(triangles, max_vertices = 3, max_primitives = 1) out;",
     "frag": "OUT(0) vec4 color;",
+    "comp": "",
 }
 
 # A pair in which location 0 is live and location 1 is dead.

@@ -7,12 +7,19 @@ from passes.support import PassTest, main, module
 
 TABLE = "layout(push_constant) uniform Push { int links[4]; vec4 k[4]; int n; };"
 TEXTURE = "layout(binding = 0) uniform sampler2D map;"
+POINTERS = """
+    #extension GL_EXT_buffer_reference : require
+    layout(buffer_reference) buffer P;
+    layout(buffer_reference) buffer P { uint a, b; P next; };
+    layout(push_constant) uniform Push { P p, q; };
+    %s
+    void main() { if (gl_GlobalInvocationID == uvec3(0)) { %s } }"""
 CASELESS_SWITCH = r"OpSwitch \S+ \S+\n"
 
 
 class HazardTest(PassTest):
-    def glsl(self):
-        return harness.tool("spirv-cross", "-V", self.output("frag"))
+    def glsl(self, stage="frag"):
+        return harness.tool("spirv-cross", "-V", self.output(stage))
 
     def check_translated(self, frag, **expected):
         """The fragment stage draws the same as SPIR-V, and again after a trip through GLSL."""
@@ -74,6 +81,39 @@ class Derivatives(HazardTest):
 
     def test_one_that_is_used_plainly_gets_no_copy(self):
         self.check(main("color = texture(map, v.xy) * v;", TEXTURE), lacks=["OpCopyObject"])
+
+
+class BufferPointers(HazardTest):
+    def check_order(self, body, callee="", hint="None"):
+        """The stage writes the same as SPIR-V, and again after a trip through GLSL."""
+        source = self.assembly("comp", POINTERS % (callee, body))
+        self.optimize(comp=source.replace("%uint None", f"%uint {hint}"))
+        code = self.text("comp")
+        harness.glsl("comp", self.glsl("comp"), self.output("comp"))
+        self.assert_same()
+        return code
+
+    def test_a_swap(self):
+        self.check_order("uint t = p.a; p.a = p.b; p.b = t;")
+
+    def test_a_sum_that_a_loop_reads_while_it_writes(self):
+        self.check_order("uint t = p.a; for (uint i = 0; i < 2 + (p.b & 1); i++) p.a += t + 1;")
+
+    def test_a_call_that_reads(self):
+        body = "uint t = get(); p.a = 7; p.b = t;"
+        self.check_order(body, "uint get() { return p.a; }", "DontInline")
+
+    def test_a_pointer_that_is_overwritten(self):
+        source = POINTERS % ("", "P old = p.next; p.next = p; old.a = 1;")
+        self.assert_valid(self.attempt(comp=source))
+        self.assertNotIn("next.a", self.glsl("comp"))
+
+    def test_a_load_that_is_used_at_once_gets_no_copy(self):
+        self.assertNotIn("OpCopyObject", self.check_order("p.a = p.b + 1; p.b = 3;"))
+
+    def test_a_store_is_forwarded_past_another_member_only(self):
+        code = self.check_order("p.a = 5; p.b = 6; uint t = p.a; q.a = 8; p.b = t + p.a;")
+        self.assertEqual(len(re.findall("OpLoad %uint", code)), 1)
 
 
 class Operands(HazardTest):

@@ -9,10 +9,11 @@
  *
  * Changes no value. Must come after simplify(), which would remove the copies.
  */
-#include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/opcodes.h"
+#include "ir/pointers.h"
 #include "passes/passes.h"
+#include "passes/portable/anchor.h"
 
 struct usage {
     uint8_t users; /* up to 2, without those that only move data: a translator may fuse them */
@@ -49,16 +50,6 @@ static void note_phi_edges(struct usage *usages, const struct ir_block *block)
             usages[value->id].is_conditional |= value->block == block;
         }
     }
-}
-
-/* The instruction itself becomes the copy, so that its users need not change. */
-static void anchor(struct ir_module *module, struct ir_inst *inst)
-{
-    struct ir_inst *original = ir_clone_inst(module, inst);
-    ir_insert(inst->block, inst, original);
-    ir_rewrite(module, inst, SpvOpCopyObject, &original, 1, NULL, 0);
-    inst->notes = NULL;
-    inst->flags &= IR_RELAXED | IR_NON_UNIFORM;
 }
 
 static bool may_be_convergent(const struct ir_inst *inst)
