@@ -263,7 +263,8 @@ static void run_set(struct runner *runner, const struct job_set *jobs, size_t wo
         if (set) {
             deliver_member(runner, job, spvlto_set_pipeline(set, i), worker);
         } else if (error.code == SPVLTO_ERROR_OUT_OF_MEMORY) {
-            for (struct job *each = job; each; each = each->next_duplicate)
+            diagnose_out_of_memory(&job->diagnostics, job->pipeline->place);
+            for (struct job *each = job->next_duplicate; each; each = each->next_duplicate)
                 diagnose_out_of_memory(&each->diagnostics, each->pipeline->place);
             deliver_member(runner, job, NULL, worker);
         } else {
