@@ -17,8 +17,8 @@ SHARED_BY_PROGRAMS = ["support", "manifest"]
 PARTS_OF_PROGRAM = {
     "cli": "arguments question transformations options batch report output gates init deliver main",
     "opt": "request spec_defaults flags options streams main",
-    "verify": "time_limit verification read instrument draw compare options worklist check_pipeline "
-    "summary worker workers main",
+    "verify": "time_limit verification read instrument draw compare options worklist "
+    "check_pipeline summary worker workers main",
 }
 
 

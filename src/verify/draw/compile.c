@@ -53,8 +53,8 @@ static VkPipelineDepthStencilStateCreateInfo depth_stencil_for(const struct plan
 }
 
 static VkResult create_graphics_pipeline(const struct scene *scene,
-                                const VkPipelineShaderStageCreateInfo *stages, bool as_points,
-                                VkPipeline *pipeline)
+                                         const VkPipelineShaderStageCreateInfo *stages,
+                                         bool as_points, VkPipeline *pipeline)
 {
     const struct plan *plan = &scene->plan;
     bool has_point_list = as_points && plan->topology_is_open;
