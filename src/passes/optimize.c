@@ -155,15 +155,28 @@ static void settle_without_partners(struct optimizer *optimizer)
     optimizer->shader = actual;
 }
 
+static struct optimizer begin(struct shader *shader, const struct pass_options *options)
+{
+    struct optimizer optimizer = {shader, shader->module, options,
+                                  .growth_budget = GROWTH_BUDGET - shader->module->growth,
+                                  .has_exact_code = has_exact_output(shader)};
+    print_if_asked(&optimizer, T_READ, false);
+    RUN_STEP(&optimizer, lower_initializers);
+    return optimizer;
+}
+
+void optimize_unlinked(struct ir_module *module, const struct pass_options *options)
+{
+    struct shader shader = {module, .inputs = io_lay_out(module, SpvStorageClassInput)};
+    struct optimizer optimizer = begin(&shader, options);
+    settle_without_partners(&optimizer);
+    RUN_STEP(&optimizer, restore_initializers);
+}
+
 void optimize_shader(struct shader *shader, const struct pass_options *options)
 {
     struct ir_module *module = shader->module;
-    struct optimizer optimizer = {shader, module, options,
-                                  .growth_budget = GROWTH_BUDGET - module->growth,
-                                  .has_exact_code = has_exact_output(shader)};
-    print_if_asked(&optimizer, T_READ, false);
-
-    RUN_STEP(&optimizer, lower_initializers);
+    struct optimizer optimizer = begin(shader, options);
     if (optimizer.has_exact_code && !module->exact_code_is_frozen) {
         settle_without_partners(&optimizer);
         if (options->fast_math && RUN_STEP(&optimizer, reorder_exact_code))

@@ -19,6 +19,12 @@
  */
 void optimize_shader(struct shader *shader, const struct pass_options *options);
 
+/*
+ * Does what holds for every pipeline: all outputs are needed, and no rule may change a result.
+ * Nothing is frozen, so optimize_shader() can later run on a copy of the module.
+ */
+void optimize_unlinked(struct ir_module *module, const struct pass_options *options);
+
 /* Runs last. Rewrites the forms that translators and drivers get wrong, and changes no value. */
 void make_portable(struct shader *shader, const struct pass_options *options);
 
