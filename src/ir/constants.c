@@ -78,6 +78,13 @@ struct ir_inst *ir_constant_part(struct ir_module *module, const struct ir_inst 
     return index < composite->arg_count ? ir_arg(composite, index) : ir_undef(module, type);
 }
 
+/* Of an OpConstant. */
+static uint64_t bits_of_number(const struct ir_inst *value)
+{
+    uint64_t high = value->literal_count > 1 ? (uint64_t)value->literals[1] << 32 : 0;
+    return ir_truncate(high | value->literals[0], ir_bit_width(value->type));
+}
+
 bool ir_constant_bits(const struct ir_inst *value, uint32_t component, uint64_t *bits)
 {
     if (value->op == SpvOpConstantComposite && ir_is_vector(value->type) &&
@@ -93,22 +100,46 @@ bool ir_constant_bits(const struct ir_inst *value, uint32_t component, uint64_t 
     case SpvOpConstantNull:
         return ir_is_vector(value->type) || ir_bit_width(value->type);
     case SpvOpConstant:
-        *bits = value->literal_count > 1 ? (uint64_t)value->literals[1] << 32 : 0;
-        *bits = ir_truncate(*bits | value->literals[0], ir_bit_width(value->type));
+        *bits = bits_of_number(value);
         return true;
     default:
         return false;
     }
 }
 
+static uint32_t classify_bits(const struct ir_inst *scalar, uint64_t bits)
+{
+    uint32_t width = ir_bit_width(scalar);
+    uint64_t one = ir_bits_of_one(scalar);
+    uint64_t minus_one =
+        scalar->op == SpvOpTypeFloat ? one | ir_sign_bit(width) : ir_truncate(UINT64_MAX, width);
+    if (bits == 0)
+        return IR_ZERO;
+    return bits == one ? IR_ONE : bits == minus_one ? IR_MINUS_ONE : 0;
+}
+
+uint32_t ir_classify_constant(const struct ir_inst *value)
+{
+    uint64_t first = 0;
+    uint64_t bits = 0;
+    if (value->op == SpvOpConstantNull)
+        return IR_ZERO;
+    if (!ir_constant_bits(value, 0, &first))
+        return 0;
+    for (uint32_t i = 1; i < ir_vector_size(value->type); i++)
+        if (!ir_constant_bits(value, i, &bits) || bits != first)
+            return 0;
+    return classify_bits(ir_scalar_type(value->type), first);
+}
+
 bool ir_constant_index(const struct ir_inst *value, uint32_t *index)
 {
-    uint64_t bits = 0;
     if (value->op != SpvOpConstant || value->type->op != SpvOpTypeInt)
         return false;
-    ir_constant_bits(value, 0, &bits);
-    bool negative = is_signed(value->type) && ir_sign_extend(bits, ir_bit_width(value->type)) < 0;
-    *index = negative || bits > UINT32_MAX ? UINT32_MAX : (uint32_t)bits;
+    uint32_t width = ir_bit_width(value->type);
+    uint64_t bits = bits_of_number(value);
+    bool is_negative = is_signed(value->type) && bits >> (width - 1);
+    *index = is_negative || bits > UINT32_MAX ? UINT32_MAX : (uint32_t)bits;
     return true;
 }
 

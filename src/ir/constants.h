@@ -64,6 +64,9 @@ struct ir_inst *ir_constant_part(struct ir_module *module, const struct ir_inst 
  */
 bool ir_constant_bits(const struct ir_inst *value, uint32_t component, uint64_t *bits);
 
+/* The one of IR_SPECIAL_VALUES that fits a new constant, or 0. */
+uint32_t ir_classify_constant(const struct ir_inst *value);
+
 /* Of a constant or undefined value: whether it holds no infinity and no NaN. */
 bool ir_is_finite(const struct ir_inst *value);
 

@@ -1,6 +1,6 @@
 #include "ir/intern.h"
 
-#include "ir/opcodes.h"
+#include "ir/constants.h"
 #include "ir/types.h"
 
 enum {
@@ -57,6 +57,8 @@ void ir_add_global(struct ir_module *module, struct ir_inst *global)
 {
     if (!global->type)
         ir_measure_type(module, global);
+    else if (ir_is_constant(global))
+        global->flags |= ir_classify_constant(global);
     IR_PUSH(module->arena, module->globals, global);
     if (ir_is_variable(global))
         IR_PUSH(module->arena, module->variables, global);

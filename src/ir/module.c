@@ -2,8 +2,6 @@
 
 #include "ir/opcodes.h"
 
-#include <assert.h>
-
 enum {
     MAX_OPERAND_WORDS = 0xFFFF,
     MAX_IDS = 1 << 26
@@ -76,24 +74,6 @@ struct ir_inst *ir_clone_inst(struct ir_module *module, const struct ir_inst *in
     clone->notes = inst->notes;
     clone->origin = inst->origin;
     return clone;
-}
-
-void ir_insert(struct ir_block *block, struct ir_inst *before, struct ir_inst *inst)
-{
-    inst->block = block;
-    inst->flags &= (uint32_t)~IR_REMOVED;
-    inst->next = before;
-    inst->prev = before ? before->prev : block->last;
-    *(inst->prev ? &inst->prev->next : &block->first) = inst;
-    *(before ? &before->prev : &block->last) = inst;
-}
-
-void ir_remove(struct ir_inst *inst)
-{
-    assert(!(inst->flags & IR_REMOVED));
-    *(inst->prev ? &inst->prev->next : &inst->block->first) = inst->next;
-    *(inst->next ? &inst->next->prev : &inst->block->last) = inst->prev;
-    inst->flags |= IR_REMOVED;
 }
 
 void ir_replace(struct ir_inst *inst, struct ir_inst *value)

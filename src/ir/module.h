@@ -38,6 +38,12 @@ enum ir_flag {
 
     IR_TO_INLINE = 1 << 18, /* a call that plan_inlining() chose */
 
+    /* Of constants: the value of every component. True counts as one. */
+    IR_ZERO = 1 << 28,
+    IR_ONE = 1 << 29,
+    IR_MINUS_ONE = 1 << 30,
+    IR_SPECIAL_VALUES = IR_ZERO | IR_ONE | IR_MINUS_ONE,
+
     /* Of types. These pass from a member to what contains it. */
     IR_OPAQUE = 1 << 11,       /* an image, sampler or logical pointer: no phi may carry it */
     IR_STORAGE_ONLY = 1 << 12, /* 8 or 16 bits without arithmetic: no constants, no locals */
@@ -281,10 +287,24 @@ void ir_reshape(struct ir_module *module, struct ir_inst *inst, uint32_t op, uin
 struct ir_inst *ir_clone_inst(struct ir_module *module, const struct ir_inst *inst);
 
 /* `before` is NULL for the end of the block. */
-void ir_insert(struct ir_block *block, struct ir_inst *before, struct ir_inst *inst);
+static inline void ir_insert(struct ir_block *block, struct ir_inst *before, struct ir_inst *inst)
+{
+    inst->block = block;
+    inst->flags &= (uint32_t)~IR_REMOVED;
+    inst->next = before;
+    inst->prev = before ? before->prev : block->last;
+    *(inst->prev ? &inst->prev->next : &block->first) = inst;
+    *(before ? &before->prev : &block->last) = inst;
+}
 
 /* The removed instruction keeps its `next` and `prev`, so a walk over the block can go on. */
-void ir_remove(struct ir_inst *inst);
+static inline void ir_remove(struct ir_inst *inst)
+{
+    assert(!(inst->flags & IR_REMOVED));
+    *(inst->prev ? &inst->prev->next : &inst->block->first) = inst->next;
+    *(inst->next ? &inst->next->prev : &inst->block->last) = inst->prev;
+    inst->flags |= IR_REMOVED;
+}
 
 /* Removes `inst`, and makes its users see `value`. */
 void ir_replace(struct ir_inst *inst, struct ir_inst *value);

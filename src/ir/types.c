@@ -153,30 +153,10 @@ struct ir_inst *ir_pointer_type(struct ir_module *module, uint32_t storage, stru
                                                .layout = 1});
 }
 
-uint32_t ir_member_count(const struct ir_inst *type)
+uint32_t ir_array_length(const struct ir_inst *array)
 {
     uint32_t length = 0;
-    switch (type->op) {
-    case SpvOpTypeVector:
-    case SpvOpTypeMatrix:
-        return type->literals[0];
-    case SpvOpTypeStruct:
-        return type->arg_count;
-    case SpvOpTypeArray:
-        return ir_constant_index(ir_arg(type, 1), &length) ? length : 0;
-    default:
-        return 0;
-    }
-}
-
-struct ir_inst *ir_member_type(const struct ir_module *module, const struct ir_inst *type,
-                               uint32_t index)
-{
-    if (type->op != SpvOpTypeStruct)
-        index = 0;
-    if (!ir_is_composite(type) || index >= type->arg_count)
-        ir_malformed(module, "an index names a member that its type does not have");
-    return type->args[index];
+    return ir_constant_index(ir_arg(array, 1), &length) ? length : 0;
 }
 
 bool ir_types_match(const struct ir_inst *a, const struct ir_inst *b)

@@ -77,12 +77,29 @@ static inline uint32_t ir_bit_width(const struct ir_inst *scalar)
     return scalar->op == SpvOpTypeInt || scalar->op == SpvOpTypeFloat ? scalar->literals[0] : 0;
 }
 
+/* Of an OpTypeArray. 0 if it is open. */
+uint32_t ir_array_length(const struct ir_inst *array);
+
 /* 0 for a type that is not a composite, and for an array of open length. */
-uint32_t ir_member_count(const struct ir_inst *type);
+static inline uint32_t ir_member_count(const struct ir_inst *type)
+{
+    if (type->op == SpvOpTypeVector || type->op == SpvOpTypeMatrix)
+        return type->literals[0];
+    if (type->op == SpvOpTypeStruct)
+        return type->arg_count;
+    return type->op == SpvOpTypeArray ? ir_array_length(type) : 0;
+}
 
 /* Any index will do for an array, matrix or vector. Refuses a member that does not exist. */
-struct ir_inst *ir_member_type(const struct ir_module *module, const struct ir_inst *type,
-                               uint32_t index);
+static inline struct ir_inst *ir_member_type(const struct ir_module *module,
+                                             const struct ir_inst *type, uint32_t index)
+{
+    if (type->op != SpvOpTypeStruct)
+        index = 0;
+    if (!ir_is_composite(type) || index >= type->arg_count)
+        ir_malformed(module, "an index names a member that its type does not have");
+    return type->args[index];
+}
 
 /* Whether types of two modules have one shape. What a pointer points to does not count. */
 bool ir_types_match(const struct ir_inst *a, const struct ir_inst *b);

@@ -12,41 +12,14 @@
 
 enum special {
     OTHER,
-    ZERO,
-    ONE,
-    MINUS_ONE
+    ZERO = IR_ZERO,
+    ONE = IR_ONE,
+    MINUS_ONE = IR_MINUS_ONE
 };
 
-static enum special classify_bits(const struct ir_inst *scalar, uint64_t bits)
+static enum special classify(const struct ir_inst *inst, uint32_t index)
 {
-    uint32_t width = ir_bit_width(scalar);
-    if (bits == 0)
-        return ZERO;
-    if (scalar->op != SpvOpTypeFloat)
-        return bits == 1 ? ONE : bits == ir_truncate(UINT64_MAX, width) ? MINUS_ONE : OTHER;
-    uint64_t one = ir_bits_of_one(scalar);
-    return bits == one ? ONE : bits == (one | ir_sign_bit(width)) ? MINUS_ONE : OTHER;
-}
-
-static enum special classify_constant(const struct ir_inst *value)
-{
-    uint64_t first = 0;
-    uint64_t bits = 0;
-    if (value->op == SpvOpConstantNull)
-        return ZERO;
-    if (!ir_constant_bits(value, 0, &first))
-        return OTHER;
-    for (uint32_t i = 1; i < ir_vector_size(value->type); i++)
-        if (!ir_constant_bits(value, i, &bits) || bits != first)
-            return OTHER;
-    return classify_bits(ir_scalar_type(value->type), first);
-}
-
-/* The special value, if any, that all components of the operand have. True counts as one. */
-static inline enum special classify(const struct ir_inst *inst, uint32_t index)
-{
-    const struct ir_inst *value = ir_arg(inst, index);
-    return ir_is_constant(value) ? classify_constant(value) : OTHER;
+    return (enum special)(ir_arg(inst, index)->flags & IR_SPECIAL_VALUES);
 }
 
 static bool has_operand(const struct ir_inst *inst, enum special special)
@@ -276,9 +249,19 @@ static struct ir_inst *loose_float_identity(struct ir_module *module, const stru
     }
 }
 
+/* Most float arithmetic has none of the operands that the identities above look for. */
+static bool has_notable_operand(const struct ir_inst *inst)
+{
+    const struct ir_inst *first = ir_arg(inst, 0);
+    const struct ir_inst *last = ir_arg(inst, inst->arg_count - 1U);
+    return ((first->flags | last->flags) & IR_SPECIAL_VALUES) || first->op == SpvOpFNegate ||
+           last->op == SpvOpFNegate || (inst->op == SpvOpFSub && first == last);
+}
+
 static struct ir_inst *fold_float(struct ir_module *module, struct ir_inst *inst)
 {
-    if (!has_default_rounding(module, inst) || (inst->flags & IR_NO_CONTRACTION))
+    if (!has_notable_operand(inst) || !has_default_rounding(module, inst) ||
+        (inst->flags & IR_NO_CONTRACTION))
         return NULL;
     struct ir_inst *result = exact_float_identity(module, inst);
     if (result)

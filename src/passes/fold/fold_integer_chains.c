@@ -40,6 +40,8 @@ static bool read_link(const struct ir_inst *inst, struct link *link)
     if (!ir_has_trait(inst, OP_ASSOCIATIVE) && inst->op != SpvOpISub && !is_shift(inst->op))
         return false;
     bool is_first = !is_shift(inst->op) && ir_is_constant(ir_arg(inst, 0));
+    if (!ir_is_constant(ir_arg(inst, !is_first)))
+        return false;
     *link = (struct link){inst->op, ir_arg(inst, is_first), .is_constant_first = is_first};
     for (uint32_t i = 0; i < ir_vector_size(inst->type); i++)
         if (!ir_constant_bits(ir_arg(inst, !is_first), i, &link->constant[i]) ||

@@ -7,7 +7,6 @@
 #include "analysis/scalars.h"
 #include "ir/build.h"
 #include "ir/constants.h"
-#include "ir/intern.h"
 #include "passes/fold/fold.h"
 
 enum {
@@ -156,22 +155,59 @@ static bool spell_insert(const struct ir_inst *type, const struct lane *lanes,
 static struct ir_inst *respell(struct ir_module *module, struct ir_inst *inst, uint32_t op,
                                struct spelling *spelling)
 {
-    struct ir_inst key = {.op = (uint16_t)op,
-                          .type = inst->type,
-                          .args = spelling->args,
-                          .arg_count = (uint16_t)spelling->arg_count,
-                          .literals = spelling->literals,
-                          .literal_count = (uint16_t)spelling->literal_count};
-    if (ir_same_inst(inst, &key))
+    bool is_same = inst->op == op && inst->arg_count == spelling->arg_count &&
+                   inst->literal_count == spelling->literal_count;
+    for (uint32_t i = 0; is_same && i < inst->arg_count; i++)
+        is_same = ir_arg(inst, i) == spelling->args[i];
+    for (uint32_t i = 0; is_same && i < inst->literal_count; i++)
+        is_same = inst->literals[i] == spelling->literals[i];
+    if (is_same)
         return NULL;
-    ir_rewrite(module, inst, op, key.args, key.arg_count, key.literals, key.literal_count);
+    ir_rewrite(module, inst, op, spelling->args, spelling->arg_count, spelling->literals,
+               spelling->literal_count);
     return inst;
 }
 
-struct ir_inst *fold_vector(struct ir_module *module, struct ir_inst *inst)
+/* Whether it was worked out or loaded, so that its lanes cannot be traced any further. */
+static bool is_computed(const struct ir_inst *value)
+{
+    return value->block && !ir_only_moves_data(value) && !ir_is_undef(value);
+}
+
+/* Whether it picks lanes of one computed vector, and does not begin with the whole of it. */
+static bool is_plain_swizzle(const struct ir_inst *shuffle)
+{
+    const struct ir_inst *source = ir_arg(shuffle, 0);
+    uint32_t size = ir_vector_size(source->type);
+    bool begins_whole = shuffle->literal_count >= size;
+    if (source != ir_arg(shuffle, 1) || !is_computed(source))
+        return false;
+    for (uint32_t i = 0; i < shuffle->literal_count; i++) {
+        if (shuffle->literals[i] >= size)
+            return false;
+        begins_whole &= i >= size || shuffle->literals[i] == i;
+    }
+    return !begins_whole;
+}
+
+/* Whether it joins computed values, perhaps with constant scalars. */
+static bool is_plain_construct(const struct ir_inst *construct)
+{
+    bool has_computed_part = false;
+    for (uint32_t i = 0; i < construct->arg_count; i++) {
+        const struct ir_inst *part = ir_arg(construct, i);
+        if (is_computed(part))
+            has_computed_part = true;
+        else if (part->op != SpvOpConstant)
+            return false;
+    }
+    return has_computed_part && construct->arg_count > 1;
+}
+
+static struct ir_inst *trace_and_respell(struct ir_module *module, struct ir_inst *inst)
 {
     uint32_t count = ir_vector_size(inst->type);
-    struct lane lanes[IR_MAX_VECTOR] = {0};
+    struct lane lanes[IR_MAX_VECTOR];
     struct ir_inst *scalars[IR_MAX_VECTOR];
     bool all_known = true;
     for (uint32_t i = 0; i < count; i++) {
@@ -195,4 +231,13 @@ struct ir_inst *fold_vector(struct ir_module *module, struct ir_inst *inst)
     if (spell_construct(lanes, count, true, &spelling))
         return respell(module, inst, SpvOpCompositeConstruct, &spelling);
     return NULL;
+}
+
+struct ir_inst *fold_vector(struct ir_module *module, struct ir_inst *inst)
+{
+    /* The two commonest forms are already spelled as tracing would spell them. */
+    if ((inst->op == SpvOpVectorShuffle && is_plain_swizzle(inst)) ||
+        (inst->op == SpvOpCompositeConstruct && is_plain_construct(inst)))
+        return NULL;
+    return trace_and_respell(module, inst);
 }

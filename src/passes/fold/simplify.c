@@ -74,9 +74,11 @@ static bool rematerialize_handle(struct ir_module *module, struct ir_inst *inst)
 {
     for (uint32_t i = 0; i < inst->arg_count && (i < 2 || inst->op == SpvOpFunctionCall); i++) {
         struct ir_inst *handle = ir_arg(inst, i);
+        if (!ir_is_handle(handle) || handle->block == inst->block)
+            continue;
         bool can_move = handle->op == SpvOpSampledImage || handle->op == SpvOpCopyObject ||
                         handle->op == SpvOpLoad;
-        if (!can_move || handle->block == inst->block || !ir_is_handle(handle) ||
+        if (!can_move ||
             (handle->op == SpvOpLoad && ir_memory_of(module, handle) != IR_MEMORY_CONSTANT))
             continue;
         inst->args[i] = ir_clone_inst(module, handle);

@@ -1,29 +1,45 @@
+/*
+ * A hash table with two hashes. The rough one adds up ids, so it is cheap, and code that is close
+ * together uses buckets that are close together. A value whose rough bucket is crowded goes where a
+ * thorough hash says, which keeps every list short.
+ */
 #include "passes/fold/value_table.h"
 
 #include "ir/intern.h"
 #include "ir/notes.h"
 #include "ir/structure.h"
 
+enum {
+    CROWDED = 4
+};
+
 struct value_entry {
     struct ir_inst *inst;
-    uint32_t hash, scope;
+    uint32_t scope;
+    uint32_t next; /* in its bucket */
 };
 
 struct value_table value_table_new(struct ir_module *module)
 {
     uint32_t size = 64;
-    while (size < module->id_count + module->id_count / 2)
+    while (size < module->id_count)
         size *= 2;
     return (struct value_table){
-        .module = module,
-        .slots = IR_NEW(module->scratch, uint32_t, size),
+        .buckets = IR_NEW(module->scratch, uint32_t, size),
         .mask = size - 1,
-        .entries = ir_reserve(module->scratch, module->id_count * sizeof(struct value_entry)),
+        .entries = ir_reserve(module->scratch, (module->id_count + 1) * sizeof(struct value_entry)),
         .capacity = module->id_count,
     };
 }
 
-static uint32_t hash_value(const struct ir_inst *inst, uint32_t scope)
+static uint32_t rough_hash(const struct ir_inst *inst, uint32_t scope)
+{
+    uint32_t hash = scope + (inst->literal_count ? inst->literals[0] : 0);
+    return inst->arg_count ? hash + ir_arg(inst, 0)->id + ir_arg(inst, inst->arg_count - 1U)->id
+                           : hash;
+}
+
+static uint32_t thorough_hash(const struct ir_inst *inst, uint32_t scope)
 {
     uint32_t hash = ir_has_trait(inst, OP_COMMUTATIVE)
                         ? ir_hash_step((uint32_t)inst->op << 16, ir_arg(inst, 0)->id) +
@@ -54,32 +70,50 @@ static bool same_decorations(const struct ir_inst *a, const struct ir_inst *b)
 
 static bool same_value(const struct ir_inst *a, const struct ir_inst *b)
 {
-    bool swapped = a->op == b->op && a->type == b->type && ir_has_trait(a, OP_COMMUTATIVE) &&
-                   ir_arg(a, 0) == ir_arg(b, 1) && ir_arg(a, 1) == ir_arg(b, 0);
+    if (a->op != b->op || a->type != b->type)
+        return false;
+    bool swapped = ir_has_trait(a, OP_COMMUTATIVE) && ir_arg(a, 0) == ir_arg(b, 1) &&
+                   ir_arg(a, 1) == ir_arg(b, 0);
     return (swapped || ir_same_inst(a, b)) && a->block->function == b->block->function &&
            same_decorations(a, b);
+}
+
+static void add(struct value_table *table, uint32_t *bucket, struct ir_inst *inst, uint32_t scope)
+{
+    if (table->count == table->capacity)
+        return;
+    table->entries[++table->count] = (struct value_entry){inst, scope, *bucket};
+    *bucket = table->count;
+}
+
+/* A bucket that already has `room` entries takes no more. */
+static struct ir_inst *search(struct value_table *table, uint32_t *bucket, struct ir_inst *inst,
+                              uint32_t scope, uint32_t room)
+{
+    uint32_t length = 0;
+    for (uint32_t at = *bucket; at; at = table->entries[at].next, length++) {
+        struct value_entry *entry = &table->entries[at];
+        if (entry->scope != scope || !same_value(entry->inst, inst))
+            continue;
+        if (ir_dominates(entry->inst->block, inst->block))
+            return entry->inst;
+        /* An earlier instruction that does not dominate this one gives up its place. */
+        entry->inst = inst;
+        return NULL;
+    }
+    if (length >= room)
+        return search(table, &table->buckets[thorough_hash(inst, scope) & table->mask], inst, scope,
+                      UINT32_MAX);
+    add(table, bucket, inst, scope);
+    return NULL;
 }
 
 struct ir_inst *value_table_find_or_add(struct value_table *table, struct ir_inst *inst,
                                         uint32_t scope)
 {
-    uint32_t hash = hash_value(inst, scope);
-    uint32_t at = hash & table->mask;
-    for (; table->slots[at]; at = (at + 1) & table->mask) {
-        struct value_entry *entry = &table->entries[table->slots[at] - 1];
-        if (entry->hash != hash || entry->scope != scope || !same_value(entry->inst, inst))
-            continue;
-        if (ir_dominates(entry->inst->block, inst->block))
-            return entry->inst;
-        /*
-         * The earlier instruction does not dominate this one, which takes its place in the table.
-         */
-        entry->inst = inst;
-        return NULL;
-    }
-    if (table->count < table->capacity) {
-        table->entries[table->count++] = (struct value_entry){inst, hash, scope};
-        table->slots[at] = table->count;
-    }
+    uint32_t *bucket = &table->buckets[rough_hash(inst, scope) & table->mask];
+    if (*bucket)
+        return search(table, bucket, inst, scope, CROWDED);
+    add(table, bucket, inst, scope);
     return NULL;
 }

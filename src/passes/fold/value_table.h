@@ -5,10 +5,9 @@
 #include "ir/module.h"
 
 struct value_table {
-    struct ir_module *module;
-    uint32_t *slots; /* one more than an index into `entries`, or 0 */
+    uint32_t *buckets; /* the index of each one's latest entry, or 0 */
     uint32_t mask;
-    struct value_entry *entries;
+    struct value_entry *entries; /* from index 1 */
     uint32_t count, capacity;
 };
 
