@@ -2,22 +2,10 @@
 
 #include "ir/opcodes.h"
 
-/* The first lane of the part that an extract or insert names within `type`. */
-static uint32_t lane_of_part(const struct ir_module *module, const struct ir_inst *inst,
-                             const struct ir_inst *type)
-{
-    uint32_t lane = 0;
-    for (uint32_t i = 0; i < inst->literal_count; i++) {
-        lane += ir_first_lane(type, inst->literals[i]);
-        type = ir_member_type(module, type, inst->literals[i]);
-    }
-    return lane;
-}
-
 static ir_lanes through_insert(const struct ir_module *module, const struct ir_inst *insert,
                                uint32_t index, ir_lanes lanes)
 {
-    uint32_t lane = lane_of_part(module, insert, insert->type);
+    uint32_t lane = lane_of_part(module, insert, 1);
     if (index == 0)
         return lanes >> lane;
     /* A lane that several members share is not overwritten by a write to one of them. */
@@ -69,7 +57,7 @@ ir_lanes lanes_of_operand(const struct ir_module *module, const struct ir_inst *
     case SpvOpBitcast:
         return lanes_of_lanewise_operand(inst, ir_arg(inst, index), lanes);
     case SpvOpCompositeExtract:
-        return lanes << lane_of_part(module, inst, type);
+        return lanes << lane_of_part(module, inst, 0);
     case SpvOpCompositeInsert:
         return through_insert(module, inst, index, lanes);
     case SpvOpCompositeConstruct:

@@ -30,22 +30,32 @@ struct solver {
     ir_lanes *lanes;
     struct tracked **tracked;  /* by variable id */
     struct summary *summaries; /* by the index of the function */
-    ir_inst_array pending;
+    bool *is_current;          /* by id: its operands know of all the lanes that it has so far */
+    ir_inst_array pending;     /* behind the sweep, and no longer current */
     IR_ARRAY(struct tracked *) grown;
     struct trail *trail; /* if not NULL, needs are recorded there instead of in `lanes` */
 };
 
+static void visit_again(struct solver *solver, struct ir_inst *inst)
+{
+    solver->is_current[inst->id] = false;
+    IR_PUSH(solver->module->scratch, solver->pending, inst);
+}
+
+static inline void add_lanes(struct solver *solver, struct ir_inst *inst, ir_lanes lanes)
+{
+    ir_lanes before = solver->lanes[inst->id];
+    solver->lanes[inst->id] = before | lanes;
+    if (solver->is_current[inst->id] && (lanes & ~before))
+        visit_again(solver, inst);
+}
+
 static inline void mark(struct solver *solver, struct ir_inst *inst, ir_lanes lanes)
 {
-    if (solver->trail) {
+    if (solver->trail)
         trail_need(solver->trail, inst, lanes);
-        return;
-    }
-    if (!(lanes & ~solver->lanes[inst->id]))
-        return;
-    solver->lanes[inst->id] |= lanes;
-    if (inst->block)
-        IR_PUSH(solver->module->scratch, solver->pending, inst);
+    else
+        add_lanes(solver, inst, lanes);
 }
 
 static inline void mark_whole(struct solver *solver, struct ir_inst *inst)
@@ -98,7 +108,7 @@ static struct summary *summary_of(const struct solver *solver, const struct ir_f
     return &solver->summaries[function->index];
 }
 
-static inline void need_value(struct solver *solver, struct ir_inst *value, ir_lanes lanes)
+static void need_value(struct solver *solver, struct ir_inst *value, ir_lanes lanes)
 {
     const struct ir_inst *type = value->type;
     if (!type)
@@ -196,12 +206,6 @@ static bool reads_through_pointer(const struct ir_inst *inst)
 static void need_operands(struct solver *solver, const struct ir_inst *inst, ir_lanes lanes)
 {
     uint32_t first = 1;
-    if (ir_has_trait(inst, OP_LANEWISE)) {
-        for (uint32_t i = 0; i < inst->arg_count; i++)
-            need_value(solver, ir_arg(inst, i),
-                       lanes_of_lanewise_operand(inst, ir_arg(inst, i), lanes));
-        return;
-    }
     if (reads_through_pointer(inst))
         need_contents(solver, ir_arg(inst, 0), lanes);
     else if (ir_is_chain(inst) || inst->op == SpvOpStore)
@@ -232,17 +236,84 @@ static void revisit_stores(struct solver *solver, struct tracked *tracked)
     }
 }
 
+/* need_value() for an operand that is known to have a type, without a trail. */
+static inline void need_data(struct solver *solver, struct ir_inst *value, ir_lanes lanes)
+{
+    if (!ir_can_invent(value->type) || value->op == SpvOpFunctionCall)
+        need_value(solver, value, lanes);
+    else
+        add_lanes(solver, value, lanes & ir_lanes_of(value->type));
+}
+
+/* need_operands() with short cuts for most of the code: arithmetic, and moving its results. */
+static inline void visit(struct solver *solver, const struct ir_inst *inst, ir_lanes lanes)
+{
+    if (ir_has_trait(inst, OP_LANEWISE)) {
+        for (uint32_t i = 0; i < inst->arg_count; i++) {
+            struct ir_inst *operand = ir_arg(inst, i);
+            need_data(solver, operand, lanes_of_lanewise_operand(inst, operand, lanes));
+        }
+    } else if (inst->op == SpvOpCompositeExtract) {
+        need_data(solver, ir_arg(inst, 0), lanes << lane_of_part(solver->module, inst, 0));
+    } else {
+        need_operands(solver, inst, lanes);
+    }
+}
+
+static void visit_pending(struct solver *solver)
+{
+    while (solver->pending.count) {
+        const struct ir_inst *inst = solver->pending.at[--solver->pending.count];
+        solver->is_current[inst->id] = true;
+        need_control(solver, inst);
+        visit(solver, inst, solver->lanes[inst->id]);
+    }
+}
+
+static void sweep_block(struct solver *solver, const struct ir_block *block)
+{
+    bool is_controlled = false;
+    for (const struct ir_inst *inst = block->last; inst; inst = inst->prev) {
+        ir_lanes lanes = solver->lanes[inst->id];
+        solver->is_current[inst->id] = true;
+        if (!lanes)
+            continue;
+        if (!is_controlled || inst->op == SpvOpPhi)
+            need_control(solver, inst);
+        is_controlled = true;
+        visit(solver, inst, lanes);
+    }
+    visit_pending(solver);
+}
+
+static void sweep_function(struct solver *solver, const struct ir_function *function)
+{
+    solver->is_current[function->definition->id] = true;
+    if (solver->lanes[function->definition->id])
+        visit_again(solver, function->definition);
+    visit_pending(solver);
+    for (uint32_t i = 0; i < function->parameters.count; i++)
+        solver->is_current[function->parameters.at[i]->id] = true;
+    for (uint32_t i = function->blocks.count; i-- > 0;)
+        sweep_block(solver, function->blocks.at[i]);
+    sweep_block(solver, function->locals);
+}
+
+static void follow_memory(struct solver *solver)
+{
+    while (solver->grown.count) {
+        revisit_stores(solver, solver->grown.at[--solver->grown.count]);
+        visit_pending(solver);
+    }
+}
+
+/* Users come before their operands, and callers before callees, so most code is visited once. */
 static void solve(struct solver *solver)
 {
-    while (solver->pending.count || solver->grown.count) {
-        if (solver->pending.count) {
-            const struct ir_inst *inst = solver->pending.at[--solver->pending.count];
-            need_control(solver, inst);
-            need_operands(solver, inst, solver->lanes[inst->id]);
-        } else {
-            revisit_stores(solver, solver->grown.at[--solver->grown.count]);
-        }
-    }
+    follow_memory(solver);
+    for (uint32_t i = solver->module->functions.count; i-- > 0;)
+        sweep_function(solver, solver->module->functions.at[i]);
+    follow_memory(solver);
 }
 
 /* Returns whether the function's caller can tell that the store happened. */
@@ -304,7 +375,7 @@ static bool may_wait(const struct solver *solver, const struct ir_block *loop, u
 {
     for (*poll = *poll > loop->index ? *poll : loop->index; *poll < loop->merge->index; ++*poll)
         IR_EACH_INST (inst, loop->function->blocks.at[*poll])
-            if (polls(solver, inst))
+            if (!ir_is_pure(inst) && polls(solver, inst))
                 return true;
     return false;
 }
@@ -393,6 +464,7 @@ static struct solver seed(const struct shader *shader, enum io_goal goal)
     struct solver solver = {
         .module = module,
         .lanes = IR_TABLE(module, ir_lanes),
+        .is_current = IR_TABLE(module, bool),
         .tracked = IR_TABLE(module, struct tracked *),
         .summaries = IR_NEW(module->scratch, struct summary, module->functions.count),
     };
@@ -427,8 +499,11 @@ struct liveness find_liveness(struct shader *shader, enum io_goal goal)
 void trace_liveness(const struct shader *shader, struct trail *trail)
 {
     struct solver solver = seed(shader, IO_OBSERVED);
-    for (uint32_t i = 0; i < solver.pending.count; i++)
-        trail_add_effect(trail, solver.pending.at[i], solver.lanes[solver.pending.at[i]->id]);
+    for (uint32_t i = 0; i < shader->module->functions.count; i++)
+        IR_EACH_BLOCK (block, shader->module->functions.at[i])
+            IR_EACH_INST (inst, block)
+                if (solver.lanes[inst->id])
+                    trail_add_effect(trail, inst, solver.lanes[inst->id]);
     solver.trail = trail;
     for (const struct trail_step *step = trail_next(trail); step; step = trail_next(trail)) {
         if (step->lanes) {

@@ -67,7 +67,7 @@ static void sweep_block(struct ir_module *module, const struct liveness *live,
         if (ir_is_debug(inst)) {
             repair_debug_record(module, live, inst);
         } else if (live->lanes[inst->id]) {
-            if (drop_dead_operands(module, live, inst))
+            if (may_ignore_operand(inst) && drop_dead_operands(module, live, inst))
                 *changes |= CHANGED_VALUES;
         } else if (!ir_ends_block(inst)) {
             *changes |= ir_may_write(inst) ? CHANGED_MEMORY : CHANGED_USERS;
