@@ -182,6 +182,7 @@ struct ir_module {
 
     bool had_caseless_switch; /* the input has a switch with only a default */
     bool exact_code_is_frozen;
+    uint32_t known_absent;  /* kinds of work that the passes need not look for: see passes.h */
     uint32_t printed_after; /* the passes after which it has been shown: see passes/options.h */
 };
 

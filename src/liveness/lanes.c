@@ -23,16 +23,6 @@ static ir_lanes through_construct(const struct ir_inst *construct, uint32_t inde
     return lanes;
 }
 
-static ir_lanes through_shuffle(const struct ir_inst *shuffle, uint32_t index, ir_lanes lanes)
-{
-    uint32_t first = index == 0 ? 0 : ir_arg(shuffle, 0)->type->lanes;
-    ir_lanes needed = 0;
-    for (uint32_t i = 0; i < shuffle->literal_count && i < IR_MAX_VECTOR; i++)
-        if ((lanes >> i & 1) && shuffle->literals[i] - first < IR_MAX_VECTOR)
-            needed |= (ir_lanes)1 << (shuffle->literals[i] - first);
-    return needed;
-}
-
 /* `matrix * vector` needs some rows of the matrix, and `vector * matrix` some columns. */
 static ir_lanes through_product(const struct ir_inst *matrix, bool by_rows, ir_lanes lanes)
 {
@@ -63,7 +53,7 @@ ir_lanes lanes_of_operand(const struct ir_module *module, const struct ir_inst *
     case SpvOpCompositeConstruct:
         return through_construct(inst, index, lanes);
     case SpvOpVectorShuffle:
-        return through_shuffle(inst, index, lanes);
+        return lanes_of_shuffled(inst, lanes) >> (index == 0 ? 0 : ir_arg(inst, 0)->type->lanes);
     case SpvOpMatrixTimesVector:
     case SpvOpVectorTimesMatrix:
         return through_product(type, inst->op == SpvOpMatrixTimesVector, lanes);

@@ -29,6 +29,16 @@ static inline uint32_t lane_of_part(const struct ir_module *module, const struct
     return lane;
 }
 
+/* The lanes that a shuffle takes for `lanes`: the first operand's, and above them the second's. */
+static inline ir_lanes lanes_of_shuffled(const struct ir_inst *shuffle, ir_lanes lanes)
+{
+    ir_lanes needed = 0;
+    for (uint32_t i = 0; i < shuffle->literal_count && i < IR_MAX_VECTOR; i++)
+        if (shuffle->literals[i] < 2 * IR_MAX_VECTOR)
+            needed |= (lanes >> i & 1) << shuffle->literals[i];
+    return needed;
+}
+
 /* False where any lane of the result needs some lane of each operand. */
 static inline bool may_ignore_operand(const struct ir_inst *inst)
 {

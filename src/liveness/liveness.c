@@ -248,13 +248,23 @@ static inline void need_data(struct solver *solver, struct ir_inst *value, ir_la
 /* need_operands() with short cuts for most of the code: arithmetic, and moving its results. */
 static inline void visit(struct solver *solver, const struct ir_inst *inst, ir_lanes lanes)
 {
-    if (ir_has_trait(inst, OP_LANEWISE)) {
+    if (ir_has_trait(inst, OP_LANEWISE) || inst->op == SpvOpPhi) {
         for (uint32_t i = 0; i < inst->arg_count; i++) {
             struct ir_inst *operand = ir_arg(inst, i);
             need_data(solver, operand, lanes_of_lanewise_operand(inst, operand, lanes));
         }
     } else if (inst->op == SpvOpCompositeExtract) {
         need_data(solver, ir_arg(inst, 0), lanes << lane_of_part(solver->module, inst, 0));
+    } else if (inst->op == SpvOpCompositeConstruct && ir_is_vector(inst->type)) {
+        for (uint32_t i = 0; i < inst->arg_count; i++) {
+            struct ir_inst *part = ir_arg(inst, i);
+            need_data(solver, part, lanes);
+            lanes >>= ir_vector_size(part->type);
+        }
+    } else if (inst->op == SpvOpVectorShuffle) {
+        ir_lanes of_both = lanes_of_shuffled(inst, lanes);
+        need_data(solver, ir_arg(inst, 0), of_both);
+        need_data(solver, ir_arg(inst, 1), of_both >> ir_arg(inst, 0)->type->lanes);
     } else {
         need_operands(solver, inst, lanes);
     }
@@ -270,8 +280,19 @@ static void visit_pending(struct solver *solver)
     }
 }
 
+/* Code after a loop needs its phis. Passing that on first saves visiting the body twice. */
+static void follow_back_edge(struct solver *solver, const struct ir_block *header)
+{
+    for (const struct ir_inst *phi = header->first; phi->op == SpvOpPhi; phi = phi->next)
+        if (solver->lanes[phi->id])
+            visit(solver, phi, solver->lanes[phi->id]);
+}
+
 static void sweep_block(struct solver *solver, const struct ir_block *block)
 {
+    for (uint32_t i = 0; i < block->target_count; i++)
+        if (block->targets[i]->index <= block->index)
+            follow_back_edge(solver, block->targets[i]);
     bool is_controlled = false;
     for (const struct ir_inst *inst = block->last; inst; inst = inst->prev) {
         ir_lanes lanes = solver->lanes[inst->id];

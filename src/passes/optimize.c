@@ -18,6 +18,7 @@ struct pass {
     pass_function *run;
     enum transformation name;
     change_set woken_by;
+    enum candidates adds_no; /* even when it reports CHANGED_MEMORY */
     bool keeps_uses_current;
     bool cannot_be_skipped; /* validity depends on it, so it runs and checks --skip itself */
 };
@@ -30,16 +31,18 @@ static const struct pass rounds[] = {
     {inline_calls, T_INLINE, .woken_by = CHANGED_ANYTHING},
     {pass_by_value, T_PARAMETERS, .woken_by = CHANGED_CFG},
     {index_inputs, T_INDEX_INPUTS, .woken_by = CHANGED_ANYTHING},
-    {shadow_outputs, T_SHADOW_OUTPUTS, .woken_by = CHANGED_MEMORY | CHANGED_CFG},
-    {localize_variables, T_LOCALIZE, CHANGED_MEMORY | CHANGED_CFG, .keeps_uses_current = true},
+    {shadow_outputs, T_SHADOW_OUTPUTS, CHANGED_MEMORY | CHANGED_CFG, .adds_no = REUSED_OUTPUTS},
+    {localize_variables, T_LOCALIZE, CHANGED_MEMORY | CHANGED_CFG, .adds_no = ALL_CANDIDATES,
+     .keeps_uses_current = true},
     {remove_unread_stores, T_UNREAD_STORES, .woken_by = CHANGED_ANYTHING},
     {propagate_copies, T_COPY_PROPAGATION, .woken_by = CHANGED_ANYTHING},
-    {split_variables, T_SCALAR_REPLACEMENT, CHANGED_ANYTHING, .keeps_uses_current = true},
-    {promote_variables, T_SSA, .woken_by = CHANGED_ANYTHING},
-    {narrow_loads, T_NARROW_LOADS, .woken_by = CHANGED_ANYTHING},
+    {split_variables, T_SCALAR_REPLACEMENT, CHANGED_ANYTHING, .adds_no = ALL_CANDIDATES,
+     .keeps_uses_current = true},
+    {promote_variables, T_SSA, CHANGED_ANYTHING, .adds_no = ALL_CANDIDATES},
+    {narrow_loads, T_NARROW_LOADS, CHANGED_ANYTHING, .adds_no = ALL_CANDIDATES},
     {simplify, T_SIMPLIFY, CHANGED_VALUES | CHANGED_MEMORY | CHANGED_CFG,
      .cannot_be_skipped = true},
-    {remove_dead_code, T_DEAD_CODE, .woken_by = CHANGED_ANYTHING},
+    {remove_dead_code, T_DEAD_CODE, CHANGED_ANYTHING, .adds_no = ALL_CANDIDATES},
     {tidy_blocks, T_TIDY_BLOCKS, .woken_by = CHANGED_ANYTHING},
     {trim_parameters, T_PARAMETERS, .woken_by = CHANGED_ANYTHING},
     {unroll_loops, T_UNROLL, .woken_by = CHANGED_ANYTHING},
@@ -83,6 +86,8 @@ static change_set run(struct optimizer *optimizer, const struct pass *pass)
         return CHANGED_NOTHING;
     change_set changes = pass->run(optimizer);
     optimizer->module->growth = GROWTH_BUDGET - optimizer->growth_budget;
+    if (changes & CHANGED_MEMORY)
+        optimizer->module->known_absent &= pass->adds_no;
     print_if_asked(optimizer, pass->name, changes);
     if (changes)
         check(optimizer->module, describe_transformation(pass->name)->name);

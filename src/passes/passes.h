@@ -21,6 +21,17 @@ enum change {
 
 typedef unsigned change_set;
 
+/*
+ * What most code soon has none of. A pass that walks the code and finds none records that in the
+ * module's `known_absent`, and need not look again until something adds loads or stores.
+ */
+enum candidates {
+    REUSED_OUTPUTS = 1 << 0, /* outputs that are loaded, or stored more than once */
+    PRIVATE_VARIABLES = 1 << 1,
+    AGGREGATE_LOADS = 1 << 2,
+    ALL_CANDIDATES = REUSED_OUTPUTS | PRIVATE_VARIABLES | AGGREGATE_LOADS
+};
+
 struct optimizer {
     struct shader *shader;
     struct ir_module *module;

@@ -334,6 +334,7 @@ bool move_code_upstream(struct stage *producer, struct stage *consumer)
             (assign_carriers(&mover, group, false) || assign_carriers(&mover, group, true))) {
             rewrite_producer(&mover, group);
             rewrite_consumer(&mover, group);
+            producer->shader.module->known_absent = 0;
             changed = true;
         }
     }

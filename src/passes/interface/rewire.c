@@ -242,6 +242,7 @@ void rewire(struct ir_module *module, const struct io_variable *variable,
         } else {
             store_access(ir_before(inst), replacements, &access);
             ir_remove(inst);
+            module->known_absent = 0; /* a bundle may now be stored in parts */
         }
     }
 }

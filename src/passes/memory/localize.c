@@ -11,6 +11,9 @@
 change_set localize_variables(struct optimizer *optimizer)
 {
     struct ir_module *module = optimizer->module;
+    if (module->known_absent & PRIVATE_VARIABLES)
+        return CHANGED_NOTHING;
+    module->known_absent |= PRIVATE_VARIABLES;
     bool changed = false;
     for (uint32_t i = 0; i < module->variables.count; i++) {
         const struct ir_inst *global = module->variables.at[i];
@@ -18,9 +21,13 @@ change_set localize_variables(struct optimizer *optimizer)
             continue;
         struct ir_uses *uses = variable_uses(optimizer);
         struct ir_variable_uses *own = ir_uses_of(uses, global);
-        if (!own || own->escapes || own->in_several_functions || own->function != module->entry ||
-            !own->accesses.count)
+        if (!own)
             continue;
+        if (own->escapes || own->in_several_functions || own->function != module->entry ||
+            !own->accesses.count) {
+            module->known_absent &= ~(uint32_t)PRIVATE_VARIABLES;
+            continue;
+        }
         struct ir_inst *local = ir_new_local(module->entry, ir_pointee(global));
         local->flags |= global->flags & (IR_INLINE_DECORATIONS | IR_DECORATED | IR_FROZEN);
         local->notes = global->notes;

@@ -48,6 +48,13 @@ static void add_load(struct narrower *narrower, struct ir_inst *load)
     IR_PUSH(module->scratch, narrower->loads, wide);
 }
 
+static bool may_take_aggregate(const struct ir_inst *inst)
+{
+    if (ir_has_trait(inst, OP_LANEWISE))
+        return ir_is_aggregate(inst->type);
+    return inst->op != SpvOpVectorShuffle && inst->op != SpvOpLoad && !ir_is_chain(inst);
+}
+
 static void record_user(struct narrower *narrower, struct ir_inst *user)
 {
     for (uint32_t i = 0; i < user->arg_count; i++) {
@@ -135,7 +142,7 @@ static void find_loads(struct narrower *narrower, const struct ir_function *func
         IR_EACH_INST (inst, block) {
             if (is_narrowable(narrower->module, inst))
                 add_load(narrower, inst);
-            else if (narrower->by_id)
+            else if (narrower->by_id && may_take_aggregate(inst))
                 record_user(narrower, inst);
         }
     }
@@ -148,9 +155,13 @@ static void find_loads(struct narrower *narrower, const struct ir_function *func
 change_set narrow_loads(struct optimizer *optimizer)
 {
     struct ir_module *module = optimizer->module;
+    if (module->known_absent & AGGREGATE_LOADS)
+        return CHANGED_NOTHING;
     struct narrower narrower = {.module = module};
     for (uint32_t i = 0; i < module->functions.count; i++)
         find_loads(&narrower, module->functions.at[i]);
+    if (!narrower.loads.count)
+        module->known_absent |= AGGREGATE_LOADS;
 
     narrower.taken_by = IR_NEW(module->scratch, const struct wide_load *, narrower.most_scalars);
     change_set changes = CHANGED_NOTHING;

@@ -32,6 +32,7 @@ struct shadower {
     struct ir_module *module;
     ir_inst_array emit_points; /* the returns or EmitVertex instructions that pass outputs on */
     bool found_emit_points;
+    bool leaves_reused_output;
 };
 
 static bool emits_outputs(const struct ir_module *module, const struct ir_inst *inst)
@@ -206,6 +207,8 @@ static bool shadow_output(struct shadower *shadower, const struct io_variable *o
             add_copy(shadower, output, &units[i], i);
             changed = true;
         }
+        shadower->leaves_reused_output |= units[i].copy ? emit_points(shadower)->count > 1
+                                                        : units[i].loads || units[i].stores > 1;
     }
     for (uint32_t i = 0; changed && i < uses->accesses.count; i++)
         redirect_access(module, output, uses->accesses.at[i], units, count);
@@ -217,13 +220,19 @@ change_set shadow_outputs(struct optimizer *optimizer)
     const struct shader *shader = optimizer->shader;
     struct shadower shadower = {.module = shader->module};
     bool changed = false;
-    if (ir_shares_outputs(shader->module))
+    if (ir_shares_outputs(shader->module) || (shader->module->known_absent & REUSED_OUTPUTS))
         return CHANGED_NOTHING;
     for (uint32_t i = 0; i < shader->outputs.variable_count; i++) {
         const struct io_variable *output = &shader->outputs.variables[i];
+        if (!can_shadow(shader->module, output))
+            continue;
         const struct ir_variable_uses *own = ir_uses_of(variable_uses(optimizer), output->inst);
-        if (own && can_shadow(shader->module, output) && can_redirect(output, own))
+        if (own && can_redirect(output, own))
             changed |= shadow_output(&shadower, output, own);
+        else if (own)
+            shadower.leaves_reused_output = true;
     }
+    if (!shadower.leaves_reused_output)
+        shader->module->known_absent |= REUSED_OUTPUTS;
     return changed ? CHANGED_MEMORY | CHANGED_VALUES : CHANGED_NOTHING;
 }
