@@ -37,6 +37,8 @@ static struct ir_function *next_callee(struct frame *frame)
         frame->next = inst->next;
         if (!frame->next && inst->block->index + 1 < frame->function->blocks.count)
             frame->next = ir_block_at(frame->function, inst->block->index + 1)->first;
+        if (inst->op != SpvOpFunctionCall && !ir_takes_callback(inst->op))
+            continue;
         struct ir_function *callee =
             inst->op == SpvOpFunctionCall ? ir_callee(inst) : ir_callback_of(inst);
         if (callee) {

@@ -79,7 +79,7 @@ struct ir_inst *ir_constant_part(struct ir_module *module, const struct ir_inst 
 }
 
 /* Of an OpConstant. */
-static uint64_t bits_of_number(const struct ir_inst *value)
+static inline uint64_t bits_of_number(const struct ir_inst *value)
 {
     uint64_t high = value->literal_count > 1 ? (uint64_t)value->literals[1] << 32 : 0;
     return ir_truncate(high | value->literals[0], ir_bit_width(value->type));

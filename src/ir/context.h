@@ -21,6 +21,13 @@
 #define IR_PRINTF(format_at)
 #endif
 
+/* For the slow half of an inline function, which then stays out of its callers' way. */
+#ifdef __GNUC__
+#define IR_COLD __attribute__((cold))
+#else
+#define IR_COLD
+#endif
+
 /* A sanitizer sees only whole chunks, unless it is told which bytes of them are in use. */
 #ifdef SPVLTO_GUARD_ARENAS
 #include <sanitizer/asan_interface.h>
@@ -54,7 +61,7 @@ _Noreturn void ir_fail(struct ir_context *context, spvlto_error_code code, size_
                        const char *format, ...) IR_PRINTF(4);
 
 /* The slow half of ir_reserve(). */
-void ir_arena_grow(struct ir_arena *arena, size_t size);
+IR_COLD void ir_arena_grow(struct ir_arena *arena, size_t size);
 
 /* Both end the life of all that the arena holds. The first keeps the memory for reuse. */
 void ir_arena_reset(struct ir_arena *arena);

@@ -27,7 +27,7 @@ uint32_t ir_decoration(const struct ir_inst *target, uint32_t member, uint32_t d
 
 static inline bool ir_has_decoration(const struct ir_inst *target, uint32_t decoration)
 {
-    return ir_decoration(target, IR_NONE, decoration) != IR_NONE;
+    return (target->flags & IR_DECORATED) && ir_decoration(target, IR_NONE, decoration) != IR_NONE;
 }
 
 static inline uint32_t ir_builtin_of(const struct ir_inst *target)

@@ -15,6 +15,7 @@
 
 struct ir_inst *fold(struct ir_module *module, struct ir_inst *inst);
 
+struct ir_inst *fold_phi(struct ir_module *module, struct ir_inst *phi);
 struct ir_inst *fold_constants(struct ir_module *module, struct ir_inst *inst);
 struct ir_inst *fold_packing(struct ir_module *module, struct ir_inst *inst);
 struct ir_inst *fold_integer_chain(struct ir_module *module, struct ir_inst *inst);
@@ -41,6 +42,9 @@ bool resolve_branch(struct ir_block *block);
 struct ir_inst *fold_out_of_bounds(struct ir_module *module, const struct ir_inst *inst);
 
 /* fold_memory.c */
+struct ir_inst *fold_chain(struct ir_module *module, struct ir_inst *chain);
+struct ir_inst *fold_load(struct ir_module *module, struct ir_inst *load);
+struct ir_inst *fold_copy_memory(struct ir_inst *copy);
 struct ir_inst *fold_store(const struct ir_module *module, struct ir_inst *store);
 struct ir_inst *fold_change_of_layout(struct ir_module *module, struct ir_inst *construct);
 

@@ -69,11 +69,12 @@ static struct ir_inst *extract_from_extract(struct ir_module *module, struct ir_
     return extract;
 }
 
-static bool is_out_of_bounds(const struct ir_module *module, const struct ir_inst *inst,
-                             const struct ir_inst *type)
+static inline bool is_out_of_bounds(const struct ir_module *module, const struct ir_inst *inst,
+                                    const struct ir_inst *type)
 {
     for (uint32_t i = 0; i < inst->literal_count; i++) {
-        if (ir_member_count(type) && inst->literals[i] >= ir_member_count(type))
+        uint32_t count = ir_member_count(type);
+        if (count && inst->literals[i] >= count)
             return true;
         type = ir_member_type(module, type, inst->literals[i]);
     }
@@ -94,6 +95,8 @@ static struct ir_inst *fold_extract(struct ir_module *module, struct ir_inst *ex
     struct ir_inst *composite = ir_arg(extract, 0);
     if (!extract->literal_count)
         return composite;
+    if (is_out_of_bounds(module, extract, composite->type))
+        return ir_undef(module, extract->type);
     if (ir_is_constant_or_undef(composite) && ir_can_invent(composite->type))
         return extract_from(module, extract,
                             ir_constant_part(module, composite, extract->literals[0]),
@@ -176,7 +179,7 @@ static struct ir_inst *fold_insert(struct ir_module *module, struct ir_inst *ins
     struct ir_inst *part = ir_arg(insert, 0);
     struct ir_inst *base = ir_arg(insert, 1);
     uint32_t count = ir_member_count(insert->type);
-    if (ir_is_undef(part))
+    if (ir_is_undef(part) || is_out_of_bounds(module, insert, insert->type))
         return base;
     if (insert->literal_count != 1 || !count || !ir_can_invent(insert->type))
         return NULL;
@@ -219,9 +222,6 @@ static struct ir_inst *fold_logical_copy(struct ir_inst *copy)
 
 struct ir_inst *fold_composites(struct ir_module *module, struct ir_inst *inst)
 {
-    struct ir_inst *replacement = fold_out_of_bounds(module, inst);
-    if (replacement)
-        return replacement;
     switch (inst->op) {
     case SpvOpCompositeExtract:
         return fold_extract(module, inst);

@@ -4,7 +4,7 @@
  *     x + 0    x * 1    !!x    c ? x : x    =>    x
  *
  * Must not apply an identity that fails for a signed zero, an infinity or a NaN unless
- * may_approximate() allows it.
+ * may_approximate() allows it. float_rule_may_fit() in fold.c must admit each float identity.
  */
 #include "ir/build.h"
 #include "ir/constants.h"
@@ -249,19 +249,9 @@ static struct ir_inst *loose_float_identity(struct ir_module *module, const stru
     }
 }
 
-/* Most float arithmetic has none of the operands that the identities above look for. */
-static bool has_notable_operand(const struct ir_inst *inst)
-{
-    const struct ir_inst *first = ir_arg(inst, 0);
-    const struct ir_inst *last = ir_arg(inst, inst->arg_count - 1U);
-    return ((first->flags | last->flags) & IR_SPECIAL_VALUES) || first->op == SpvOpFNegate ||
-           last->op == SpvOpFNegate || (inst->op == SpvOpFSub && first == last);
-}
-
 static struct ir_inst *fold_float(struct ir_module *module, struct ir_inst *inst)
 {
-    if (!has_notable_operand(inst) || !has_default_rounding(module, inst) ||
-        (inst->flags & IR_NO_CONTRACTION))
+    if (!has_default_rounding(module, inst) || (inst->flags & IR_NO_CONTRACTION))
         return NULL;
     struct ir_inst *result = exact_float_identity(module, inst);
     if (result)

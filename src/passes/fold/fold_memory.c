@@ -1,5 +1,5 @@
 /*
- * Rules for values on their way into memory.
+ * Rules for pointers, loads, and values on their way into memory.
  *
  *     colour = undefined;                        =>    nothing
  *     Record(block.r.corners, block.r.kind)      =>    copy_logical(block.r)
@@ -8,11 +8,62 @@
 #include "ir/build.h"
 #include "ir/constants.h"
 #include "ir/notes.h"
+#include "ir/pointers.h"
 #include "passes/fold/fold.h"
 
 enum {
     FIRST_VERSION_WITH_LOGICAL_COPIES = 0x10400
 };
+
+struct ir_inst *fold_chain(struct ir_module *module, struct ir_inst *chain)
+{
+    struct ir_inst *base = ir_arg(chain, 0);
+    if (chain->arg_count == 1)
+        return base->type == chain->type ? base : NULL;
+    if (!ir_is_chain(base))
+        return NULL;
+    struct ir_inst **indices = chain->args + 1;
+    uint32_t count = chain->arg_count - 1U;
+    ir_reshape(module, chain, chain->op == base->op ? chain->op : SpvOpAccessChain,
+               base->arg_count + count, 0);
+    memcpy(chain->args, base->args, base->arg_count * sizeof *chain->args);
+    memcpy(chain->args + base->arg_count, indices, count * sizeof *chain->args);
+    chain->flags |= base->flags & IR_NON_UNIFORM;
+    return chain;
+}
+
+/*
+ * Turns a load of one component of an input into an extract, so that all components can share one
+ * load.
+ */
+struct ir_inst *fold_load(struct ir_module *module, struct ir_inst *load)
+{
+    struct ir_inst *chain = ir_arg(load, 0);
+    uint32_t lane = 0;
+    if (!ir_is_chain(chain) || chain->arg_count != 2 || load->literal_count)
+        return NULL;
+    struct ir_inst *input = ir_arg(chain, 0);
+    if (input->op != SpvOpVariable || ir_storage_of(input) != SpvStorageClassInput ||
+        !ir_is_vector(ir_pointee(input)) || !ir_can_invent(load->type) ||
+        !ir_constant_index(ir_arg(chain, 1), &lane) || lane >= ir_vector_size(ir_pointee(input)) ||
+        ir_memory_of(module, load) != IR_MEMORY_CONSTANT)
+        return NULL;
+    struct ir_inst *vector = ir_build_load(ir_before(load), input);
+    ir_rewrite(module, load, SpvOpCompositeExtract, &vector, 1, &lane, 1);
+    return load;
+}
+
+struct ir_inst *fold_copy_memory(struct ir_inst *copy)
+{
+    struct ir_inst *target = ir_arg(copy, 0);
+    struct ir_inst *source = ir_arg(copy, 1);
+    if (copy->literal_count || target->type->op != SpvOpTypePointer ||
+        source->type->op != SpvOpTypePointer || !ir_can_invent(ir_pointee(source)))
+        return NULL;
+    ir_build_store(ir_before(copy), target, ir_build_load(ir_before(copy), source));
+    ir_remove(copy);
+    return copy;
+}
 
 static bool has_anywhere(const struct ir_inst *variable, uint32_t decoration)
 {

@@ -41,7 +41,8 @@ static struct ir_inst *decided_condition(const struct ir_block *block)
 {
     struct ir_inst *condition = ir_arg(block->last, 0);
     const struct ir_block *arm = block;
-    for (uint32_t i = 0; arm && i < MAX_LOOK_BACK; i++, arm = arm->dominator) {
+    for (uint32_t i = 0; arm && arm != condition->block && i < MAX_LOOK_BACK;
+         i++, arm = arm->dominator) {
         const struct ir_block *fork = arm->preds.count == 1 ? arm->preds.at[0] : NULL;
         if (fork && fork->last->op == SpvOpBranchConditional &&
             ir_arg(fork->last, 0) == condition && fork->targets[0] != fork->targets[1])
