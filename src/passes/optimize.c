@@ -29,9 +29,10 @@ struct pass {
  */
 static const struct pass rounds[] = {
     {inline_calls, T_INLINE, .woken_by = CHANGED_ANYTHING},
-    {pass_by_value, T_PARAMETERS, .woken_by = CHANGED_CFG},
+    {pass_by_value, T_PARAMETERS, .woken_by = CHANGED_CFG | CHANGED_BLOCKS},
     {index_inputs, T_INDEX_INPUTS, .woken_by = CHANGED_ANYTHING},
-    {shadow_outputs, T_SHADOW_OUTPUTS, CHANGED_MEMORY | CHANGED_CFG, .adds_no = REUSED_OUTPUTS},
+    {shadow_outputs, T_SHADOW_OUTPUTS, CHANGED_MEMORY | CHANGED_CFG | CHANGED_BLOCKS,
+     .adds_no = REUSED_OUTPUTS},
     {localize_variables, T_LOCALIZE, CHANGED_MEMORY | CHANGED_CFG, .adds_no = ALL_CANDIDATES,
      .keeps_uses_current = true},
     {remove_unread_stores, T_UNREAD_STORES, .woken_by = CHANGED_ANYTHING},
@@ -40,9 +41,9 @@ static const struct pass rounds[] = {
      .keeps_uses_current = true},
     {promote_variables, T_SSA, CHANGED_ANYTHING, .adds_no = ALL_CANDIDATES},
     {narrow_loads, T_NARROW_LOADS, CHANGED_ANYTHING, .adds_no = ALL_CANDIDATES},
-    {simplify, T_SIMPLIFY, CHANGED_VALUES | CHANGED_MEMORY | CHANGED_CFG,
+    {simplify, T_SIMPLIFY, CHANGED_PLACES | CHANGED_VALUES | CHANGED_MEMORY | CHANGED_CFG,
      .cannot_be_skipped = true},
-    {remove_dead_code, T_DEAD_CODE, CHANGED_ANYTHING, .adds_no = ALL_CANDIDATES},
+    {remove_dead_code, T_DEAD_CODE, CHANGED_CODE, .adds_no = ALL_CANDIDATES},
     {tidy_blocks, T_TIDY_BLOCKS, .woken_by = CHANGED_ANYTHING},
     {trim_parameters, T_PARAMETERS, .woken_by = CHANGED_ANYTHING},
     {unroll_loops, T_UNROLL, .woken_by = CHANGED_ANYTHING},
@@ -107,6 +108,17 @@ static change_set run_step(struct optimizer *optimizer, pass_function *step, con
     return changes;
 }
 
+static bool wakes_itself(const struct ir_module *module, const struct pass *pass,
+                         change_set changes)
+{
+    /* Liveness is a fixed point, except that a call may have lost its effects with the dead code.
+     */
+    if (pass->run == remove_dead_code && module->functions.count == 1)
+        return false;
+    /* Removing values gives the pass that removed them no new work. */
+    return changes & ~(change_set)CHANGED_USERS & pass->woken_by;
+}
+
 static void run_rounds(struct optimizer *optimizer)
 {
     bool is_asleep[PASS_COUNT] = {0};
@@ -118,8 +130,7 @@ static void run_rounds(struct optimizer *optimizer)
         change_set changes = run(optimizer, &rounds[current]);
         for (int other = 0; other < PASS_COUNT; other++)
             is_asleep[other] &= !(changes & rounds[other].woken_by);
-        /* Removing values gives the pass that removed them no new work. */
-        is_asleep[current] = !(changes & ~(change_set)CHANGED_USERS & rounds[current].woken_by);
+        is_asleep[current] = !wakes_itself(optimizer->module, &rounds[current], changes);
     }
 }
 

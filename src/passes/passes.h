@@ -16,7 +16,10 @@ enum change {
     CHANGED_VALUES = 1 << 1, /* instructions or their operands are new */
     CHANGED_MEMORY = 1 << 2, /* loads, stores or variables were added or removed */
     CHANGED_CFG = 1 << 3,
-    CHANGED_ANYTHING = CHANGED_USERS | CHANGED_VALUES | CHANGED_MEMORY | CHANGED_CFG
+    CHANGED_BLOCKS = 1 << 4, /* blocks were joined or dropped, and the same code is live */
+    CHANGED_PLACES = 1 << 5, /* and that brought values together, which may now fold or merge */
+    CHANGED_CODE = CHANGED_USERS | CHANGED_VALUES | CHANGED_MEMORY | CHANGED_CFG,
+    CHANGED_ANYTHING = CHANGED_CODE | CHANGED_BLOCKS | CHANGED_PLACES
 };
 
 typedef unsigned change_set;

@@ -9,6 +9,7 @@
  * role. Under maximal reconvergence it only joins ordinary blocks.
  */
 #include "ir/cfg.h"
+#include "ir/opcodes.h"
 #include "ir/structure.h"
 #include "passes/control/control.h"
 #include "passes/passes.h"
@@ -93,7 +94,16 @@ static bool take_over_role(struct ir_block *block, const struct ir_block *next)
     return true;
 }
 
-static bool join_successor(struct ir_block *block, bool may_restructure)
+/* Whether it has a value that simplify() merges only with another in the same block. */
+static bool has_block_bound_value(const struct ir_block *block)
+{
+    for (const struct ir_inst *inst = block->last; inst; inst = inst->prev)
+        if (ir_is_handle(inst) || ir_has_trait(inst, OP_CONVERGENT))
+            return true;
+    return false;
+}
+
+static bool join_successor(struct ir_block *block, bool may_restructure, change_set *changes)
 {
     if (block->last->op != SpvOpBranch)
         return false;
@@ -104,6 +114,11 @@ static bool join_successor(struct ir_block *block, bool may_restructure)
         return false;
     if (is_merge_or_continue(next) && !(may_restructure && take_over_role(block, next)))
         return false;
+    if (next->first->op == SpvOpPhi)
+        *changes |= CHANGED_VALUES;
+    if (!(*changes & CHANGED_PLACES) && has_block_bound_value(next) && has_block_bound_value(block))
+        *changes |= CHANGED_PLACES;
+    *changes |= CHANGED_BLOCKS;
     ir_join_blocks(block);
     return true;
 }
@@ -124,38 +139,46 @@ static bool should_wait(const struct ir_block *block)
     return block->merge_of || (pred && pred->last->op == SpvOpBranch && !pred->continue_target);
 }
 
-static bool tidy_block(const struct pass_options *options, struct ir_block *block,
-                       bool may_restructure)
+static void tidy_block(const struct pass_options *options, struct ir_block *block,
+                       bool may_restructure, change_set *changes)
 {
-    bool changed = false;
     if (may_restructure) {
-        changed |= !is_skipped(options, T_IF_CONVERSION) && convert_if(block);
-        changed |= bypass_empty_arms(block);
-        changed |= drop_needless_merge(block);
-        changed |= remove_single_trip_loop(block);
+        if (!is_skipped(options, T_IF_CONVERSION) && convert_if(block))
+            *changes |= CHANGED_BLOCKS | CHANGED_PLACES;
+        if (bypass_empty_arms(block))
+            *changes |= CHANGED_BLOCKS;
+        if (drop_needless_merge(block))
+            *changes |= CHANGED_BLOCKS;
+        if (remove_single_trip_loop(block))
+            *changes |= CHANGED_CFG;
     }
-    while (!should_wait(block) && join_successor(block, may_restructure))
-        changed = true;
-    return changed;
+    while (!should_wait(block) && join_successor(block, may_restructure, changes))
+        continue;
+}
+
+static void join_chains(struct ir_function *function, change_set *changes)
+{
+    IR_EACH_BLOCK (block, function)
+        while (block->reachable && block->last && join_successor(block, false, changes))
+            continue;
+    ir_analyze(function);
 }
 
 change_set tidy_blocks(struct optimizer *optimizer)
 {
     struct ir_module *module = optimizer->module;
     bool may_restructure = !module->reconverges_maximally;
-    bool changed = false;
+    change_set changes = CHANGED_NOTHING;
     for (uint32_t i = 0; i < module->functions.count; i++) {
         struct ir_function *function = module->functions.at[i];
         /* Backwards, so that no edit outdates the `header` of a block that is still to come. */
         for (uint32_t j = function->blocks.count; j-- > 0;)
             if (function->blocks.at[j]->reachable)
-                changed |= tidy_block(optimizer->options, function->blocks.at[j], may_restructure);
-        IR_EACH_BLOCK (block, function)
-            while (block->reachable && block->last && join_successor(block, false))
-                changed = true;
-        ir_analyze(function);
-        if (may_restructure && !is_skipped(optimizer->options, T_GUARD_CLAUSES))
-            changed |= nest_guard_clauses(function);
+                tidy_block(optimizer->options, function->blocks.at[j], may_restructure, &changes);
+        join_chains(function, &changes);
+        if (may_restructure && !is_skipped(optimizer->options, T_GUARD_CLAUSES) &&
+            nest_guard_clauses(function))
+            changes |= CHANGED_CFG | CHANGED_VALUES;
     }
-    return changed ? CHANGED_CFG | CHANGED_VALUES : CHANGED_NOTHING;
+    return changes;
 }

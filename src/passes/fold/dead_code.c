@@ -10,6 +10,7 @@
 #include "ir/cfg.h"
 #include "ir/constants.h"
 #include "ir/opcodes.h"
+#include "ir/pointers.h"
 #include "liveness/lanes.h"
 #include "liveness/liveness.h"
 #include "passes/passes.h"
@@ -60,6 +61,15 @@ static bool drop_dead_operands(struct ir_module *module, const struct liveness *
     return changed;
 }
 
+/* Whether removing the dead instruction may let loads merge. No load reads a dead variable. */
+static bool may_affect_loads(const struct liveness *live, const struct ir_inst *inst)
+{
+    if (inst->op != SpvOpStore)
+        return ir_may_write(inst);
+    const struct ir_inst *root = ir_pointer_root(ir_arg(inst, 0));
+    return root->op != SpvOpVariable || live->lanes[root->id];
+}
+
 static void sweep_block(struct ir_module *module, const struct liveness *live,
                         struct ir_block *block, change_set *changes)
 {
@@ -70,7 +80,7 @@ static void sweep_block(struct ir_module *module, const struct liveness *live,
             if (may_ignore_operand(inst) && drop_dead_operands(module, live, inst))
                 *changes |= CHANGED_VALUES;
         } else if (!ir_ends_block(inst)) {
-            *changes |= ir_may_write(inst) ? CHANGED_MEMORY : CHANGED_USERS;
+            *changes |= may_affect_loads(live, inst) ? CHANGED_MEMORY : CHANGED_USERS;
             ir_remove(inst);
         }
     }
