@@ -67,7 +67,17 @@ static int mask_letter(const json_t *kinds, const json_t *mask)
     return letter;
 }
 
-static void print_operand(const json_t *kinds, const char *name)
+struct pattern {
+    char letters[128];
+};
+
+static void append(struct pattern *pattern, const char *letters)
+{
+    size_t length = strlen(pattern->letters);
+    snprintf(pattern->letters + length, sizeof pattern->letters - length, "%s", letters);
+}
+
+static void spell_operand(struct pattern *pattern, const json_t *kinds, const char *name)
 {
     static const struct {
         const char *kind, *pattern;
@@ -83,28 +93,65 @@ static void print_operand(const json_t *kinds, const char *name)
     };
     for (size_t i = 0; i < sizeof special / sizeof *special; i++) {
         if (strcmp(name, special[i].kind) == 0) {
-            printf("%s", special[i].pattern);
+            append(pattern, special[i].pattern);
             return;
         }
     }
     const json_t *kind = find_kind(kinds, name);
     if (has_text(kind, "category", "Id"))
-        putchar('i');
+        append(pattern, "i");
     else if (is_mask_with_parameters(kind))
-        putchar(mask_letter(kinds, kind));
+        append(pattern, (char[]){(char)mask_letter(kinds, kind), '\0'});
     else
-        printf("%s", has_parameters(kind) ? "l*l" : "l");
+        append(pattern, has_parameters(kind) ? "l*l" : "l");
+}
+
+static struct pattern spell_operands(const json_t *kinds, const json_t *operands)
+{
+    struct pattern pattern = {""};
+    for (size_t i = 0; i < json_array_size(operands); i++) {
+        const json_t *operand = json_array_get(operands, i);
+        append(&pattern, text_at(operand, "quantifier"));
+        spell_operand(&pattern, kinds, text_at(operand, "kind"));
+    }
+    return pattern;
 }
 
 static void print_pattern(const json_t *kinds, const json_t *operands)
 {
-    putchar('"');
-    for (size_t i = 0; i < json_array_size(operands); i++) {
-        const json_t *operand = json_array_get(operands, i);
-        printf("%s", text_at(operand, "quantifier"));
-        print_operand(kinds, text_at(operand, "kind"));
+    printf("\"%s\"", spell_operands(kinds, operands).letters);
+}
+
+static void print_shape(const char *pattern)
+{
+    bool has_type = pattern[0] == 't';
+    bool has_result = pattern[has_type] == 'r';
+    const char *operands = pattern + has_type + has_result;
+    size_t ids = strspn(operands, "i");
+    size_t literals = strspn(operands + ids, "l");
+    const char *rest = operands + ids + literals;
+    size_t min_words = 1 + (size_t)(rest - pattern);
+    bool more_ids = !literals && strcmp(rest, "*i") == 0;
+    bool is_open = more_ids || strcmp(rest, "*l") == 0;
+    bool may_end = !*rest || *rest == '?' || *rest == '*';
+    size_t max_words = may_end ? min_words : 0;
+    printf("{%d, %d, %zu, %zu, %zu}", has_type, has_result, min_words, is_open ? 0xFFFF : max_words,
+           more_ids ? 0xFFFF : ids);
+}
+
+static void print_shapes(const json_t *kinds, const json_t *instructions)
+{
+    printf("const struct ir_shape ir_shapes[IR_SHAPE_COUNT] = {\n");
+    for (size_t i = 0; i < json_array_size(instructions); i++) {
+        const json_t *instruction = json_array_get(instructions, i);
+        unsigned long opcode = number_at(instruction, "opcode");
+        if (is_alias(instructions, i, "opcode"))
+            continue;
+        printf("#if %lu < IR_SHAPE_COUNT\n    [%lu] = ", opcode, opcode);
+        print_shape(spell_operands(kinds, json_object_get(instruction, "operands")).letters);
+        printf(",\n#endif\n");
     }
-    putchar('"');
+    printf("};\n\n");
 }
 
 /* A table, because a switch would cost the reader a mispredicted jump for most instructions. */
@@ -301,6 +348,7 @@ int main(int argc, char **argv)
            number_at(grammar, "major_version"), number_at(grammar, "minor_version"),
            number_at(grammar, "revision"), json_array_size(instructions));
     print_opcodes(kinds, instructions);
+    print_shapes(kinds, instructions);
     print_masks(kinds);
     print_names("ir_opcode_name", instructions, "opcode", "opname");
     print_enumerants("ir_builtin_name", kinds, "BuiltIn");

@@ -11,6 +11,7 @@
 #ifndef SPVLTO_IR_GRAMMAR_H
 #define SPVLTO_IR_GRAMMAR_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 extern const char ir_grammar_version[];
@@ -30,6 +31,18 @@ const char *ir_glsl_function_name(uint32_t value);
 const char *ir_debug_info_name(uint32_t value);
 
 extern const char ir_image_operands_letter;
+
+/*
+ * A pattern in short. An instruction of `min_words` to `max_words` words is regular: after its type
+ * and result it has up to `max_ids` ids, and then nothing but literals.
+ */
+struct ir_shape {
+    bool has_type, has_result;
+    uint16_t min_words, max_words, max_ids;
+};
+
+#define IR_SHAPE_COUNT 512
+extern const struct ir_shape ir_shapes[IR_SHAPE_COUNT]; /* by opcode; zero outside the grammar */
 
 /* What allows an opcode or enumerant. A capability's `capabilities` are those that it implies. */
 struct ir_enablers {

@@ -206,20 +206,6 @@ static void read_declaration(struct ir_reader *reader)
     case SpvOpModuleProcessed:
         IR_PUSH(module->arena, module->sources, ir_read_inst(reader));
         break;
-    case SpvOpName:
-    case SpvOpMemberName:
-        ir_read_note(reader, 0);
-        break;
-    case SpvOpDecorate:
-    case SpvOpDecorateId:
-    case SpvOpDecorateString:
-        ir_read_note(reader, 2);
-        break;
-    case SpvOpMemberDecorate:
-    case SpvOpMemberDecorateString:
-    case IR_OP_MEMBER_DECORATE_ID:
-        ir_read_note(reader, 3);
-        break;
     case SpvOpGroupDecorate:
     case SpvOpGroupMemberDecorate:
         IR_PUSH(module->scratch, reader->group_uses, reader->inst);
@@ -229,33 +215,50 @@ static void read_declaration(struct ir_reader *reader)
         break;
     case SpvOpDecorationGroup:
     case SpvOpEntryPoint:
+    case SpvOpFunctionEnd:
     case SpvOpLine:
     case SpvOpNoLine:
     case SpvOpNop:
         break;
     default:
-        ir_apply_groups(reader);
+        if (reader->group_uses.count)
+            ir_apply_groups(reader);
         read_global(reader);
     }
 }
 
-static void read_declarations(struct ir_reader *reader)
+/* Notes where the function starts, and stops at its end. */
+static void skip_function(struct ir_reader *reader, const uint32_t *end)
 {
-    bool in_function = false;
-    IR_EACH_ENCODED (inst, reader->binary) {
-        reader->inst = inst;
+    const uint32_t *inst = reader->inst;
+    struct ir_file_id *id = ir_file_id(reader, ir_read_word(reader, 2));
+    id->is_function = true;
+    id->body = inst;
+    while (ir_opcode(inst) != SpvOpFunctionEnd) {
+        inst += ir_word_count(inst);
+        if (inst == end)
+            ir_fail(reader->module->context, SPVLTO_ERROR_INVALID_MODULE,
+                    reader->binary->word_count,
+                    "the module is truncated: it ends inside a function");
         if (ir_opcode(inst) == SpvOpFunction) {
-            ir_file_id(reader, ir_read_word(reader, 2))->body = inst;
-            in_function = true;
-        } else if (ir_opcode(inst) == SpvOpFunctionEnd) {
-            in_function = false;
-        } else if (!in_function) {
-            read_declaration(reader);
+            reader->inst = inst;
+            ir_reject(reader, "a function begins inside another");
         }
     }
-    if (in_function)
-        ir_fail(reader->module->context, SPVLTO_ERROR_INVALID_MODULE, reader->binary->word_count,
-                "the module is truncated: it ends inside a function");
+    reader->inst = inst;
+}
+
+static void read_declarations(struct ir_reader *reader)
+{
+    const uint32_t *end = reader->binary->words + reader->binary->word_count;
+    reader->inst = reader->binary->words + IR_HEADER_WORDS;
+    while ((reader->inst = ir_read_notes(reader)) < end) {
+        if (ir_opcode(reader->inst) == SpvOpFunction)
+            skip_function(reader, end);
+        else
+            read_declaration(reader);
+        reader->inst += ir_word_count(reader->inst);
+    }
     if (reader->undefined_count)
         ir_malformed(reader->module, "an id is used and never defined");
 }
@@ -278,27 +281,32 @@ static void allocate_tables(struct ir_reader *reader)
     struct ir_arena *scratch = reader->module->scratch;
     size_t word_count = reader->binary->word_count;
     size_t bound = reader->binary->words[3];
-    /* A definition takes two words or more, whatever the bound claims. */
-    size_t slots = 16;
-    while (slots < bound && slots < word_count)
-        slots *= 2;
-    reader->ids = IR_NEW(scratch, struct ir_file_id, slots);
-    reader->id_mask = (uint32_t)slots - 1;
-    reader->id_room = (uint32_t)(slots >= bound ? slots : slots / 2);
+    reader->id_count = (uint32_t)(bound > word_count ? word_count : bound - (bound > 0));
+    reader->ids = IR_NEW(scratch, struct ir_file_id, reader->id_count);
 
     size_t most_operands = word_count < SpvOpCodeMask ? word_count : SpvOpCodeMask;
     reader->args = ir_reserve(scratch, most_operands * sizeof *reader->args);
     reader->literals = ir_reserve(scratch, most_operands * sizeof *reader->literals);
 }
 
-static void remember_file_ids(const struct ir_reader *reader)
+static void remember_file_id(struct ir_reader *reader, uint32_t number)
+{
+    const struct ir_inst *inst = ir_file_id(reader, number)->inst;
+    if (inst)
+        reader->module->file_ids.at[inst->id] = number;
+}
+
+static void remember_file_ids(struct ir_reader *reader)
 {
     struct ir_module *module = reader->module;
     uint32_t count = module->id_count;
     module->file_ids = (ir_word_array){IR_NEW(module->arena, uint32_t, count), count, count};
-    for (uint32_t i = 0; i <= reader->id_mask; i++)
-        if (reader->ids[i].inst)
-            module->file_ids.at[reader->ids[i].inst->id] = reader->ids[i].number;
+    for (uint32_t number = 1; number <= reader->id_count; number++)
+        remember_file_id(reader, number);
+    const struct ir_id_map far = reader->far_places;
+    for (uint32_t i = 0; i < far.capacity; i++)
+        if (far.entries[i].value)
+            remember_file_id(reader, far.entries[i].id);
 }
 
 struct ir_module *ir_read(struct ir_context *context, const struct ir_binary *binary,
@@ -316,7 +324,7 @@ struct ir_module *ir_read(struct ir_context *context, const struct ir_binary *bi
     };
     IR_PUSH(module->arena, module->origins, (struct ir_origin){0});
 
-    struct ir_reader reader = {.module = module, .binary = binary};
+    struct ir_reader reader = {.module = module, .binary = binary, .scope = IR_DECLARATION_SCOPE};
     reader.baker =
         (struct ir_baker){constants, .used = IR_NEW(module->scratch, bool, constants.count)};
     allocate_tables(&reader);

@@ -28,8 +28,7 @@ static struct ir_inst *read_definition(struct ir_reader *reader)
 {
     struct ir_inst *type = ir_read_type(reader, ir_read_word(reader, 1));
     struct ir_inst *signature = ir_read_value(reader, ir_read_word(reader, 4), false);
-    struct ir_inst *definition = ir_define(reader, reader->inst[2]);
-    definition->type = type;
+    struct ir_inst *definition = ir_define(reader, reader->inst[2], type);
     ir_reshape(reader->module, definition, SpvOpFunction, 1, 1);
     definition->literals[0] = reader->inst[3];
     definition->args[0] = signature;
@@ -41,7 +40,7 @@ struct ir_function *ir_reach_function(struct ir_reader *reader, uint32_t number)
 {
     struct ir_module *module = reader->module;
     struct ir_file_id *id = ir_file_id(reader, number);
-    if (!id->body)
+    if (!id->is_function)
         ir_reject(reader, "a function is used and never defined; is the file truncated?");
     if (id->defined && id->inst->op == SpvOpFunction)
         return id->inst->block->function;
@@ -61,11 +60,11 @@ struct ir_function *ir_reach_function(struct ir_reader *reader, uint32_t number)
     return function;
 }
 
-static struct ir_block *block_at(struct body *body, uint32_t word)
+static inline struct ir_block *block_at(struct body *body, uint32_t word)
 {
     struct ir_reader *reader = body->reader;
     struct ir_file_id *id = ir_file_id(reader, ir_read_word(reader, word));
-    if (id->inst || (id->block && id->block->function != reader->function))
+    if (id->inst || id->is_function || (id->block && id->block->function != reader->function))
         ir_reject(reader, "a label is not a block of this function");
     if (!id->block) {
         id->block = ir_new_block(reader->function);
@@ -102,7 +101,7 @@ static void set_origin(struct body *body, struct ir_inst *line, struct ir_inst *
     body->origin_index = line || scope ? IR_NONE : 0;
 }
 
-static void append(struct body *body, struct ir_block *block, struct ir_inst *inst)
+static inline void append(struct body *body, struct ir_block *block, struct ir_inst *inst)
 {
     struct ir_module *module = body->reader->module;
     if (body->origin_index == IR_NONE) {
@@ -124,8 +123,7 @@ static struct ir_inst *read_operand(struct ir_reader *reader, uint32_t word)
 static struct ir_inst *define_result(struct ir_reader *reader, uint32_t arg_count)
 {
     struct ir_inst *type = ir_read_type(reader, ir_read_word(reader, 1));
-    struct ir_inst *inst = ir_define(reader, ir_read_word(reader, 2));
-    inst->type = type;
+    struct ir_inst *inst = ir_define(reader, ir_read_word(reader, 2), type);
     ir_reshape(reader->module, inst, ir_opcode(reader->inst), arg_count, 0);
     return inst;
 }
@@ -241,11 +239,6 @@ static struct ir_inst *read_plain(struct ir_reader *reader)
         restrict_image_read(reader->module, inst);
     if (inst->op == IR_OP_INTERPOLATE_AT_VERTEX)
         interpolate_through_pointer(inst);
-    /* Types and strings are operands only of instructions that no pass looks into. */
-    bool takes_types = ir_is_extension_opcode(inst->op);
-    for (uint32_t i = 0; i < inst->arg_count && !takes_types && inst->op != SpvOpExtInst; i++)
-        if (!inst->args[i]->type || inst->args[i]->op == SpvOpFunction)
-            ir_reject(reader, "an operand is not a value");
     if (reader->has_cooperative_types)
         ir_seal_if_cooperative(reader->module, inst);
     return inst;
@@ -392,6 +385,7 @@ void ir_read_function(struct ir_reader *reader)
 {
     struct body body = {.reader = reader};
     reader->function = ir_reach_function(reader, reader->inst[2]);
+    reader->scope++;
     for (;;) {
         reader->inst += ir_word_count(reader->inst);
         uint32_t op = ir_opcode(reader->inst);
@@ -402,8 +396,6 @@ void ir_read_function(struct ir_reader *reader)
             read_label(&body);
             continue;
         }
-        if (op == SpvOpFunction)
-            ir_reject(reader, "a function begins inside another");
         struct ir_inst *inst = read_statement(&body);
         if (inst)
             place(&body, inst);

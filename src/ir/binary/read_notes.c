@@ -7,7 +7,8 @@ enum {
 };
 
 static const struct {
-    uint32_t decoration, flag;
+    uint32_t decoration;
+    uint8_t flag;
 } inline_decorations[] = {
     {SpvDecorationRelaxedPrecision, IR_RELAXED},
     {SpvDecorationNoContraction, IR_NO_CONTRACTION},
@@ -18,7 +19,7 @@ enum {
     INLINE_DECORATION_COUNT = sizeof inline_decorations / sizeof *inline_decorations
 };
 
-static uint32_t flag_for(uint32_t decoration)
+static uint8_t flag_for(uint32_t decoration)
 {
     for (int i = 0; i < INLINE_DECORATION_COUNT; i++)
         if (inline_decorations[i].decoration == decoration)
@@ -26,55 +27,95 @@ static uint32_t flag_for(uint32_t decoration)
     return 0;
 }
 
-static struct ir_file_id *target_at(struct ir_reader *reader, uint32_t word)
+static inline struct ir_file_id *target_at(struct ir_reader *reader, uint32_t word)
 {
-    struct ir_file_id *target = ir_file_id(reader, ir_read_word(reader, word));
+    struct ir_file_id *target = ir_file_id(reader, reader->inst[word]);
     if (target->defined && target->inst->op != SpvOpString &&
         target->inst->op != SpvOpExtInstImport)
         ir_reject(reader, "a name or decoration comes after its target");
     return target;
 }
 
-/* `kind` is the decoration, unless the note is a name. */
-static void attach(struct ir_reader *reader, struct ir_file_id *target, struct ir_note given,
-                   uint32_t kind)
+static inline void append(struct ir_module *module, struct ir_file_id *target, struct ir_note given)
+{
+    struct ir_note *note = ir_reserve(module->arena, sizeof *note);
+    *note = given;
+    *(target->notes ? &target->last_note->next : &target->notes) = note;
+    target->last_note = note;
+}
+
+static void select_constant(struct ir_reader *reader, const struct ir_file_id *target)
+{
+    const struct ir_note *spec_id = target->last_note;
+    if (spec_id->word_count < 2)
+        ir_reject(reader, "an instruction has too few operands");
+    const char *name =
+        ir_name(reader->module->scratch, &(struct ir_inst){.notes = target->notes}, IR_NONE);
+    ir_select_constant(reader->module, &reader->baker, name, spec_id->words[1]);
+}
+
+static inline void decorate(struct ir_reader *reader, struct ir_file_id *target,
+                            struct ir_note note, uint32_t kind)
 {
     struct ir_module *module = reader->module;
-    if (given.op == SpvOpDecorate && flag_for(kind)) {
+    if (note.op == SpvOpDecorate && flag_for(kind)) {
         target->flags |= flag_for(kind);
         return;
     }
-    struct ir_note *note = ir_reserve(module->arena, sizeof *note);
-    *note = given;
-    note->next = NULL;
-    *(target->notes ? &target->last_note->next : &target->notes) = note;
-    target->last_note = note;
-    if (ir_note_is_name(note))
-        return;
+    append(module, target, note);
     target->flags |= IR_DECORATED;
-    module->has_coherent |= kind == SpvDecorationCoherent;
-    module->has_volatile |= kind == SpvDecorationVolatile;
-    if (note->op == SpvOpDecorate && kind == SpvDecorationSpecId && reader->baker.constants.count) {
-        if (note->word_count < 2)
-            ir_reject(reader, "an instruction has too few operands");
-        const char *name =
-            ir_name(module->scratch, &(struct ir_inst){.notes = target->notes}, IR_NONE);
-        ir_select_constant(module, &reader->baker, name, note->words[1]);
-    }
+    if (kind == SpvDecorationCoherent)
+        module->has_coherent = true;
+    else if (kind == SpvDecorationVolatile)
+        module->has_volatile = true;
+    else if (kind == SpvDecorationSpecId && note.op == SpvOpDecorate &&
+             reader->baker.constants.count)
+        select_constant(reader, target);
 }
 
-void ir_read_note(struct ir_reader *reader, uint32_t kind_at)
+static inline struct ir_note note_of(const uint32_t *inst, uint16_t op)
 {
-    uint32_t kind = ir_read_word(reader, kind_at ? kind_at : 2);
+    return (struct ir_note){
+        .words = inst + 2, .op = op, .word_count = (uint16_t)(ir_word_count(inst) - 2)};
+}
+
+static inline void read_name(struct ir_reader *reader, uint16_t op)
+{
+    ir_read_word(reader, 2);
+    append(reader->module, target_at(reader, 1), note_of(reader->inst, op));
+}
+
+/* `kind_at` is the word that holds the decoration. */
+static inline void read_decoration(struct ir_reader *reader, uint16_t op, uint32_t kind_at)
+{
+    uint32_t kind = ir_read_word(reader, kind_at);
     struct ir_file_id *target = target_at(reader, 1);
-    struct ir_note note = {.words = reader->inst + 2,
-                           .op = (uint16_t)ir_opcode(reader->inst),
-                           .word_count = (uint16_t)(ir_word_count(reader->inst) - 2)};
-    if (note.op == SpvOpDecorateId || note.op == IR_OP_MEMBER_DECORATE_ID) {
+    struct ir_note note = note_of(reader->inst, op);
+    if (op == SpvOpDecorateId || op == IR_OP_MEMBER_DECORATE_ID) {
         note.value = ir_read_value(reader, ir_read_word(reader, kind_at + 1), true);
         note.word_count = (uint16_t)(kind_at - 1);
     }
-    attach(reader, target, note, kind);
+    decorate(reader, target, note, kind);
+}
+
+const uint32_t *ir_read_notes(struct ir_reader *reader)
+{
+    const uint32_t *end = reader->binary->words + reader->binary->word_count;
+    const uint32_t *inst = reader->inst;
+    for (; inst < end; inst += ir_word_count(inst)) {
+        uint16_t op = (uint16_t)ir_opcode(inst);
+        reader->inst = inst;
+        if (op == SpvOpName || op == SpvOpMemberName)
+            read_name(reader, op);
+        else if (op == SpvOpMemberDecorate || op == SpvOpMemberDecorateString ||
+                 op == IR_OP_MEMBER_DECORATE_ID)
+            read_decoration(reader, op, 3);
+        else if (op == SpvOpDecorate || op == SpvOpDecorateString || op == SpvOpDecorateId)
+            read_decoration(reader, op, 2);
+        else
+            break;
+    }
+    return inst;
 }
 
 static struct ir_note move_to_member(const struct ir_reader *reader, struct ir_note note,
@@ -122,8 +163,9 @@ static void hand_out(struct ir_reader *reader, struct ir_note note, uint32_t at)
     if (ir_opcode(reader->inst) == SpvOpGroupMemberDecorate)
         note = move_to_member(reader, note, ir_read_word(reader, at + 1));
     struct ir_file_id *target = target_at(reader, at);
+    note.next = NULL;
     if (!has_note(reader, target, note))
-        attach(reader, target, note, kind);
+        decorate(reader, target, note, kind);
 }
 
 static void apply_group(struct ir_reader *reader)
@@ -131,7 +173,7 @@ static void apply_group(struct ir_reader *reader)
     const struct ir_file_id *group = ir_file_id(reader, ir_read_word(reader, 1));
     uint32_t step = ir_opcode(reader->inst) == SpvOpGroupMemberDecorate ? 2 : 1;
     for (uint32_t at = 2; at < ir_word_count(reader->inst); at += step) {
-        if (reader->inst[at] == group->number)
+        if (reader->inst[at] == reader->inst[1])
             ir_reject(reader, "a decoration group is its own target");
         for (int i = 0; i < INLINE_DECORATION_COUNT; i++) {
             struct ir_note note = {

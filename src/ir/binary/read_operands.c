@@ -11,32 +11,18 @@ _Noreturn void ir_reject(const struct ir_reader *reader, const char *what)
             "invalid SPIR-V: %s; spirv-val will say more", what);
 }
 
-uint32_t ir_read_word(const struct ir_reader *reader, uint32_t index)
+struct ir_file_id *ir_far_file_id(struct ir_reader *reader, uint32_t number)
 {
-    if (index >= ir_word_count(reader->inst))
-        ir_reject(reader, "an instruction has too few operands");
-    return reader->inst[index];
-}
-
-/* Dense ids never collide in this table, and sparse ones cost no more memory than dense ones. */
-struct ir_file_id *ir_probe_file_id(struct ir_reader *reader, uint32_t number)
-{
+    struct ir_arena *scratch = reader->module->scratch;
     if (number == 0 || number >= reader->binary->words[3])
         ir_reject(reader, "an id is outside the module's bound");
-    uint32_t at = number & reader->id_mask;
-    while (reader->ids[at].number != number) {
-        if (reader->ids[at].number == 0) {
-            if (reader->id_room-- == 0)
-                ir_reject(reader, "more ids are used than defined");
-            reader->ids[at].number = number;
-        } else {
-            at = (at * 5 + (number >> 8 | 1)) & reader->id_mask;
-        }
-    }
-    return &reader->ids[at];
+    uint32_t place = ir_add_id(scratch, &reader->far_places, number, reader->far_ids.count + 1);
+    if (place > reader->far_ids.count)
+        IR_PUSH(scratch, reader->far_ids, IR_NEW(scratch, struct ir_file_id, 1));
+    return reader->far_ids.at[place - 1];
 }
 
-inline struct ir_inst *ir_read_value(struct ir_reader *reader, uint32_t number, bool may_follow)
+struct ir_inst *ir_read_value(struct ir_reader *reader, uint32_t number, bool may_follow)
 {
     struct ir_file_id *id = ir_file_id(reader, number);
     if (id->defined && id->inst) {
@@ -55,25 +41,67 @@ inline struct ir_inst *ir_read_value(struct ir_reader *reader, uint32_t number, 
 
 inline struct ir_inst *ir_read_type(struct ir_reader *reader, uint32_t number)
 {
-    struct ir_inst *type = ir_read_value(reader, number, false);
+    const struct ir_file_id *id = ir_file_id(reader, number);
+    struct ir_inst *type = id->last_scope == IR_DECLARATION_SCOPE
+                               ? ir_resolve(id->inst)
+                               : ir_read_value(reader, number, false);
     if (!ir_is_type(type))
         ir_reject(reader, "a result type is not a type");
     return type;
 }
 
-inline struct ir_inst *ir_define(struct ir_reader *reader, uint32_t number)
+/* Only a value is an operand in every function; types and strings are for declarations. */
+static inline void bind(const struct ir_reader *reader, struct ir_file_id *id, struct ir_inst *inst)
+{
+    if (id->defined || (id->block && !id->is_function))
+        ir_reject(reader, "an id is defined twice");
+    if (reader->function)
+        id->last_scope = inst->type && !id->is_function ? reader->scope : 0;
+    else if (!id->is_function)
+        id->last_scope = inst->type ? IR_EVERY_SCOPE : IR_DECLARATION_SCOPE;
+    id->defined = true;
+    id->inst = inst;
+    inst->flags |= id->flags;
+    inst->notes = id->notes;
+}
+
+struct ir_inst *ir_define(struct ir_reader *reader, uint32_t number, struct ir_inst *type)
 {
     struct ir_file_id *id = ir_file_id(reader, number);
-    if (id->defined || id->block)
-        ir_reject(reader, "an id is defined twice");
-    if (id->inst)
-        reader->undefined_count--;
-    else
-        id->inst = ir_new_blank(reader->module);
-    id->defined = true;
-    id->inst->flags |= id->flags;
-    id->inst->notes = id->notes;
-    return id->inst;
+    struct ir_inst *inst = id->inst ? id->inst : ir_new_blank(reader->module);
+    reader->undefined_count -= id->inst != NULL;
+    inst->type = type;
+    bind(reader, id, inst);
+    return inst;
+}
+
+/* Types and strings are operands only of instructions that no pass looks into. */
+static bool takes_only_values(const struct ir_reader *reader, uint32_t op)
+{
+    return reader->function && !ir_is_extension_opcode(op) && op < IR_FIRST_DEBUG &&
+           op != SpvOpExtInst && op != SpvOpLine;
+}
+
+/* The slow half of read_operand(). */
+static struct ir_inst *read_unusual_operand(struct ir_reader *reader, uint32_t op, uint32_t number)
+{
+    const struct ir_file_id *id = ir_file_id(reader, number);
+    if (reader->function && id->is_function && ir_takes_callback(op))
+        return ir_reach_function(reader, number)->definition;
+    /* A type may name a pointer type that has only been forward-declared. */
+    bool may_follow =
+        !reader->function && (op >= IR_FIRST_DEBUG || (id->inst && ir_is_type(id->inst)));
+    struct ir_inst *operand = ir_read_value(reader, number, may_follow);
+    if (takes_only_values(reader, op) && (!operand->type || operand->op == SpvOpFunction))
+        ir_reject(reader, "an operand is not a value");
+    return operand;
+}
+
+static inline struct ir_inst *read_operand(struct ir_reader *reader, uint32_t op, uint32_t number)
+{
+    const struct ir_file_id *id = ir_file_id(reader, number);
+    return id->last_scope >= reader->scope ? ir_resolve(id->inst)
+                                           : read_unusual_operand(reader, op, number);
 }
 
 struct decoder {
@@ -82,7 +110,7 @@ struct decoder {
     uint32_t arg_count, literal_count;
     uint32_t layout; /* of the operands up to the last id */
     uint32_t seen;   /* of all operands so far */
-    bool may_follow, takes_callback;
+    uint32_t op;
 };
 
 static uint32_t next_word(struct decoder *decoder)
@@ -102,16 +130,7 @@ static uint32_t decode_literal(struct decoder *decoder)
 static inline void decode_id(struct decoder *decoder)
 {
     struct ir_reader *reader = decoder->reader;
-    uint32_t number = next_word(decoder);
-    /* A type may name a pointer type that has only been forward-declared. */
-    bool may_follow = decoder->may_follow;
-    if (!reader->function && !may_follow) {
-        const struct ir_inst *declared = ir_file_id(reader, number)->inst;
-        may_follow = declared && ir_is_type(declared);
-    }
-    reader->args[decoder->arg_count++] = decoder->takes_callback && ir_file_id(reader, number)->body
-                                             ? ir_reach_function(reader, number)->definition
-                                             : ir_read_value(reader, number, may_follow);
+    reader->args[decoder->arg_count++] = read_operand(reader, decoder->op, next_word(decoder));
     decoder->layout = decoder->seen;
 }
 
@@ -176,7 +195,7 @@ static void decode_pattern(struct decoder *decoder, const char *pattern)
     }
 }
 
-static uint32_t glsl_operand_count(uint32_t number)
+static inline uint32_t glsl_operand_count(uint32_t number)
 {
     switch (number) {
     case GLSLstd450FClamp:
@@ -212,10 +231,8 @@ static uint32_t decode_extended(struct decoder *decoder, const char **pattern)
 
     decoder->word += 2;
     *pattern = "*i";
-    if (set == IR_SET_DEBUG_INFO) {
-        decoder->may_follow = !reader->function;
+    if (set == IR_SET_DEBUG_INFO)
         return IR_FIRST_DEBUG + number;
-    }
     if (set >= IR_SET_AMD_MINMAX)
         return IR_FIRST_AMD + (set - IR_SET_AMD_MINMAX) * IR_SET_SIZE + number;
     if ((uint32_t)(decoder->end - decoder->word) < glsl_operand_count(number))
@@ -223,12 +240,11 @@ static uint32_t decode_extended(struct decoder *decoder, const char **pattern)
     return IR_FIRST_GLSL + number;
 }
 
-struct ir_inst *ir_read_inst(struct ir_reader *reader)
+static struct ir_inst *read_by_pattern(struct ir_reader *reader)
 {
     const uint32_t *words = reader->inst;
     struct decoder decoder = {reader, .word = words + 1, .end = words + ir_word_count(words)};
     uint32_t op = ir_opcode(words);
-    decoder.takes_callback = reader->function && ir_takes_callback(op);
     const char *pattern = ir_operand_pattern(op);
     struct ir_inst *type = NULL;
     uint32_t result = 0;
@@ -246,18 +262,14 @@ struct ir_inst *ir_read_inst(struct ir_reader *reader)
     if (op == SpvOpNop)
         return NULL;
 
-    /* Most instructions have nothing but ids. */
-    for (; *pattern == 'i'; pattern++)
-        decode_id(&decoder);
-    if (*pattern)
-        decode_pattern(&decoder, pattern);
+    decoder.op = op;
+    decode_pattern(&decoder, pattern);
     if (decoder.word != decoder.end || decoder.layout > UINT16_MAX)
         ir_reject(reader, "an instruction has too many operands");
 
     struct ir_inst *inst = NULL;
     if (has_result) {
-        inst = ir_define(reader, result);
-        inst->type = type;
+        inst = ir_define(reader, result, type);
         ir_reshape(reader->module, inst, op, decoder.arg_count, decoder.literal_count);
     } else {
         inst = ir_new_inst(reader->module, op, type, decoder.arg_count, decoder.literal_count);
@@ -269,5 +281,49 @@ struct ir_inst *ir_read_inst(struct ir_reader *reader)
     inst->layout = (uint16_t)decoder.layout;
     if (ir_opcode(words) == IR_OP_EXT_INST_WITH_FORWARD_REFS)
         inst->flags |= IR_FORWARD_REFS;
+    return inst;
+}
+
+static bool is_glsl_call(struct ir_reader *reader)
+{
+    uint32_t number = ir_read_word(reader, 4);
+    return ir_file_id(reader, reader->inst[3])->set == IR_SET_GLSL && number < IR_SET_SIZE &&
+           ir_word_count(reader->inst) - 5 >= glsl_operand_count(number);
+}
+
+struct ir_inst *ir_read_inst(struct ir_reader *reader)
+{
+    const uint32_t *words = reader->inst;
+    uint32_t op = ir_opcode(words), word_count = ir_word_count(words);
+    if (op >= IR_SHAPE_COUNT)
+        return read_by_pattern(reader);
+    struct ir_shape shape = ir_shapes[op];
+    uint32_t first = 1U + shape.has_type + shape.has_result;
+    if (op == SpvOpExtInst) {
+        if (!is_glsl_call(reader))
+            return read_by_pattern(reader);
+        op = IR_FIRST_GLSL + words[4];
+        first += 2;
+        shape.max_ids = UINT16_MAX;
+    } else if (word_count < shape.min_words || word_count > shape.max_words || op == SpvOpNop) {
+        return read_by_pattern(reader);
+    }
+    struct ir_file_id *result =
+        shape.has_result ? ir_file_id(reader, words[1 + shape.has_type]) : NULL;
+    if (result && result->inst) /* it was named before this definition */
+        return read_by_pattern(reader);
+
+    /* A regular instruction, as most are: its size is known, so it is decoded in place. */
+    uint32_t count = word_count - first;
+    uint32_t arg_count = count < shape.max_ids ? count : shape.max_ids;
+    struct ir_inst *type = shape.has_type ? ir_read_type(reader, words[1]) : NULL;
+    struct ir_inst *inst = ir_new_inst(reader->module, op, type, arg_count, count - arg_count);
+    const uint32_t *operands = words + first;
+    for (uint32_t i = 0; i < arg_count; i++)
+        inst->args[i] = read_operand(reader, op, operands[i]);
+    for (uint32_t i = arg_count; i < count; i++)
+        inst->literals[i - arg_count] = operands[i];
+    if (result)
+        bind(reader, result, inst);
     return inst;
 }

@@ -4,18 +4,30 @@
 
 #include "ir/binary/bake.h"
 #include "ir/binary/binary.h"
+#include "ir/binary/id_map.h"
 #include "ir/notes.h"
+
+/*
+ * The reader's scope counts up: the declarations are the first, and then each function is one. An
+ * id is a valid operand up to its `last_scope`, so that one comparison settles the usual case.
+ */
+enum {
+    IR_DECLARATION_SCOPE = 1,
+    IR_EVERY_SCOPE = INT32_MAX,
+};
 
 /* What is known of one id of the file. It may be named before it is defined. */
 struct ir_file_id {
-    uint32_t number;
-    uint32_t flags; /* from its decorations, until there is an instruction to hold them */
-    uint8_t set;    /* enum ir_set, of an import */
-    bool defined;
+    uint32_t last_scope;
+    uint8_t flags; /* from its decorations, until there is an instruction to hold them */
+    uint8_t set;   /* enum ir_set, of an import */
+    bool defined, is_function;
     struct ir_inst *inst;
-    struct ir_block *block;
+    union {
+        struct ir_block *block; /* of a label */
+        const uint32_t *body;   /* of a function */
+    };
     struct ir_note *notes, *last_note;
-    const uint32_t *body; /* of a function that has not been read yet */
 };
 
 struct ir_reader {
@@ -23,8 +35,14 @@ struct ir_reader {
     const struct ir_binary *binary;
     struct ir_baker baker;
     const uint32_t *inst; /* the one being read */
-    struct ir_file_id *ids;
-    uint32_t id_mask, id_room;
+    uint32_t scope;
+
+    /* A bound may be far above the ids in use, so the table ends at the module's size. */
+    struct ir_file_id *ids; /* from id 1 */
+    uint32_t id_count;
+    IR_ARRAY(struct ir_file_id *) far_ids;
+    struct ir_id_map far_places; /* in `far_ids`, from 1 */
+
     uint32_t undefined_count; /* values that were used and still wait for a definition */
     bool has_cooperative_types;
     struct ir_function *function; /* the one being read */
@@ -38,14 +56,20 @@ struct ir_reader {
 _Noreturn void ir_reject(const struct ir_reader *reader, const char *what);
 
 /* Word `index` of the current instruction, which must have one. */
-uint32_t ir_read_word(const struct ir_reader *reader, uint32_t index);
+static inline uint32_t ir_read_word(const struct ir_reader *reader, uint32_t index)
+{
+    if (index >= ir_word_count(reader->inst))
+        ir_reject(reader, "an instruction has too few operands");
+    return reader->inst[index];
+}
 
-struct ir_file_id *ir_probe_file_id(struct ir_reader *reader, uint32_t number);
+/* The slow half of ir_file_id(). */
+struct ir_file_id *ir_far_file_id(struct ir_reader *reader, uint32_t number);
 
 static inline struct ir_file_id *ir_file_id(struct ir_reader *reader, uint32_t number)
 {
-    struct ir_file_id *id = &reader->ids[number & reader->id_mask];
-    return number && id->number == number ? id : ir_probe_file_id(reader, number);
+    return number - 1 < reader->id_count ? &reader->ids[number - 1]
+                                         : ir_far_file_id(reader, number);
 }
 
 /* The value of an id. Where `may_follow` is set, its definition may still be to come. */
@@ -53,14 +77,14 @@ struct ir_inst *ir_read_value(struct ir_reader *reader, uint32_t number, bool ma
 
 struct ir_inst *ir_read_type(struct ir_reader *reader, uint32_t number);
 
-/* The instruction that a result id stands for, with its notes and no operands yet. */
-struct ir_inst *ir_define(struct ir_reader *reader, uint32_t number);
+/* The instruction that a result id stands for, with its type and notes and no operands yet. */
+struct ir_inst *ir_define(struct ir_reader *reader, uint32_t number, struct ir_inst *type);
 
 /* Decodes the current instruction by the grammar. NULL for one that is dropped. */
 struct ir_inst *ir_read_inst(struct ir_reader *reader);
 
-/* Reads a name or decoration. `kind_at` is the word that holds the decoration, or 0 in a name. */
-void ir_read_note(struct ir_reader *reader, uint32_t kind_at);
+/* Reads any names and decorations from the current instruction on. Returns what follows them. */
+const uint32_t *ir_read_notes(struct ir_reader *reader);
 
 /* Gives each target in `group_uses` the decorations of its group. */
 void ir_apply_groups(struct ir_reader *reader);

@@ -4,7 +4,7 @@
 #include "ir/opcodes.h"
 #include "ir/pointers.h"
 
-static bool is_known_decoration(uint32_t decoration)
+static inline bool is_known_decoration(uint32_t decoration)
 {
     switch (decoration) {
     case SpvDecorationRelaxedPrecision:
@@ -288,23 +288,41 @@ static bool is_unknown_terminator(uint32_t op, uint32_t next_op)
            !ir_opcode_facts(op)->traits;
 }
 
+/* The other core opcodes that describe_unknown() has a case for. */
+static const bool has_checked_operands[IR_SHAPE_COUNT] = {
+    [SpvOpCapability] = true,    [SpvOpExtension] = true,       [SpvOpExtInstImport] = true,
+    [SpvOpExecutionMode] = true, [SpvOpExecutionModeId] = true, [SpvOpDecorateId] = true,
+    [SpvOpTypePointer] = true,
+};
+
+/* A quick answer for most instructions. */
+static bool is_plainly_known(const uint32_t *inst)
+{
+    uint32_t op = ir_opcode(inst);
+    if (op == SpvOpDecorate || op == SpvOpMemberDecorate)
+        return is_known_decoration(ir_word_at(inst, op == SpvOpDecorate ? 2 : 3));
+    return op < IR_SHAPE_COUNT && ir_shapes[op].min_words && !has_checked_operands[op];
+}
+
 struct ir_unknown ir_find_unknown(struct ir_arena *arena, const struct ir_binary *binary)
 {
     uint32_t version = binary->words[1];
     if (version > IR_VERSION_1_6)
         return (struct ir_unknown){
             ir_format(arena, "SPIR-V %u.%u", version >> 16, version >> 8 & 0xFF), 1};
-    uint32_t previous = SpvOpNop;
-    IR_EACH_ENCODED (inst, binary) {
-        /* Most instructions are code that the table of opcodes knows. */
-        bool is_plain =
-            ir_opcode(inst) < IR_CORE_OPCODE_COUNT && ir_opcode_facts(ir_opcode(inst))->traits;
-        const char *what = is_plain ? NULL : describe_unknown(arena, inst);
-        if (!what && is_unknown_terminator(previous, ir_opcode(inst)))
-            what = describe(arena, "a block that ends with", ir_opcode_name, previous);
-        previous = ir_opcode(inst);
+    const uint32_t *end = binary->words + binary->word_count;
+    for (const uint32_t *inst = binary->words + IR_HEADER_WORDS; inst < end;
+         inst += ir_word_count(inst)) {
+        if (is_plainly_known(inst))
+            continue;
+        const char *what = describe_unknown(arena, inst);
         if (what)
             return (struct ir_unknown){what, (size_t)(inst - binary->words)};
+        const uint32_t *next = inst + ir_word_count(inst);
+        if (next < end && is_unknown_terminator(ir_opcode(inst), ir_opcode(next)))
+            return (struct ir_unknown){
+                describe(arena, "a block that ends with", ir_opcode_name, ir_opcode(inst)),
+                (size_t)(next - binary->words)};
     }
     return (struct ir_unknown){NULL, 0};
 }
