@@ -2,19 +2,28 @@
 #include "ir/binary/write_state.h"
 #include "ir/intern.h"
 
-static ir_draft label(struct ir_writer *writer, const struct ir_block *block)
+static ir_draft label(const struct ir_block *block)
 {
-    if (!writer->numbers[block->id])
-        writer->numbers[block->id] = writer->bound++;
-    return IR_DRAFT_ID | writer->numbers[block->id];
+    return ir_draft_id(block->id);
 }
 
-/* Line and scope instructions are written many times, each time with a new id. */
-static void write_marker(struct ir_writer *writer, struct ir_inst *marker)
+static inline void write_with_notes(struct ir_writer *writer, struct ir_inst *inst)
 {
+    ir_write_inst(writer, inst);
+    ir_keep_notes(writer, inst);
+}
+
+/*
+ * Line and scope instructions are written many times, each time with a new id. So that id is given
+ * by its distance from the first one in the code.
+ */
+static void write_marker(struct ir_writer *writer, const struct ir_inst *marker)
+{
+    ptrdiff_t start = writer->free - writer->drafts;
+    ir_write_inst(writer, marker);
     if (marker->type)
-        writer->numbers[marker->id] = writer->bound++;
-    ir_write_inst(writer, &writer->code, marker);
+        writer->drafts[start + 2] =
+            ir_draft_id(writer->module->functions.at[0]->definition->id) + writer->last_number - 1;
 }
 
 static void end_marker(struct ir_writer *writer, const struct ir_inst *marker)
@@ -60,25 +69,24 @@ static const uint32_t *sort_preds(struct ir_writer *writer, const struct ir_bloc
 
 static void write_phi(struct ir_writer *writer, struct ir_inst *phi, const uint32_t *order)
 {
-    ir_draft *words = ir_emit(writer, &writer->code, SpvOpPhi, 3 + 2U * phi->arg_count);
-    *words++ = ir_number(writer, phi->type);
-    *words++ = IR_DRAFT_RESULT | ir_number(writer, phi);
+    ir_draft *words = ir_emit(writer, SpvOpPhi, 3 + 2U * phi->arg_count);
+    *words++ = ir_mention(writer, phi->type);
+    *words++ = ir_draft_result(writer, phi->id);
     for (uint32_t i = 0; i < phi->arg_count; i++) {
-        *words++ = ir_number(writer, ir_arg(phi, order[i]));
-        *words++ = label(writer, phi->block->preds.at[order[i]]);
+        *words++ = ir_mention(writer, ir_arg(phi, order[i]));
+        *words++ = label(phi->block->preds.at[order[i]]);
     }
-    ir_write_notes(writer, phi);
+    ir_keep_notes(writer, phi);
 }
 
 static void write_merge(struct ir_writer *writer, const struct ir_block *block)
 {
     uint32_t hint_count = block->control ? block->control->literal_count : 1;
-    ir_draft *words = block->continue_target
-                          ? ir_emit(writer, &writer->code, SpvOpLoopMerge, 3 + hint_count)
-                          : ir_emit(writer, &writer->code, SpvOpSelectionMerge, 2 + hint_count);
-    *words++ = label(writer, block->merge);
+    ir_draft *words = block->continue_target ? ir_emit(writer, SpvOpLoopMerge, 3 + hint_count)
+                                             : ir_emit(writer, SpvOpSelectionMerge, 2 + hint_count);
+    *words++ = label(block->merge);
     if (block->continue_target)
-        *words++ = label(writer, block->continue_target);
+        *words++ = label(block->continue_target);
     for (uint32_t i = 0; i < hint_count; i++)
         *words++ = block->control ? block->control->literals[i] : 0;
 }
@@ -86,18 +94,18 @@ static void write_merge(struct ir_writer *writer, const struct ir_block *block)
 static void write_branch(struct ir_writer *writer, const struct ir_block *block)
 {
     const struct ir_inst *branch = block->last;
-    ir_draft *words = ir_emit(writer, &writer->code, branch->op,
+    ir_draft *words = ir_emit(writer, branch->op,
                               1 + block->target_count + branch->arg_count + branch->literal_count);
     if (branch->arg_count)
-        *words++ = ir_number(writer, ir_arg(branch, 0));
-    *words++ = label(writer, block->targets[0]);
+        *words++ = ir_mention(writer, ir_arg(branch, 0));
+    *words++ = label(block->targets[0]);
 
     uint32_t literal = 0;
     for (uint32_t i = 1; i < block->target_count; i++) {
         while (branch->op == SpvOpSwitch &&
                literal < i * (branch->literal_count / (block->target_count - 1)))
             *words++ = branch->literals[literal++];
-        *words++ = label(writer, block->targets[i]);
+        *words++ = label(block->targets[i]);
     }
     while (literal < branch->literal_count)
         *words++ = branch->literals[literal++];
@@ -105,10 +113,10 @@ static void write_branch(struct ir_writer *writer, const struct ir_block *block)
 
 static void write_block(struct ir_writer *writer, const struct ir_block *block)
 {
-    *ir_emit(writer, &writer->code, SpvOpLabel, 2) = IR_DRAFT_RESULT | label(writer, block);
+    *ir_emit(writer, SpvOpLabel, 2) = ir_draft_result(writer, block->id);
     if (block == block->function->entry)
         IR_EACH_INST (variable, block->function->locals)
-            ir_write_inst(writer, &writer->code, variable);
+            write_with_notes(writer, variable);
 
     struct ir_inst *inst = block->first;
     if (inst->op == SpvOpPhi)
@@ -128,16 +136,16 @@ static void write_block(struct ir_writer *writer, const struct ir_block *block)
         if (inst == block->last && block->target_count)
             write_branch(writer, block);
         else
-            ir_write_inst(writer, &writer->code, inst);
+            write_with_notes(writer, inst);
     }
 }
 
-void ir_write_function(struct ir_writer *writer, struct ir_function *function)
+void ir_write_function(struct ir_writer *writer, const struct ir_function *function)
 {
-    ir_write_inst(writer, &writer->code, function->definition);
+    write_with_notes(writer, function->definition);
     for (uint32_t i = 0; i < function->parameters.count; i++)
-        ir_write_inst(writer, &writer->code, function->parameters.at[i]);
+        write_with_notes(writer, function->parameters.at[i]);
     IR_EACH_BLOCK (block, function)
         write_block(writer, block);
-    ir_emit(writer, &writer->code, SpvOpFunctionEnd, 1);
+    ir_emit(writer, SpvOpFunctionEnd, 1);
 }
