@@ -22,8 +22,9 @@ enum ir_trait {
     OP_MOVES_DATA = 1 << 11,     /* it only rearranges the scalars of its operands */
     OP_LOOKS_UP_TEXEL = 1 << 12, /* its first literal, if any, is the mask of image operands */
     OP_DERIVATIVE = 1 << 13,
-    OP_INTERPOLATES = 1 << 14,  /* an input, which it reads through a pointer */
-    OP_NEEDS_FEATURE = 1 << 15, /* arithmetic that takes a capability or a later version */
+    OP_INTERPOLATES = 1 << 14,    /* an input, which it reads through a pointer */
+    OP_NEEDS_FEATURE = 1 << 15,   /* arithmetic that takes a capability or a later version */
+    OP_TAKES_NO_HANDLE = 1 << 24, /* no operand is an image or sampler that must be made nearby */
 
     /* Operations that are undefined for some operands. */
     OP_MAY_OVERFLOW = 1 << 16,

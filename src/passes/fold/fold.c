@@ -63,12 +63,17 @@ struct ir_inst *fold(struct ir_module *module, struct ir_inst *inst)
         return inst->flags & IR_DECORATED ? NULL : ir_arg(inst, 0);
     case SpvOpVectorExtractDynamic:
     case SpvOpVectorInsertDynamic:
+        return fold_dynamic_index(module, inst);
     case SpvOpVectorShuffle:
+        return fold_shuffle(module, inst);
     case SpvOpCompositeConstruct:
+        return fold_construct(module, inst);
     case SpvOpCompositeExtract:
+        return fold_extract(module, inst);
     case SpvOpCompositeInsert:
+        return fold_insert(module, inst);
     case SpvOpCopyLogical:
-        return fold_composites(module, inst);
+        return fold_logical_copy(inst);
     default:
         return fold_operation(module, inst);
     }

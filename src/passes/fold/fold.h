@@ -1,6 +1,6 @@
 /*
  * Rules that replace one instruction with something simpler, looking only at its operands.
- * simplify() applies them. fold() picks among the other fold functions, which have a file each.
+ * simplify() applies them. fold() picks among the other fold functions.
  *
  * Each fold function returns NULL if no rule applies, the instruction itself if it was changed in
  * place or removed, or else the value that replaces it.
@@ -20,7 +20,6 @@ struct ir_inst *fold_constants(struct ir_module *module, struct ir_inst *inst);
 struct ir_inst *fold_packing(struct ir_module *module, struct ir_inst *inst);
 struct ir_inst *fold_integer_chain(struct ir_module *module, struct ir_inst *inst);
 struct ir_inst *fold_identities(struct ir_module *module, struct ir_inst *inst);
-struct ir_inst *fold_composites(struct ir_module *module, struct ir_inst *inst);
 struct ir_inst *fold_vector(struct ir_module *module, struct ir_inst *inst);
 
 /* A constant scalar, vector or matrix, from the bits of its scalars, column by column. */
@@ -40,6 +39,14 @@ bool resolve_branch(struct ir_block *block);
  * extract or insert, and runs even if folding is skipped.
  */
 struct ir_inst *fold_out_of_bounds(struct ir_module *module, const struct ir_inst *inst);
+
+/* fold_composites.c */
+struct ir_inst *fold_extract(struct ir_module *module, struct ir_inst *extract);
+struct ir_inst *fold_construct(struct ir_module *module, struct ir_inst *construct);
+struct ir_inst *fold_insert(struct ir_module *module, struct ir_inst *insert);
+struct ir_inst *fold_shuffle(struct ir_module *module, struct ir_inst *shuffle);
+struct ir_inst *fold_dynamic_index(struct ir_module *module, struct ir_inst *inst);
+struct ir_inst *fold_logical_copy(struct ir_inst *copy);
 
 /* fold_memory.c */
 struct ir_inst *fold_chain(struct ir_module *module, struct ir_inst *chain);

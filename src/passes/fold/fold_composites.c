@@ -90,13 +90,15 @@ struct ir_inst *fold_out_of_bounds(struct ir_module *module, const struct ir_ins
     return NULL;
 }
 
-static struct ir_inst *fold_extract(struct ir_module *module, struct ir_inst *extract)
+struct ir_inst *fold_extract(struct ir_module *module, struct ir_inst *extract)
 {
     struct ir_inst *composite = ir_arg(extract, 0);
     if (!extract->literal_count)
         return composite;
     if (is_out_of_bounds(module, extract, composite->type))
         return ir_undef(module, extract->type);
+    if (ir_has_trait(composite, OP_LANEWISE | OP_READS_MEMORY))
+        return NULL;
     if (ir_is_constant_or_undef(composite) && ir_can_invent(composite->type))
         return extract_from(module, extract,
                             ir_constant_part(module, composite, extract->literals[0]),
@@ -156,7 +158,7 @@ static struct ir_inst *fold_reassembly(struct ir_module *module, struct ir_inst 
     return extract_from(module, construct, source, first->literals, first->literal_count - 1U);
 }
 
-static struct ir_inst *fold_construct(struct ir_module *module, struct ir_inst *construct)
+struct ir_inst *fold_construct(struct ir_module *module, struct ir_inst *construct)
 {
     if (!construct->arg_count || !ir_is_composite(construct->type))
         return NULL;
@@ -174,7 +176,7 @@ static struct ir_inst *fold_construct(struct ir_module *module, struct ir_inst *
     return ir_composite_constant(module, construct->type, construct->args, construct->arg_count);
 }
 
-static struct ir_inst *fold_insert(struct ir_module *module, struct ir_inst *insert)
+struct ir_inst *fold_insert(struct ir_module *module, struct ir_inst *insert)
 {
     struct ir_inst *part = ir_arg(insert, 0);
     struct ir_inst *base = ir_arg(insert, 1);
@@ -197,7 +199,7 @@ static struct ir_inst *fold_insert(struct ir_module *module, struct ir_inst *ins
     return insert;
 }
 
-static struct ir_inst *fold_dynamic_index(struct ir_module *module, struct ir_inst *inst)
+struct ir_inst *fold_dynamic_index(struct ir_module *module, struct ir_inst *inst)
 {
     struct ir_inst *vector = ir_arg(inst, 0);
     uint32_t lane = 0;
@@ -211,7 +213,7 @@ static struct ir_inst *fold_dynamic_index(struct ir_module *module, struct ir_in
     return inst;
 }
 
-static struct ir_inst *fold_logical_copy(struct ir_inst *copy)
+struct ir_inst *fold_logical_copy(struct ir_inst *copy)
 {
     struct ir_inst *source = ir_arg(copy, 0);
     if (source->op != SpvOpCopyLogical)
@@ -220,21 +222,9 @@ static struct ir_inst *fold_logical_copy(struct ir_inst *copy)
     return source->type == copy->type ? source : copy;
 }
 
-struct ir_inst *fold_composites(struct ir_module *module, struct ir_inst *inst)
+struct ir_inst *fold_shuffle(struct ir_module *module, struct ir_inst *shuffle)
 {
-    switch (inst->op) {
-    case SpvOpCompositeExtract:
-        return fold_extract(module, inst);
-    case SpvOpCompositeConstruct:
-        return fold_construct(module, inst);
-    case SpvOpCompositeInsert:
-        return fold_insert(module, inst);
-    case SpvOpVectorShuffle:
-        return ir_is_vector(inst->type) && ir_can_invent(inst->type) ? fold_vector(module, inst)
-                                                                     : NULL;
-    case SpvOpCopyLogical:
-        return fold_logical_copy(inst);
-    default:
-        return fold_dynamic_index(module, inst);
-    }
+    return ir_is_vector(shuffle->type) && ir_can_invent(shuffle->type)
+               ? fold_vector(module, shuffle)
+               : NULL;
 }

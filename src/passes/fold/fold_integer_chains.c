@@ -31,7 +31,7 @@ static bool is_shift(uint32_t op)
            op == SpvOpShiftRightArithmetic;
 }
 
-static bool read_link(const struct ir_inst *inst, struct link *link)
+static inline bool read_link(const struct ir_inst *inst, struct link *link)
 {
     if (inst->op == SpvOpSNegate) {
         *link = (struct link){SpvOpISub, ir_arg(inst, 0), .is_constant_first = true};

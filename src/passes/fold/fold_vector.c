@@ -168,9 +168,11 @@ static struct ir_inst *respell(struct ir_module *module, struct ir_inst *inst, u
     return inst;
 }
 
-/* Whether it was worked out or loaded, so that its lanes cannot be traced any further. */
+/* Whether it was worked out, loaded or taken from an aggregate, so that tracing stops at it. */
 static bool is_computed(const struct ir_inst *value)
 {
+    if (value->op == SpvOpCompositeExtract)
+        return value->literal_count && !ir_is_vector(ir_arg(value, 0)->type);
     return value->block && !ir_only_moves_data(value) && !ir_is_undef(value);
 }
 

@@ -27,8 +27,8 @@ struct simplifier {
     change_set changes;
 };
 
-static struct ir_inst *find_equal(struct simplifier *simplifier, struct ir_inst *inst,
-                                  uint32_t scope)
+static inline struct ir_inst *find_equal(struct simplifier *simplifier, struct ir_inst *inst,
+                                         uint32_t scope)
 {
     return value_table_find_or_add(&simplifier->values, inst, scope);
 }
@@ -52,18 +52,22 @@ static struct ir_inst *find_earlier_read(struct simplifier *simplifier, struct i
     return stored ? stored : find_equal(simplifier, read, state->number);
 }
 
-/* Value numbering: returns an equal value that dominates `inst`, or else records `inst`. */
-static struct ir_inst *find_earlier_value(struct simplifier *simplifier, struct ir_inst *inst)
+/* find_earlier_value() for what depends on more than its operands. */
+static struct ir_inst *find_earlier_impure(struct simplifier *simplifier, struct ir_inst *inst)
 {
-    if (!simplifier->numbers_values)
-        return NULL;
-    if (ir_is_pure(inst))
-        return find_equal(simplifier, inst, ir_is_handle(inst) ? inst->block->index : 0);
     if (ir_has_trait(inst, OP_READS_MEMORY))
         return find_earlier_read(simplifier, inst);
     if (ir_has_trait(inst, OP_CONVERGENT))
         return find_equal(simplifier, inst, simplifier->convergence);
     return inst->op == SpvOpPhi ? find_equal(simplifier, inst, inst->block->index) : NULL;
+}
+
+/* Value numbering: returns an equal value that dominates `inst`, or else records `inst`. */
+static struct ir_inst *find_earlier_value(struct simplifier *simplifier, struct ir_inst *inst)
+{
+    if (!ir_is_pure(inst))
+        return find_earlier_impure(simplifier, inst);
+    return find_equal(simplifier, inst, ir_is_handle(inst) ? inst->block->index : 0);
 }
 
 /*
@@ -100,16 +104,17 @@ static bool simplify_inst(struct simplifier *simplifier, struct ir_inst *inst)
 {
     if (ir_is_debug(inst))
         return false;
-    if (!ir_has_trait(inst, OP_LANEWISE) && inst->op != SpvOpPhi &&
-        rematerialize_handle(simplifier->module, inst))
+    if (!ir_has_trait(inst, OP_TAKES_NO_HANDLE) && rematerialize_handle(simplifier->module, inst))
         return true;
     struct ir_inst *result = NULL;
-    if (must_keep_form(simplifier->module, inst)) {
-        find_earlier_value(simplifier, inst); /* so that other code can reuse it */
-    } else {
+    bool may_change = !must_keep_form(simplifier->module, inst);
+    if (may_change)
         result = simplifier->folds ? fold(simplifier->module, inst)
                                    : fold_out_of_bounds(simplifier->module, inst);
-        result = result ? result : find_earlier_value(simplifier, inst);
+    if (!result && simplifier->numbers_values) {
+        /* What must keep its form is recorded too, so that other code can reuse it. */
+        struct ir_inst *earlier = find_earlier_value(simplifier, inst);
+        result = may_change ? earlier : NULL;
     }
     if (result && result != inst)
         ir_replace(inst, result);

@@ -1,8 +1,3 @@
-/*
- * A hash table with two hashes. The rough one adds up ids, so it is cheap, and code that is close
- * together uses buckets that are close together. A value whose rough bucket is crowded goes where a
- * thorough hash says, which keeps every list short.
- */
 #include "passes/fold/value_table.h"
 
 #include "ir/intern.h"
@@ -11,12 +6,6 @@
 
 enum {
     CROWDED = 4
-};
-
-struct value_entry {
-    struct ir_inst *inst;
-    uint32_t scope;
-    uint32_t next; /* in its bucket */
 };
 
 struct value_table value_table_new(struct ir_module *module)
@@ -30,13 +19,6 @@ struct value_table value_table_new(struct ir_module *module)
         .entries = ir_reserve(module->scratch, (module->id_count + 1) * sizeof(struct value_entry)),
         .capacity = module->id_count,
     };
-}
-
-static uint32_t rough_hash(const struct ir_inst *inst, uint32_t scope)
-{
-    uint32_t hash = scope + (inst->literal_count ? inst->literals[0] : 0);
-    return inst->arg_count ? hash + ir_arg(inst, 0)->id + ir_arg(inst, inst->arg_count - 1U)->id
-                           : hash;
 }
 
 static uint32_t thorough_hash(const struct ir_inst *inst, uint32_t scope)
@@ -78,14 +60,6 @@ static bool same_value(const struct ir_inst *a, const struct ir_inst *b)
            same_decorations(a, b);
 }
 
-static void add(struct value_table *table, uint32_t *bucket, struct ir_inst *inst, uint32_t scope)
-{
-    if (table->count == table->capacity)
-        return;
-    table->entries[++table->count] = (struct value_entry){inst, scope, *bucket};
-    *bucket = table->count;
-}
-
 /* A bucket that already has `room` entries takes no more. */
 static struct ir_inst *search(struct value_table *table, uint32_t *bucket, struct ir_inst *inst,
                               uint32_t scope, uint32_t room)
@@ -104,16 +78,12 @@ static struct ir_inst *search(struct value_table *table, uint32_t *bucket, struc
     if (length >= room)
         return search(table, &table->buckets[thorough_hash(inst, scope) & table->mask], inst, scope,
                       UINT32_MAX);
-    add(table, bucket, inst, scope);
+    value_table_add(table, bucket, inst, scope);
     return NULL;
 }
 
-struct ir_inst *value_table_find_or_add(struct value_table *table, struct ir_inst *inst,
-                                        uint32_t scope)
+struct ir_inst *value_table_search(struct value_table *table, uint32_t *bucket,
+                                   struct ir_inst *inst, uint32_t scope)
 {
-    uint32_t *bucket = &table->buckets[rough_hash(inst, scope) & table->mask];
-    if (*bucket)
-        return search(table, bucket, inst, scope, CROWDED);
-    add(table, bucket, inst, scope);
-    return NULL;
+    return search(table, bucket, inst, scope, CROWDED);
 }
