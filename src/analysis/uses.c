@@ -75,7 +75,8 @@ static void record_use(struct ir_module *module, struct ir_variable_uses *uses,
 
 static void record_operands(struct ir_module *module, struct ir_uses *uses, struct ir_inst *user)
 {
-    for (uint32_t i = 0; i < user->arg_count; i++) {
+    uint32_t count = ir_is_chain(user) ? 1 : user->arg_count;
+    for (uint32_t i = 0; i < count; i++) {
         struct ir_inst *root = ir_pointer_root(ir_arg(user, i));
         if (!is_covered(root))
             continue;

@@ -8,22 +8,27 @@ struct walk {
     bool grew;
 };
 
-static void visit_scalar(struct walk *walk, uint32_t scalar, ir_lanes lane)
+/* Where the scalars cannot be counted, one mark stands for them all. */
+static void visit_uncounted(struct walk *walk)
 {
-    if ((walk->to_mark & lane) && !walk->marked[scalar]) {
-        walk->marked[scalar] = true;
-        walk->grew = true;
-    }
-    if (walk->marked[scalar])
-        walk->found |= lane;
+    walk->grew = walk->to_mark && !walk->marked[0];
+    walk->marked[0] |= walk->grew;
+    walk->found = walk->marked[0] ? IR_ALL_LANES : 0;
 }
 
 static void visit_value(struct walk *walk, const struct ir_inst *type, uint32_t scalar,
                         uint32_t lane)
 {
     if (type->scalars == type->lanes) {
+        bool *marked = walk->marked + scalar;
+        ir_lanes before = 0;
         for (uint32_t i = 0; i < type->scalars; i++)
-            visit_scalar(walk, scalar + i, (ir_lanes)1 << (lane + i));
+            before |= (ir_lanes)marked[i] << i;
+        ir_lanes added = walk->to_mark >> lane & ir_lanes_of(type) & ~before;
+        walk->grew |= added != 0;
+        walk->found |= (before | added) << lane;
+        for (; added; added >>= 1)
+            *marked++ |= added & 1;
         return;
     }
     for (uint32_t i = 0; i < ir_member_count(type); i++) {
@@ -37,8 +42,8 @@ static void visit_value(struct walk *walk, const struct ir_inst *type, uint32_t 
 static void follow(struct walk *walk, const struct ir_inst *type, uint32_t scalar,
                    const struct ir_path *path, uint32_t step)
 {
-    uint32_t count = ir_member_count(type);
-    if (step == path->length || count == 0) {
+    uint32_t count = step == path->length ? 0 : ir_member_count(type);
+    if (count == 0) {
         visit_value(walk, type, scalar, 0);
         return;
     }
@@ -59,7 +64,7 @@ static struct walk run(const struct footprint *footprint, const struct ir_path *
 {
     struct walk walk = {.marked = footprint->marked, .to_mark = to_mark};
     if (!footprint->type->scalars) {
-        visit_scalar(&walk, 0, IR_ALL_LANES);
+        visit_uncounted(&walk);
     } else if (footprint->per_vertex && path->length == 0) {
         uint32_t lanes = ir_pointee(path->root)->lanes;
         for (uint32_t lane = 0; lane < lanes; lane += footprint->type->lanes)

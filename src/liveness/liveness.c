@@ -245,14 +245,25 @@ static inline void need_data(struct solver *solver, struct ir_inst *value, ir_la
         add_lanes(solver, value, lanes & ir_lanes_of(value->type));
 }
 
-/* need_operands() with short cuts for most of the code: arithmetic, and moving its results. */
+static inline void visit_lanewise(struct solver *solver, const struct ir_inst *inst, ir_lanes lanes)
+{
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        struct ir_inst *operand = ir_arg(inst, i);
+        need_data(solver, operand, lanes_of_lanewise_operand(inst, operand, lanes));
+    }
+}
+
+/* need_operands() with short cuts for the most common instructions. */
 static inline void visit(struct solver *solver, const struct ir_inst *inst, ir_lanes lanes)
 {
     if (ir_has_trait(inst, OP_LANEWISE) || inst->op == SpvOpPhi) {
-        for (uint32_t i = 0; i < inst->arg_count; i++) {
-            struct ir_inst *operand = ir_arg(inst, i);
-            need_data(solver, operand, lanes_of_lanewise_operand(inst, operand, lanes));
-        }
+        visit_lanewise(solver, inst, lanes);
+    } else if (inst->op == SpvOpLoad && inst->arg_count == 1) {
+        need_contents(solver, ir_arg(inst, 0), lanes);
+    } else if (ir_is_chain(inst)) {
+        add_lanes(solver, ir_arg(inst, 0), 1);
+        for (uint32_t i = 1; i < inst->arg_count; i++)
+            need_data(solver, ir_arg(inst, i), 1);
     } else if (inst->op == SpvOpCompositeExtract) {
         need_data(solver, ir_arg(inst, 0), lanes << lane_of_part(solver->module, inst, 0));
     } else if (inst->op == SpvOpCompositeConstruct && ir_is_vector(inst->type)) {
@@ -265,7 +276,7 @@ static inline void visit(struct solver *solver, const struct ir_inst *inst, ir_l
         ir_lanes of_both = lanes_of_shuffled(inst, lanes);
         need_data(solver, ir_arg(inst, 0), of_both);
         need_data(solver, ir_arg(inst, 1), of_both >> ir_arg(inst, 0)->type->lanes);
-    } else {
+    } else if (inst->op != SpvOpBranch) {
         need_operands(solver, inst, lanes);
     }
 }
@@ -285,7 +296,7 @@ static void follow_back_edge(struct solver *solver, const struct ir_block *heade
 {
     for (const struct ir_inst *phi = header->first; phi->op == SpvOpPhi; phi = phi->next)
         if (solver->lanes[phi->id])
-            visit(solver, phi, solver->lanes[phi->id]);
+            visit_lanewise(solver, phi, solver->lanes[phi->id]);
 }
 
 static void sweep_block(struct solver *solver, const struct ir_block *block)

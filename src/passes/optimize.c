@@ -40,7 +40,7 @@ static const struct pass rounds[] = {
     {split_variables, T_SCALAR_REPLACEMENT, CHANGED_ANYTHING, .adds_no = ALL_CANDIDATES,
      .keeps_uses_current = true},
     {promote_variables, T_SSA, CHANGED_ANYTHING, .adds_no = ALL_CANDIDATES},
-    {narrow_loads, T_NARROW_LOADS, CHANGED_ANYTHING, .adds_no = ALL_CANDIDATES},
+    {narrow_loads, T_NARROW_LOADS, CHANGED_CODE, .adds_no = ALL_CANDIDATES},
     {simplify, T_SIMPLIFY, CHANGED_PLACES | CHANGED_VALUES | CHANGED_MEMORY | CHANGED_CFG,
      .cannot_be_skipped = true},
     {remove_dead_code, T_DEAD_CODE, CHANGED_CODE, .adds_no = ALL_CANDIDATES},
@@ -119,18 +119,30 @@ static bool wakes_itself(const struct ir_module *module, const struct pass *pass
     return changes & ~(change_set)CHANGED_USERS & pass->woken_by;
 }
 
+/* A set of rows of `rounds`. */
+typedef uint32_t pass_set;
+
+static pass_set passes_woken_by(change_set changes)
+{
+    pass_set woken = 0;
+    for (int i = 0; changes && i < PASS_COUNT; i++)
+        woken |= changes & rounds[i].woken_by ? (pass_set)1 << i : 0;
+    return woken;
+}
+
 static void run_rounds(struct optimizer *optimizer)
 {
-    bool is_asleep[PASS_COUNT] = {0};
-    for (int step = 0, idle = 0; idle < PASS_COUNT && step < MAX_ROUNDS * PASS_COUNT; step++) {
-        int current = step % PASS_COUNT;
-        idle = is_asleep[current] ? idle + 1 : 0;
-        if (is_asleep[current])
-            continue;
-        change_set changes = run(optimizer, &rounds[current]);
-        for (int other = 0; other < PASS_COUNT; other++)
-            is_asleep[other] &= !(changes & rounds[other].woken_by);
-        is_asleep[current] = !wakes_itself(optimizer->module, &rounds[current], changes);
+    pass_set awake = passes_woken_by(CHANGED_ANYTHING);
+    for (int round = 0; awake && round < MAX_ROUNDS; round++) {
+        for (int i = 0; i < PASS_COUNT; i++) {
+            pass_set current = (pass_set)1 << i;
+            if (!(awake & current))
+                continue;
+            change_set changes = run(optimizer, &rounds[i]);
+            awake |= passes_woken_by(changes);
+            if (!wakes_itself(optimizer->module, &rounds[i], changes))
+                awake &= ~current;
+        }
     }
 }
 

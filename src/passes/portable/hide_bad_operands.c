@@ -65,33 +65,47 @@ static void hide_bad_indices(const struct ir_module *module, struct ir_inst *ins
     }
 }
 
+static bool is_undefined_pointer(const struct ir_inst *value)
+{
+    return ir_is_undef(value) && value->type->op == SpvOpTypePointer && ir_can_be_phi(value->type);
+}
+
 static void hide_undefined_pointers(struct ir_inst *inst)
 {
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         const struct ir_inst *operand = ir_arg(inst, i);
-        if (!ir_is_undef(operand) || operand->type->op != SpvOpTypePointer ||
-            !ir_can_be_phi(operand->type))
+        if (!is_undefined_pointer(operand))
             continue;
         struct ir_inst *unset = ir_new_local(inst->block->function, operand->type);
         inst->args[i] = ir_build_load(ir_before(inst), unset);
     }
 }
 
-static void hide_in_function(struct ir_function *function)
+static bool has_undefined_pointer(const struct ir_module *module)
+{
+    for (uint32_t i = 0; i < module->globals.count; i++)
+        if (is_undefined_pointer(module->globals.at[i]))
+            return true;
+    return false;
+}
+
+static void hide_in_function(struct ir_function *function, bool checks_pointers)
 {
     IR_EACH_BLOCK (block, function) {
         for (struct ir_inst *inst = ir_first_after_phis(block); inst; inst = inst->next) {
             if (ir_is_debug(inst))
                 continue;
             hide_bad_indices(function->module, inst);
-            hide_undefined_pointers(inst);
+            if (checks_pointers)
+                hide_undefined_pointers(inst);
         }
     }
 }
 
 change_set hide_bad_operands(struct optimizer *optimizer)
 {
+    bool checks_pointers = has_undefined_pointer(optimizer->module);
     for (uint32_t i = 0; i < optimizer->module->functions.count; i++)
-        hide_in_function(optimizer->module->functions.at[i]);
+        hide_in_function(optimizer->module->functions.at[i], checks_pointers);
     return CHANGED_VALUES;
 }
