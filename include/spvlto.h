@@ -86,6 +86,9 @@ typedef struct spvlto_resource {
 /* A module that has been read once for many pipelines: see spvlto_parse(). */
 typedef struct spvlto_module spvlto_module;
 
+/* Vulkan's own. Only a caller that passes one needs Vulkan's headers. */
+struct VkSpecializationInfo;
+
 /* One stage of the pipeline. Zero is the default of every field after `word_count`. */
 typedef struct spvlto_stage {
     const char *name; /* what messages call this module, usually its path */
@@ -100,7 +103,7 @@ typedef struct spvlto_stage {
     /* For move_code: what the pipeline layout shows to this stage, and no draw writes. */
     const spvlto_resource *may_read;
     size_t may_read_count;
-    /* Stands for `words`, `kind` and `entry`. `specialize` adds to the constants that
+    /* Stands for `words`, `kind` and `entry`. The stage's constants add to those that
      * spvlto_parse() baked, and may repeat one of them, but not change it. */
     const spvlto_module *parsed;
     /*
@@ -110,6 +113,11 @@ typedef struct spvlto_stage {
     bool shared;
     const uint8_t *shared_needs;
     size_t shared_need_count;
+    /*
+     * More constants to bake, as in VkPipelineShaderStageCreateInfo. An id that the stage lacks is
+     * skipped, and a constant without an entry stays open.
+     */
+    const struct VkSpecializationInfo *specialization_info;
 } spvlto_stage;
 
 /*
@@ -374,9 +382,12 @@ const spvlto_error *spvlto_set_warning(const spvlto_set *set, size_t index);
 void spvlto_set_free(spvlto_set *set);
 
 /*
- * Reads a stage's module for `spvlto_stage.parsed`, which saves time and changes no result. Any
- * number of threads may use it at once. It borrows `stage->words` until it is freed. `allocator`
- * may be NULL. Fails as spvlto_optimize() does.
+ * Reads a stage's module for `spvlto_stage.parsed`, which saves time and changes no result. It does
+ * the work that does not depend on the constants, so that each variant costs only as much as the
+ * code that is left of it. Give it the constants that are lengths of arrays, if they are known.
+ *
+ * Any number of threads may use the module at once. It borrows `stage->words` until it is freed.
+ * `allocator` may be NULL. Fails as spvlto_optimize() does.
  */
 static inline spvlto_module *spvlto_parse(const spvlto_stage *stage,
                                           const spvlto_allocator *allocator, spvlto_error *error)

@@ -66,8 +66,7 @@ static void copy_stage(struct ir_context *context, const spvlto_stage *stage)
     while (entry->stage != stage->kind) /* optimize() has found it */
         entry++;
     if (!ir_find_unknown(&context->lasting, &binary).what)
-        ir_write(ir_read(context, &binary, entry, (struct ir_constant_list){0}), false,
-                 &context->lasting);
+        ir_write(ir_read(context, &binary, entry, NULL), false, &context->lasting);
 }
 
 static void read_and_write(const struct subject *subject)

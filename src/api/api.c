@@ -49,7 +49,7 @@ static void require(struct ir_context *context, bool is_given, const char *argum
 
 /* A field that a later release adds must not start in what an older caller passes as padding. */
 #define ENDS_WITH(type, field) (sizeof(type) == offsetof(type, field) + sizeof(((type *)0)->field))
-_Static_assert(ENDS_WITH(spvlto_stage, shared_need_count), "spvlto_stage has tail padding");
+_Static_assert(ENDS_WITH(spvlto_stage, specialization_info), "spvlto_stage has tail padding");
 _Static_assert(ENDS_WITH(spvlto_options, spec_default_count), "spvlto_options has tail padding");
 _Static_assert(ENDS_WITH(spvlto_result, keep_count), "spvlto_result has tail padding");
 

@@ -31,7 +31,9 @@ static struct stage *load_alone(struct linker *linker, const spvlto_stage *given
     struct stage *stage = linker->stages;
     *stage = (struct stage){.given.name = given->name, .kind = unread->entry.stage};
     stage->original = read_original(&linker->context, given, unread);
-    stage->shader.module = stage->original.module;
+    const struct ir_spec_value *values = stage->original.specialization.values;
+    stage->shader.module =
+        values ? read_baked(&linker->context, &stage->original, values) : stage->original.module;
     memset(linker->boundaries, 0, sizeof linker->boundaries);
     linker->stage_count = 1;
     return stage;

@@ -89,7 +89,8 @@ static const struct traced_stage *trace_whole(struct tracer *tracer, const struc
     if (traced->trail)
         return traced;
     struct ir_context *context = blame(tracer->linker, stage);
-    struct ir_module *module = read_original(context, &stage->given, stage->parsed).module;
+    struct ir_module *module =
+        read_baked(context, &stage->original, stage->original.specialization.values);
     struct shader *shader = IR_NEW(module->arena, struct shader, 1);
     shader->module = module;
     shader->inputs = io_lay_out(module, SpvStorageClassInput);

@@ -232,10 +232,11 @@ static void measure_alone(struct ir_context *context, struct original *original)
     original->figures.instructions = figures.instructions;
     original->figures.bytes = figures.bytes;
 
-    bool *is_own = IR_NEW(&context->lasting, bool, alone->id_count);
+    bool *is_own = IR_NEW(&context->lasting, bool, alone->variables.count);
     for (uint32_t i = 0; i < alone->variables.count; i++)
-        is_own[alone->variables.at[i]->id] = alone->variables.at[i]->flags & (IR_LISTED | IR_USED);
+        is_own[i] = alone->variables.at[i]->flags & (IR_LISTED | IR_USED);
     original->is_own = is_own;
+    original->variable_count = alone->variables.count;
 }
 
 void measure_original(struct ir_context *context, struct original *original)

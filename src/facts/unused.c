@@ -74,11 +74,11 @@ static declaration_array find_attributes(struct linker *linker)
 }
 
 /* Whether only another entry point of the stage's module, or none of them, has a use for it. */
-static bool is_foreign(const struct stage *stage, const struct ir_inst *variable)
+static bool is_foreign(const struct stage *stage, uint32_t index)
 {
     const struct original *original = &stage->original;
-    return original->is_own && !(variable->flags & IR_USED) &&
-           variable->id < original->module->id_count && !original->is_own[variable->id];
+    return index < original->variable_count && !original->is_own[index] &&
+           !(stage->shader.module->variables.at[index]->flags & IR_USED);
 }
 
 static declaration_array find_resources(struct linker *linker)
@@ -90,7 +90,7 @@ static declaration_array find_resources(struct linker *linker)
             return (declaration_array){0};
         for (uint32_t j = 0; j < module->variables.count; j++) {
             const struct ir_inst *variable = module->variables.at[j];
-            if (is_foreign(&linker->stages[i], variable))
+            if (is_foreign(&linker->stages[i], j))
                 continue;
             uint64_t set = ir_decoration(variable, IR_NONE, SpvDecorationDescriptorSet);
             uint32_t binding = ir_decoration(variable, IR_NONE, SpvDecorationBinding);

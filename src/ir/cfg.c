@@ -5,6 +5,7 @@
 #include "ir/build.h"
 #include "ir/constants.h"
 #include "ir/structure.h"
+#include "ir/types.h"
 
 enum {
     FEW_PREDS = 4
@@ -111,6 +112,23 @@ static bool contains(struct ir_block *const *blocks, uint32_t count, const struc
 bool ir_branches_to(const struct ir_block *block, const struct ir_block *target)
 {
     return contains(block->targets, block->target_count, target);
+}
+
+struct ir_block *ir_target_for(const struct ir_block *block, uint64_t selector)
+{
+    const struct ir_inst *branch = block->last;
+    if (branch->op == SpvOpBranchConditional)
+        return block->targets[!selector];
+    uint32_t width = ir_bit_width(ir_arg(branch, 0)->type);
+    const uint32_t *words = branch->literals;
+    for (uint32_t i = 1; i < block->target_count; i++) {
+        uint64_t value = *words++;
+        if (width > 32)
+            value |= (uint64_t)*words++ << 32;
+        if (ir_truncate(value, width) == selector)
+            return block->targets[i];
+    }
+    return block->targets[0];
 }
 
 void ir_terminate(struct ir_block *block, uint32_t op, struct ir_inst *operand,

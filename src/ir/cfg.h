@@ -11,6 +11,9 @@ uint32_t ir_pred_index(const struct ir_block *block, const struct ir_block *pred
 
 bool ir_branches_to(const struct ir_block *block, const struct ir_block *target);
 
+/* Where the block's conditional branch or switch goes if its operand has that value. */
+struct ir_block *ir_target_for(const struct ir_block *block, uint64_t selector);
+
 /* Gives a block that has none its targets. Phis there get an undefined value for the new edge. */
 void ir_set_targets(struct ir_block *block, struct ir_block *const *targets, uint32_t count);
 

@@ -24,8 +24,7 @@ struct stage {
     size_t source; /* its index among the stages that were passed in */
     spvlto_stage_kind kind;
     struct original original;
-    const struct original *parsed; /* what `given.parsed` holds, or NULL */
-    struct shader shader;          /* with no module where the stage is copied unchanged */
+    struct shader shader; /* with no module where the stage is copied unchanged */
     struct side input_side, output_side;
     bool settled; /* it has been optimized since it last changed */
     /* Not NULL if the module is a copy of this one, which has had its first optimization. */

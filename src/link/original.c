@@ -71,40 +71,44 @@ static struct ir_entry_point choose_entry_point(struct ir_context *context,
             present);
 }
 
-/* Names too, so that the list lasts as long as the module. */
-static struct ir_constant_list join_constants(struct ir_arena *arena, struct ir_constant_list baked,
-                                              const spvlto_stage *given)
+void add_constants(struct ir_context *context, struct original *original, const spvlto_stage *given)
 {
-    size_t count = baked.count + given->specialize_count;
-    spvlto_constant *all = IR_NEW(arena, spvlto_constant, count);
-    for (size_t i = 0; i < count; i++) {
-        all[i] = i < baked.count ? baked.at[i] : given->specialize[i - baked.count];
-        if (all[i].name)
-            all[i].name = ir_format(arena, "%s", all[i].name);
+    if (!gives_constants(given))
+        return;
+    if (original->module) {
+        if (!original->specialization.values)
+            original->specialization = list_spec_constants(original->module);
+        add_values(context, &original->specialization, given);
+    } else if (asks_to_bake(context, given, &original->binary)) {
+        ir_fail(context, SPVLTO_ERROR_SPECIALIZATION, original->unknown.word,
+                "cannot bake specialization constants in a module with something unknown to "
+                "spvlto: %s; leave them open",
+                original->unknown.what);
     }
-    return (struct ir_constant_list){all, count, baked.count};
 }
 
 struct original read_original(struct ir_context *context, const spvlto_stage *given,
-                              const struct original *parsed)
+                              const struct original *unread)
 {
     struct original original = {0};
-    if (parsed) {
-        original = *parsed;
+    if (unread) {
+        original = *unread;
     } else {
         original.binary = ir_open_binary(context, given->words, given->word_count);
         original.entry = choose_entry_point(context, given, &original.binary);
         original.unknown = ir_find_unknown(&context->lasting, &original.binary);
     }
-    original.baked = join_constants(&context->lasting, original.baked, given);
     if (!original.unknown.what)
-        original.module = ir_read(context, &original.binary, &original.entry, original.baked);
-    else if (original.baked.count)
-        ir_fail(context, SPVLTO_ERROR_SPECIALIZATION, original.unknown.word,
-                "cannot bake specialization constants in a module with something unknown to "
-                "spvlto: %s; leave them open",
-                original.unknown.what);
-    if (original.baked.count)
-        check_baked_locations(original.module);
+        original.module = ir_read(context, &original.binary, &original.entry, NULL);
+    add_constants(context, &original, given);
     return original;
+}
+
+struct ir_module *read_baked(struct ir_context *context, const struct original *original,
+                             const struct ir_spec_value *values)
+{
+    struct ir_module *module = ir_read(context, &original->binary, &original->entry, values);
+    if (values)
+        check_baked_locations(module);
+    return module;
 }

@@ -1,6 +1,7 @@
 #include "passes/optimize.h"
 
 #include "ir/check.h"
+#include "ir/stages.h"
 #include "liveness/liveness.h"
 #include "passes/passes.h"
 
@@ -193,10 +194,23 @@ static struct optimizer begin(struct shader *shader, const struct pass_options *
     return optimizer;
 }
 
+/* What a stage before the fragment stage writes may always reach a position. */
+static bool may_have_exact_code(struct ir_module *module)
+{
+    struct io_interface outputs = io_lay_out(module, SpvStorageClassOutput);
+    for (uint32_t i = 0; i < outputs.slots.count; i++)
+        if (outputs.slots.at[i]->qualifiers & IO_INVARIANT)
+            return true;
+    return outputs.open ||
+           (ir_is_graphics_stage(module->stage) && module->stage != SPVLTO_STAGE_FRAGMENT);
+}
+
 void optimize_unlinked(struct ir_module *module, const struct pass_options *options)
 {
     struct shader shader = {module, .inputs = io_lay_out(module, SpvStorageClassInput)};
     struct optimizer optimizer = begin(&shader, options);
+    optimizer.has_exact_code = may_have_exact_code(module);
+    module->exact_code_is_frozen = !optimizer.has_exact_code;
     settle_without_partners(&optimizer);
     RUN_STEP(&optimizer, restore_initializers);
 }

@@ -77,8 +77,7 @@ static struct ir_module *read_module(struct ir_context *context, const char *pat
     if (!file || fclose(file) != 0 || count == MAX_WORDS)
         FAIL(context, "cannot read %s", path);
     struct ir_binary binary = ir_open_binary(context, words, count);
-    return ir_read(context, &binary, ir_list_entry_points(context, &binary).at,
-                   (struct ir_constant_list){0});
+    return ir_read(context, &binary, ir_list_entry_points(context, &binary).at, NULL);
 }
 
 static void write_module(struct ir_module *module, const char *path)

@@ -12,8 +12,7 @@ struct ir_block *entry, *then, *merge;
 struct ir_module *read_words(const uint32_t *words, size_t count)
 {
     struct ir_binary binary = ir_open_binary(&context, words, count);
-    return ir_read(&context, &binary, ir_list_entry_points(&context, &binary).at,
-                   (struct ir_constant_list){0});
+    return ir_read(&context, &binary, ir_list_entry_points(&context, &binary).at, NULL);
 }
 
 void read_sample(void)

@@ -156,17 +156,16 @@ static void read_global(struct ir_reader *reader)
 
     if (global->op == SpvOpTypeArray && !has_positive_length(global))
         ir_fail(module->context,
-                reader->baker.constants.count ? SPVLTO_ERROR_SPECIALIZATION
-                                              : SPVLTO_ERROR_INVALID_MODULE,
+                reader->spec_values ? SPVLTO_ERROR_SPECIALIZATION : SPVLTO_ERROR_INVALID_MODULE,
                 (size_t)(reader->inst - reader->binary->words),
                 "an array's length is not positive%s",
-                reader->baker.constants.count ? " with these baked constants" : "");
+                reader->spec_values ? " with these baked constants" : "");
 
     if (global->op == SpvOpTypeArray && ir_is_constant(global->args[1]) &&
         ir_is_spec_constant(ir_file_id(reader, reader->inst[3])->inst))
         global->flags |= IR_BAKED_LENGTH;
 
-    struct ir_inst *interned = ir_bake(module, &reader->baker, global);
+    struct ir_inst *interned = ir_bake(module, global, &reader->spec_values);
     if (!interned)
         interned = intern_global(module, global);
     if (!interned)
@@ -310,7 +309,7 @@ static void remember_file_ids(struct ir_reader *reader)
 }
 
 struct ir_module *ir_read(struct ir_context *context, const struct ir_binary *binary,
-                          const struct ir_entry_point *entry, struct ir_constant_list constants)
+                          const struct ir_entry_point *entry, const struct ir_spec_value *values)
 {
     struct ir_module *module = IR_NEW(&context->lasting, struct ir_module, 1);
     *module = (struct ir_module){
@@ -324,13 +323,11 @@ struct ir_module *ir_read(struct ir_context *context, const struct ir_binary *bi
     };
     IR_PUSH(module->arena, module->origins, (struct ir_origin){0});
 
-    struct ir_reader reader = {.module = module, .binary = binary, .scope = IR_DECLARATION_SCOPE};
-    reader.baker =
-        (struct ir_baker){constants, .used = IR_NEW(module->scratch, bool, constants.count)};
+    struct ir_reader reader = {
+        .module = module, .binary = binary, .spec_values = values, .scope = IR_DECLARATION_SCOPE};
     allocate_tables(&reader);
     read_declarations(&reader);
-    ir_check_baked(module, &reader.baker);
-    if (constants.count)
+    if (values)
         ir_check_baked_offsets(module);
     read_entry_point(&reader);
     for (uint32_t i = 0; i < reader.unread_functions.count; i++) {

@@ -6,10 +6,10 @@
 #include "ir/binary/binary.h"
 
 /*
- * Reads one entry point and the functions that it reaches, and bakes the constants. The module must
- * have passed ir_find_unknown(), and its words must outlive the result.
+ * Reads one entry point and the functions that it reaches, and bakes `values`, which may be NULL.
+ * The module must have passed ir_find_unknown(), and its words must outlive the result.
  */
 struct ir_module *ir_read(struct ir_context *context, const struct ir_binary *binary,
-                          const struct ir_entry_point *entry, struct ir_constant_list constants);
+                          const struct ir_entry_point *entry, const struct ir_spec_value *values);
 
 #endif

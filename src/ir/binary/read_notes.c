@@ -44,16 +44,6 @@ static inline void append(struct ir_module *module, struct ir_file_id *target, s
     target->last_note = note;
 }
 
-static void select_constant(struct ir_reader *reader, const struct ir_file_id *target)
-{
-    const struct ir_note *spec_id = target->last_note;
-    if (spec_id->word_count < 2)
-        ir_reject(reader, "an instruction has too few operands");
-    const char *name =
-        ir_name(reader->module->scratch, &(struct ir_inst){.notes = target->notes}, IR_NONE);
-    ir_select_constant(reader->module, &reader->baker, name, spec_id->words[1]);
-}
-
 static inline void decorate(struct ir_reader *reader, struct ir_file_id *target,
                             struct ir_note note, uint32_t kind)
 {
@@ -68,9 +58,6 @@ static inline void decorate(struct ir_reader *reader, struct ir_file_id *target,
         module->has_coherent = true;
     else if (kind == SpvDecorationVolatile)
         module->has_volatile = true;
-    else if (kind == SpvDecorationSpecId && note.op == SpvOpDecorate &&
-             reader->baker.constants.count)
-        select_constant(reader, target);
 }
 
 static inline struct ir_note note_of(const uint32_t *inst, uint16_t op)

@@ -33,8 +33,8 @@ struct ir_file_id {
 struct ir_reader {
     struct ir_module *module;
     const struct ir_binary *binary;
-    struct ir_baker baker;
-    const uint32_t *inst; /* the one being read */
+    const struct ir_spec_value *spec_values; /* those still to be baked, or NULL */
+    const uint32_t *inst;                    /* the one being read */
     uint32_t scope;
 
     /* A bound may be far above the ids in use, so the table ends at the module's size. */

@@ -22,7 +22,7 @@ static struct ir_module *read_first_entry_point(struct ir_context *context,
     ir_entry_point_array entries = ir_list_entry_points(context, binary);
     for (uint32_t i = 0; i < entries.count; i++)
         if (entries.at[i].stage != SPVLTO_STAGE_ANY)
-            return ir_read(context, binary, &entries.at[i], (struct ir_constant_list){0});
+            return ir_read(context, binary, &entries.at[i], NULL);
     return NULL;
 }
 
@@ -66,8 +66,8 @@ static void check_arguments(struct ir_context *context, const spvlto_options *op
         fault = "a parsed module cannot be edited; give its `words`";
     else if (options->spec_default_count && !options->spec_defaults)
         fault = "`spec_defaults` must not be NULL";
-    else if (options->no_optimize && given->specialize_count)
-        fault = "`specialize` needs the optimizer; use `spec_defaults` and `freeze_spec_constants`";
+    else if (options->no_optimize && gives_constants(given))
+        fault = "baking needs the optimizer; use `spec_defaults` and `freeze_spec_constants`";
     if (fault)
         ir_fail(context, SPVLTO_ERROR_INVALID_ARGUMENT, SPVLTO_NO_WORD, "%s", fault);
 }

@@ -9,7 +9,6 @@
  */
 #include "link/edits/spec_constants.h"
 
-#include "ir/binary/bake.h"
 #include "ir/binary/id_map.h"
 
 enum {
@@ -17,6 +16,7 @@ enum {
     OP_SPEC_CONSTANT_DATA = 5148,
     FIRST_VALUE_WORD = 3
 };
+#include "link/specialization.h"
 
 struct setter {
     struct ir_context *context;
@@ -54,8 +54,7 @@ static uint64_t encode_number(const struct setter *setter, const spvlto_constant
     if (width == 0 || width > 64 || (is_float && ir_word_count(type) > 3))
         refuse(setter, given, "its type is not supported");
     uint64_t bits = (uint64_t)given->value.integer;
-    if (is_float ? !ir_encode_float(given, width, &bits)
-                 : !ir_fits_integer(given, width, is_signed))
+    if (is_float ? !encode_float(given, width, &bits) : !fits_integer(given, width, is_signed))
         refuse(setter, given,
                ir_format(&setter->context->scratch, "the value does not fit its type, a %u-bit %s",
                          width,

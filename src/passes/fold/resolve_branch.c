@@ -10,28 +10,12 @@
 #include "ir/cfg.h"
 #include "ir/constants.h"
 #include "ir/structure.h"
-#include "ir/types.h"
 #include "passes/fold/fold.h"
 
 /* How many dominators are searched for a branch on the same condition. */
 enum {
     MAX_LOOK_BACK = 32
 };
-
-static struct ir_block *matching_case(const struct ir_block *block, uint64_t selector)
-{
-    const struct ir_inst *branch = block->last;
-    uint32_t width = ir_bit_width(ir_arg(branch, 0)->type);
-    const uint32_t *words = branch->literals;
-    for (uint32_t i = 1; i < block->target_count; i++) {
-        uint64_t value = *words++;
-        if (width > 32)
-            value |= (uint64_t)*words++ << 32;
-        if (ir_truncate(value, width) == selector)
-            return block->targets[i];
-    }
-    return block->targets[0];
-}
 
 /*
  * The block's condition as a constant, if a dominating branch on the same condition has decided it.
@@ -56,8 +40,7 @@ static struct ir_block *only_target(const struct ir_block *block)
 {
     uint64_t selector = 0;
     if (ir_constant_bits(ir_arg(block->last, 0), 0, &selector))
-        return block->last->op == SpvOpSwitch ? matching_case(block, selector)
-                                              : block->targets[!selector];
+        return ir_target_for(block, selector);
     for (uint32_t i = 1; i < block->target_count; i++)
         if (block->targets[i] != block->targets[0])
             return NULL;
