@@ -24,6 +24,9 @@ static void finish_job(void *context, struct job *job, const spvlto_pipeline *op
     struct destination *destination = context;
     if (optimized) {
         job_record(job, optimized);
+        /* The summary counts the distinct modules. */
+        if (destination->options->dedupe || !destination->options->quiet)
+            job_record_digests(job, optimized);
         job->succeeded = output_write(destination, job, optimized);
     }
     if (job->succeeded)

@@ -69,7 +69,7 @@ static void read_constant_key(struct reader *reader, const struct node *member,
 {
     const char *key = member->key;
     if (key[strspn(key, "0123456789")] != '\0') {
-        constant->name = storage_printf(reader->storage, "%s", key);
+        constant->name = storage_copy(reader->storage, key);
         return;
     }
     unsigned long long id = strtoull(key, NULL, 10);

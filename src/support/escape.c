@@ -78,6 +78,13 @@ static bool is_plain_in_json(char letter)
     return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\' && letter != '<';
 }
 
+bool is_plain_json(const char *name)
+{
+    while (is_plain_in_json(*name))
+        name++;
+    return *name == '\0';
+}
+
 void escape_as_json(struct text *text, const char *name)
 {
     text_append(text, "\"", 1);

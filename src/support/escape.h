@@ -22,4 +22,7 @@ void escape_as_utf8(struct text *text, const char *name);
 
 bool is_utf8(const char *name);
 
+/* Whether escape_as_json() only puts it in quotes. */
+bool is_plain_json(const char *name);
+
 #endif

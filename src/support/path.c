@@ -19,10 +19,10 @@ static size_t drive_length(const char *path)
 
 const char *path_base_name(const char *path)
 {
-    const char *name = path + drive_length(path);
-    for (const char *at = name; *at; at++)
-        if (path_is_separator(*at))
-            name = at + 1;
+    const char *start = path + drive_length(path);
+    const char *name = start + strlen(start);
+    while (name > start && !path_is_separator(name[-1]))
+        name--;
     return name;
 }
 
@@ -31,22 +31,26 @@ char *path_folder(struct storage *storage, const char *path)
     size_t length = (size_t)(path_base_name(path) - path);
     while (length > drive_length(path) + 1 && path_is_separator(path[length - 1]))
         length--;
-    return length ? storage_printf(storage, "%.*s", (int)length, path)
-                  : storage_printf(storage, ".");
+    return length ? storage_splice(storage, path, length, "") : storage_copy(storage, ".");
 }
 
 char *path_join(struct storage *storage, const char *folder, const char *name)
 {
-    const char *separator = *path_base_name(folder) ? "/" : "";
-    return storage_printf(storage, "%s%s%s", folder, separator, name);
+    size_t length = strlen(folder);
+    if (!*path_base_name(folder))
+        return storage_splice(storage, folder, length, name);
+    char *joined = storage_splice(storage, folder, length + 1, name);
+    if (joined)
+        joined[length] = '/'; /* in place of the folder's NUL */
+    return joined;
 }
 
 char *path_beside(struct storage *storage, const char *file, const char *path)
 {
     bool is_absolute = path[0] == '/' || path[0] == '\\' || drive_length(path) > 0;
-    int folder_length = is_absolute ? 0 : (int)(path_base_name(file) - file);
-    char *joined = storage_printf(storage, "%.*s%s", folder_length, file, path);
-    for (int i = folder_length; joined && joined[i]; i++)
+    size_t folder_length = is_absolute ? 0 : (size_t)(path_base_name(file) - file);
+    char *joined = storage_splice(storage, file, folder_length, path);
+    for (size_t i = folder_length; joined && joined[i]; i++)
         if (joined[i] == '\\')
             joined[i] = '/';
     return joined;
@@ -57,5 +61,5 @@ char *path_stem(struct storage *storage, const char *path)
     const char *name = path_base_name(path);
     const char *dot = strrchr(name, '.');
     size_t length = dot && dot != name ? (size_t)(dot - name) : strlen(name);
-    return storage_printf(storage, "%.*s", (int)length, name);
+    return storage_splice(storage, name, length, "");
 }

@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 union storage_header {
     union storage_header *older;
@@ -22,6 +23,22 @@ void *storage_array(struct storage *storage, size_t count, size_t element_size)
     header->older = storage->newest;
     storage->newest = header;
     return header + 1;
+}
+
+char *storage_splice(struct storage *storage, const char *start, size_t length, const char *rest)
+{
+    size_t rest_size = strlen(rest) + 1;
+    char *string = storage_array(storage, length + rest_size, 1);
+    if (string) {
+        memcpy(string, start, length);
+        memcpy(string + length, rest, rest_size);
+    }
+    return string;
+}
+
+char *storage_copy(struct storage *storage, const char *string)
+{
+    return storage_splice(storage, "", 0, string);
 }
 
 char *storage_printf(struct storage *storage, const char *format, ...)

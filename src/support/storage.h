@@ -16,6 +16,12 @@ struct storage {
 /* A zeroed array, or NULL. */
 void *storage_array(struct storage *storage, size_t count, size_t element_size);
 
+/* The first `length` bytes of `start`, followed by `rest`; or NULL. */
+char *storage_splice(struct storage *storage, const char *start, size_t length, const char *rest);
+
+/* A copy of the string, or NULL. */
+char *storage_copy(struct storage *storage, const char *string);
+
 /* A formatted string, or NULL. */
 char *storage_printf(struct storage *storage, const char *format, ...) PRINTF_LIKE(2, 3);
 

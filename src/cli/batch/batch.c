@@ -46,8 +46,13 @@ static struct digest key_of_name(const char *name, bool as_identifier)
     if (as_identifier)
         pipeline_name_add_identifier(&identifier, name);
     struct digest key = {0};
-    for (const char *at = identifier.bytes ? identifier.bytes : name; *at; at++)
-        digest_add_number(&key, (uint64_t)tolower((unsigned char)*at));
+    for (const char *at = identifier.bytes ? identifier.bytes : name; *at;) {
+        char piece[64];
+        size_t length = 0;
+        while (*at && length < sizeof piece)
+            piece[length++] = (char)tolower((unsigned char)*at++);
+        digest_add(&key, piece, length);
+    }
     text_free(&identifier);
     return key;
 }

@@ -71,11 +71,19 @@ void job_record(struct job *job, const spvlto_pipeline *optimized)
         const spvlto_result *result = spvlto_pipeline_stage(optimized, i);
         struct job_stage *job_stage = &job->job_stages[result->source];
         job_stage->kind = result->kind;
+        job_stage->before = result->before;
+        job_stage->after = result->after;
+    }
+}
+
+void job_record_digests(struct job *job, const spvlto_pipeline *optimized)
+{
+    for (size_t i = 0; i < spvlto_pipeline_stage_count(optimized); i++) {
+        const spvlto_result *result = spvlto_pipeline_stage(optimized, i);
+        struct job_stage *job_stage = &job->job_stages[result->source];
         job_stage->shader =
             identity_of_shader(job_stage->source->digest, result->kind, result->entry);
         job_stage->output = digest_of(result->words, result->after.bytes);
-        job_stage->before = result->before;
-        job_stage->after = result->after;
     }
 }
 

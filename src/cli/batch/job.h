@@ -78,8 +78,11 @@ spvlto_stage job_stage_describe(const struct job_stage *job_stage);
 bool job_check_alternatives(const struct job *job, const spvlto_pipeline *optimized,
                             struct diagnostics *diagnostics);
 
-/* Fills in the stages. */
+/* Fills in the stages, but for their digests. */
 void job_record(struct job *job, const spvlto_pipeline *optimized);
+
+/* Fills in `shader` and `output`, which takes a pass over each optimized module. */
+void job_record_digests(struct job *job, const spvlto_pipeline *optimized);
 
 void job_free(struct job *job);
 

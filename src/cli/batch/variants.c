@@ -45,6 +45,7 @@ static void receive_trial(void *context, struct job *job, const spvlto_pipeline 
     (void)context;
     if (result) {
         job_record(job, result);
+        job_record_digests(job, result);
         job->has_warnings = spvlto_pipeline_warning(result, 0) != NULL;
     }
 }

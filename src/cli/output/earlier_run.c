@@ -27,7 +27,7 @@ const char *own_module_name(struct storage *storage, spvlto_stage_kind kind, siz
 {
     char name[LONGEST_OWN_NAME];
     format_own_name(name, kind, alternative);
-    return storage_printf(storage, "%s", name);
+    return storage_copy(storage, name);
 }
 
 struct record {

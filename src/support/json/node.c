@@ -15,14 +15,18 @@ static bool continues_a_character(char byte)
 
 void cursor_advance(struct cursor *cursor, size_t byte_count)
 {
-    for (const char *end = cursor->at + byte_count; cursor->at < end; cursor->at++) {
-        if (*cursor->at == '\n') {
+    const char *at = cursor->at;
+    const char *end = at + byte_count;
+    size_t column = cursor->place.column;
+    for (; at < end; at++) {
+        column += !continues_a_character(*at);
+        if (*at == '\n') {
             cursor->place.line++;
-            cursor->place.column = 1;
-        } else if (!continues_a_character(*cursor->at)) {
-            cursor->place.column++;
+            column = 1;
         }
     }
+    cursor->at = end;
+    cursor->place.column = column;
 }
 
 static const char *end_of_string(const char *quote)

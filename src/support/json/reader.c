@@ -96,7 +96,7 @@ const char *reader_string(struct reader *reader, const struct node *node, const 
 {
     if (!reader_expect(reader, node, json_string_length(node->value) > 0, expected))
         return NULL;
-    return storage_printf(reader->storage, "%s", json_string_value(node->value));
+    return storage_copy(reader->storage, json_string_value(node->value));
 }
 
 void *reader_list(struct reader *reader, const struct node *node, size_t element_size,
