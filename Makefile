@@ -191,7 +191,7 @@ bench_sets := $(or $(SETS),$(engine_sets))
 
 run-bench: $(BUILD)/spvlto $(BUILD)/spvlto-opt $(BUILD)/peer $(BUILD)/library-bench $(bench_sets)
 	$(PYTHON) bench/compare.py --spvlto $< --peer $(BUILD)/peer --library $(BUILD)/library-bench \
-	    --flags='$(FLAGS)' $(bench_sets)
+	    --flags='$(FLAGS)' $(if $(BASELINE),--baseline '$(BASELINE)') $(bench_sets)
 	$(PYTHON) bench/compare_opt.py --spvlto-opt $(BUILD)/spvlto-opt $(bench_sets) $(MODULES)
 
 run-scaling: $(BUILD)/spvlto

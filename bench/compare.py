@@ -8,6 +8,7 @@ folder. docs/benchmarks.md describes the method.
 import argparse
 import os
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
@@ -51,6 +52,14 @@ class LibraryTime(NamedTuple):
     optimizing: int
 
 
+class Programs(NamedTuple):
+    spvlto: Path
+    baseline: Path | None
+    flags: list[str]  # for both of those
+    peer: Path
+    library: Path
+
+
 class Result(NamedTuple):
     """One set's figures."""
 
@@ -59,6 +68,8 @@ class Result(NamedTuple):
     peer: Usage
     spvlto: Usage
     threaded: Usage
+    copy: Usage  # cp -r of the set
+    baseline: Usage | None  # another build of spvlto, run as `spvlto` is
     library: LibraryTime
     download: tuple[int, int]  # compressed bytes with --strip-debug, and with FOR_DOWNLOAD
 
@@ -80,29 +91,46 @@ def manifests_in(folder: Path) -> list[Path]:
     return manifests
 
 
-def run_set(folder: Path, spvlto: list[str], peer: Path, library: Path, scratch: Path) -> Result:
+def median(runs: list[Usage]) -> Usage:
+    """Of each figure by itself."""
+    return Usage(*map(statistics.median_low, zip(*runs, strict=True)))
+
+
+def run_set(given: Path, programs: Programs, scratch: Path) -> Result:
+    # Every program reads from where it writes, so that the copy is a fair limit.
+    folder = scratch / "set"
+    for manifest in manifests_in(given):
+        shutil.copytree(manifest.parent, folder / manifest.parent.name)
     manifests = manifests_in(folder)
     pipelines = [manifest.parent for manifest in manifests]
-    # Measuring first also puts the inputs in the page cache, for both programs.
     originals = {pipeline.name: measure_pipeline(pipeline) for pipeline in pipelines}
+    peer, library = programs.peer, programs.library
 
-    def run_spvlto(out: Path, threads: int, *options: str) -> Usage:
-        return run(*spvlto, *options, "-q", "-j", str(threads), "-o", out, *manifests)
-
-    def run_round(out: Path) -> tuple[Usage, Usage, Usage]:
-        out.mkdir()
-        return (
-            run(peer, "lto", out / "peer", *pipelines),
-            run_spvlto(out / "single", 1, *LIKE_THE_PEER),
-            run_spvlto(out / "threaded", THREADS, *LIKE_THE_PEER),
+    def run_spvlto(out: Path, threads: int, *options: str, build: Path = programs.spvlto) -> Usage:
+        return run(
+            build, *programs.flags, *options, "-q", "-j", str(threads), "-o", out, *manifests
         )
 
-    # In turns, so that a slow spell of the machine falls on all three.
+    def run_round(out: Path) -> dict[str, Usage]:
+        out.mkdir()
+        usages = {
+            "peer": run(peer, "lto", out / "peer", *pipelines),
+            "single": run_spvlto(out / "single", 1, *LIKE_THE_PEER),
+            "threaded": run_spvlto(out / "threaded", THREADS, *LIKE_THE_PEER),
+            "copy": run("cp", "-r", folder, out / "copy"),
+        }
+        if programs.baseline:
+            usages["baseline"] = run_spvlto(
+                out / "baseline", 1, *LIKE_THE_PEER, build=programs.baseline
+            )
+        return usages
+
+    # In turns, so that a slow spell of the machine falls on them all.
     rounds = [run_round(scratch / str(index)) for index in range(ROUNDS)]
-    peer_usage, single, threaded = map(statistics.median_low, zip(*rounds, strict=True))
+    usage = {name: median([each[name] for each in rounds]) for name in rounds[0]}
     peer_out, spvlto_out, moved_out = scratch / "0/peer", scratch / "0/single", scratch / "moved"
     if contents(spvlto_out) != contents(scratch / "0/threaded"):
-        sys.exit(f"error: {folder}: -j 1 and -j {THREADS} wrote different bytes")
+        sys.exit(f"error: {given}: -j 1 and -j {THREADS} wrote different bytes")
     default_out = scratch / "default"
     run_spvlto(default_out, THREADS)
     run_spvlto(moved_out, THREADS, "--move-code")
@@ -126,22 +154,33 @@ def run_set(folder: Path, spvlto: list[str], peer: Path, library: Path, scratch:
         for name, original in originals.items()
     ]
     return Result(
-        folder.resolve().name, sizes, peer_usage, single, threaded, library_time, download
+        given.resolve().name,
+        sizes,
+        usage["peer"],
+        usage["single"],
+        usage["threaded"],
+        usage["copy"],
+        usage.get("baseline"),
+        library_time,
+        download,
     )
 
 
 def in_turn(runs: list[Usage]) -> Usage:
-    seconds, cpu_seconds, peaks = zip(*runs, strict=True)
-    return Usage(sum(seconds), sum(cpu_seconds), max(peaks))
+    seconds, cpu_seconds, user_seconds, peaks = zip(*runs, strict=True)
+    return Usage(sum(seconds), sum(cpu_seconds), sum(user_seconds), max(peaks))
 
 
 def combined(results: list[Result]) -> Result:
+    baselines = [result.baseline for result in results if result.baseline]
     return Result(
         "all",
         [sizes for result in results for sizes in result.sizes],
         in_turn([result.peer for result in results]),
         in_turn([result.spvlto for result in results]),
         in_turn([result.threaded for result in results]),
+        in_turn([result.copy for result in results]),
+        in_turn(baselines) if baselines else None,
         LibraryTime(*map(sum, zip(*(result.library for result in results), strict=True))),
         (
             sum(result.download[0] for result in results),
@@ -175,9 +214,21 @@ def compared(slower: Usage, faster: Usage, digits: int) -> list[str]:
 
 
 def time_table(results: list[Result]) -> Table:
-    return [["Set", "Peer", "spvlto", "Ratio"]] + [
-        [result.name, *compared(result.peer, result.spvlto, 1)] for result in results
-    ]
+    table = [["Set", "Peer", "spvlto", "Ratio", "cp -r", "spvlto / cp -r"]]
+    for result in results:
+        _, copy, over_copy = compared(result.spvlto, result.copy, 2)
+        table.append([result.name, *compared(result.peer, result.spvlto, 1), copy, over_copy])
+    return table
+
+
+def baseline_table(results: list[Result]) -> Table:
+    table = [["Set", "Baseline", "spvlto", "spvlto / baseline"]]
+    for result in results:
+        if result.baseline:
+            old, new = result.baseline.user_seconds, result.spvlto.user_seconds
+            ratio = f"{new / old:.2f}" if old else ""
+            table.append([result.name, f"{old:.3f} s", f"{new:.3f} s", ratio])
+    return table
 
 
 def thread_table(results: list[Result]) -> Table:
@@ -218,15 +269,17 @@ def main() -> None:
     parser.add_argument("--peer", type=Path, required=True)
     parser.add_argument("--library", type=Path, required=True, help="bench/library, built")
     parser.add_argument("--flags", type=shlex.split, default=[], help="more options for spvlto")
+    parser.add_argument(
+        "--baseline", type=Path, metavar="PROGRAM", help="another spvlto, to compare user times"
+    )
     args = parser.parse_args()
+    programs = Programs(args.spvlto, args.baseline, args.flags, args.peer, args.library)
 
     results = []
     for folder in args.sets:
         print(f"Measuring {folder}", file=sys.stderr)
         with tempfile.TemporaryDirectory(dir=RAM_DISK) as scratch:
-            results.append(
-                run_set(folder, [args.spvlto, *args.flags], args.peer, args.library, Path(scratch))
-            )
+            results.append(run_set(folder, programs, Path(scratch)))
     everything = combined(results)
     if len(results) > 1:
         results.append(everything)
@@ -247,6 +300,8 @@ def main() -> None:
     )
     print_markdown("Bytes of the distinct modules under zstd -19", download_table(results))
     print_markdown("Time on one thread", time_table(results))
+    if args.baseline:
+        print_markdown("User time on one thread", baseline_table(results))
     print_markdown("The library alone, per input instruction", library_table(results))
     print_markdown("One thread against all cores", thread_table(results))
     print_markdown("Peak memory", memory_table(results))

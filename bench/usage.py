@@ -14,17 +14,13 @@ RAM_DISK = Path("/dev/shm") if os.path.isdir("/dev/shm") else None
 class Usage(NamedTuple):
     seconds: float
     cpu_seconds: float
+    user_seconds: float  # the part of cpu_seconds that is not the kernel's
     peak_bytes: int
-
-
-def children_cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def run(*command: str | Path, cwd: Path | None = None) -> Usage:
     """GNU time finds the peak, since a child of this process would count Python's memory too."""
-    start, cpu_start = time.perf_counter(), children_cpu_seconds()
+    start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
     result = subprocess.run(
         ["time", "--format=%M", *command],
         cwd=cwd,
@@ -33,7 +29,8 @@ def run(*command: str | Path, cwd: Path | None = None) -> Usage:
         errors="replace",
         check=False,
     )
-    seconds, cpu_seconds = time.perf_counter() - start, children_cpu_seconds() - cpu_start
+    seconds, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
     if result.returncode != 0:
         sys.exit(f"{result.stderr}error: {command[0]} exited with {result.returncode}")
-    return Usage(seconds, cpu_seconds, int(result.stderr.splitlines()[-1]) * 1024)
+    user, system = after.ru_utime - before.ru_utime, after.ru_stime - before.ru_stime
+    return Usage(seconds, user + system, user, int(result.stderr.splitlines()[-1]) * 1024)
