@@ -16,11 +16,13 @@ enum {
 
 static void format_own_name(char *name, spvlto_stage_kind kind, size_t alternative)
 {
+    const char *stem = stage_abbreviation(kind);
+    size_t length = strlen(stem);
+    memcpy(name, stem, length + 1);
     if (alternative)
-        (void)snprintf(name, LONGEST_OWN_NAME, "%s.%zu.spv", stage_abbreviation(kind),
-                       alternative - 1);
-    else
-        (void)snprintf(name, LONGEST_OWN_NAME, "%s.spv", stage_abbreviation(kind));
+        length +=
+            (size_t)snprintf(name + length, LONGEST_OWN_NAME - length, ".%zu", alternative - 1);
+    memcpy(name + length, ".spv", sizeof ".spv");
 }
 
 const char *own_module_name(struct storage *storage, spvlto_stage_kind kind, size_t alternative)

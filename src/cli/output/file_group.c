@@ -92,8 +92,9 @@ static size_t list_changes(const struct file_group *group, struct change *change
         changes[count++].file = index;
 
     for (size_t i = 0; i < count; i++) {
-        changes[i].draft = storage_printf(storage, "%s" DRAFT_SUFFIX, changes[i].file->path);
-        changes[i].aside = storage_printf(storage, "%s" SET_ASIDE_SUFFIX, changes[i].file->path);
+        const char *path = changes[i].file->path;
+        changes[i].draft = storage_splice(storage, path, strlen(path), DRAFT_SUFFIX);
+        changes[i].aside = storage_splice(storage, path, strlen(path), SET_ASIDE_SUFFIX);
     }
     return count;
 }

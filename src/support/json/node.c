@@ -108,7 +108,12 @@ struct node node_first(const struct node *parent)
 
 void node_next(struct node *node)
 {
-    skip_value(&node->start);
+    /* The last child need not be skipped. */
     node->index++;
+    if (node->index == json_array_size(node->parent) + json_object_size(node->parent)) {
+        node->value = NULL;
+        return;
+    }
+    skip_value(&node->start);
     enter_child(node);
 }
