@@ -69,7 +69,10 @@ void deliver_batch(struct batch *batch, const struct options *options,
     struct destination destination = {options, &batch->input_files,
                                       .lock = PTHREAD_MUTEX_INITIALIZER};
     struct run run = {options, .is_final = true, .receive = finish_job, &destination};
+    if (!options->dry_run)
+        staging_open(&destination.staging, options->output_folder);
     if ((options->max_variants && !variants_limit(batch, options)) ||
         !run_jobs(&run, batch->distinct_jobs, batch->distinct_count))
         diagnose_out_of_memory(diagnostics, place_of_program());
+    staging_close(&destination.staging);
 }

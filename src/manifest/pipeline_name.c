@@ -40,6 +40,8 @@ static const char *fault_of_name(const char *name)
         return "it has only dots and spaces";
     if (strpbrk(name, "/\\:"))
         return "it contains /, \\ or :";
+    if (strcasecmp(name, STAGING_FOLDER) == 0)
+        return "spvlto keeps temporary files there";
     for (const char *at = name; *at; at++)
         if (iscntrl((unsigned char)*at))
             return "it contains a control character";

@@ -7,6 +7,9 @@
 #include "manifest/pipeline.h"
 #include "support/diagnostics.h"
 
+/* spvlto makes a temporary folder of this name beside those of the pipelines. */
+#define STAGING_FOLDER ".spvlto-new"
+
 /* Whether the name is that of a single folder that this system can make. If not, says why. */
 bool pipeline_name_check(const struct pipeline *pipeline, struct diagnostics *diagnostics);
 

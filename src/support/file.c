@@ -277,6 +277,8 @@ void file_remove_folder(const char *path)
 
 const char *file_create_folders(const char *path)
 {
+    if (!file_create_folder(path, &(bool){false}))
+        return NULL;
     char *parent = strdup(path);
     if (!parent)
         return "out of memory";

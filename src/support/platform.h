@@ -62,6 +62,9 @@ int platform_open_new(const char *path);
 struct folder_lock platform_lock_folder(const char *path);
 void platform_unlock_folder(struct folder_lock *lock);
 
+/* The same, but takes no lock if it would have to wait. */
+struct folder_lock platform_try_lock_folder(const char *path);
+
 /* Like mkdir(). */
 int platform_create_folder(const char *path);
 
@@ -76,5 +79,8 @@ char *platform_full_path(const char *path);
 
 /* Replaces `to`, if it exists, in one step. */
 const char *platform_rename(const char *from, const char *to);
+
+/* Renames a file or a folder only if `to` does not exist. Fails where the system cannot tell. */
+bool platform_rename_to_new(const char *from, const char *to);
 
 #endif

@@ -1,6 +1,6 @@
 /* Linux and macOS. */
 #define _DARWIN_C_SOURCE  /* NOLINT(bugprone-reserved-identifier): for _SC_NPROCESSORS_ONLN */
-#define _DEFAULT_SOURCE   /* NOLINT(bugprone-reserved-identifier): for flock() */
+#define _GNU_SOURCE       /* NOLINT(bugprone-reserved-identifier): for flock() and renameat2() */
 #define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): for realpath() */
 
 #include "support/platform.h"
@@ -15,8 +15,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+/*
+ * Left alone, glibc grows its heap in small steps, and hands freed memory back only to fault it in
+ * again. Blocks too large for the heap still go back at once.
+ */
 void platform_start(void)
 {
+#ifdef __GLIBC__
+    mallopt(M_TOP_PAD, 2 << 20);
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
 }
 
 size_t platform_core_count(void)
@@ -50,15 +63,32 @@ int platform_open_new(const char *path)
     return open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
 }
 
-struct folder_lock platform_lock_folder(const char *path)
+static struct folder_lock lock_folder(const char *path, int operation)
 {
     int descriptor = open(path, O_RDONLY | O_DIRECTORY);
     if (descriptor < 0)
         return (struct folder_lock){0};
-    if (flock(descriptor, LOCK_EX) == 0)
+    if (flock(descriptor, operation) == 0)
         return (struct folder_lock){true, descriptor};
     close(descriptor);
     return (struct folder_lock){0};
+}
+
+struct folder_lock platform_lock_folder(const char *path)
+{
+    return lock_folder(path, LOCK_EX);
+}
+
+struct folder_lock platform_try_lock_folder(const char *path)
+{
+    struct folder_lock lock = lock_folder(path, LOCK_EX | LOCK_NB);
+    /* The lock's last holder may have removed the folder since it was opened here. */
+    struct stat locked;
+    struct stat named;
+    if (lock.is_held && (fstat((int)lock.handle, &locked) != 0 || stat(path, &named) != 0 ||
+                         locked.st_ino != named.st_ino))
+        platform_unlock_folder(&lock);
+    return lock;
 }
 
 void platform_unlock_folder(struct folder_lock *lock)
@@ -113,6 +143,19 @@ bool platform_is_link(const char *path)
 const char *platform_rename(const char *from, const char *to)
 {
     return rename(from, to) == 0 ? NULL : strerror(errno);
+}
+
+bool platform_rename_to_new(const char *from, const char *to)
+{
+#if defined(RENAME_NOREPLACE)
+    return renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0;
+#elif defined(RENAME_EXCL)
+    return renamex_np(from, to, RENAME_EXCL) == 0;
+#else
+    (void)from;
+    (void)to;
+    return false;
+#endif
 }
 
 #endif

@@ -77,7 +77,7 @@ int platform_open_new(const char *path)
 }
 
 /* Windows cannot lock a folder, so this is a mutex that is named after the folder's identity. */
-struct folder_lock platform_lock_folder(const char *path)
+static struct folder_lock lock_folder(const char *path, DWORD milliseconds)
 {
     struct file_status status = {0};
     if (platform_inspect(path, &status))
@@ -86,9 +86,30 @@ struct folder_lock platform_lock_folder(const char *path)
     (void)snprintf(name, sizeof name, "Global\\spvlto-%" PRIx64 "-%" PRIx64, status.identity.device,
                    status.identity.number);
     HANDLE mutex = CreateMutexA(NULL, FALSE, name);
-    if (mutex)
-        WaitForSingleObject(mutex, INFINITE);
-    return (struct folder_lock){mutex != NULL, (intptr_t)mutex};
+    if (!mutex)
+        return (struct folder_lock){0};
+    if (WaitForSingleObject(mutex, milliseconds) != WAIT_TIMEOUT)
+        return (struct folder_lock){true, (intptr_t)mutex};
+    CloseHandle(mutex);
+    return (struct folder_lock){0};
+}
+
+struct folder_lock platform_lock_folder(const char *path)
+{
+    return lock_folder(path, INFINITE);
+}
+
+struct folder_lock platform_try_lock_folder(const char *path)
+{
+    struct file_status before = {0};
+    struct file_status after = {0};
+    if (platform_inspect(path, &before))
+        return (struct folder_lock){0};
+    struct folder_lock lock = lock_folder(path, 0);
+    /* The lock's last holder may have removed the folder meanwhile. */
+    if (platform_inspect(path, &after) || before.identity.number != after.identity.number)
+        platform_unlock_folder(&lock);
+    return lock;
 }
 
 void platform_unlock_folder(struct folder_lock *lock)
@@ -181,6 +202,11 @@ bool platform_is_link(const char *path)
 const char *platform_rename(const char *from, const char *to)
 {
     return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) ? NULL : last_failure();
+}
+
+bool platform_rename_to_new(const char *from, const char *to)
+{
+    return MoveFileExA(from, to, 0);
 }
 
 #endif

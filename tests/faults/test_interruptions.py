@@ -1,5 +1,6 @@
 """Each rename fails in turn, a run is killed before each, and runs meet in one folder."""
 
+import fcntl
 import itertools
 import os
 import shutil
@@ -13,7 +14,7 @@ FAILING_SPVLTO = harness.SPVLTO.with_name("spvlto-failing")
 NO_FAILING_ALLOCATION = os.environ | {"FAIL_FROM_BYTES": str(1 << 40)}
 OTHER = ("sea.vert.spv", "sea.frag.spv", "--name", "sky")
 CHANGES = {
-    "a fresh folder": (None, STAGES),
+    "a fresh folder beside another": ((*STAGES, "--name", "sea"), STAGES),
     "both modules": (STAGES, OTHER),
     "a header that goes": ((*STAGES, "--emit", "c"), OTHER),
     "a stage that goes": (STAGES, (OTHER[0], "--name", "sky", "--depth-only")),
@@ -65,6 +66,61 @@ class Interruptions(TestCase):
             self.spvlto(*arguments, "-o", "out")
             self.assertEqual(contents(self.out / "sky"), new)
             self.assertEqual(list(self.out.rglob("*.spvlto-*")), [])
+
+    def interrupt_staging(self, variable):
+        """Interrupts the second of three pipelines. Also returns the files as intended."""
+        pipelines = [{"name": name} for name in "abc"]
+        self.write("abc.json", {"defaults": {"stages": STAGES}, "pipelines": pipelines})
+        self.start_from(["abc.json"])
+        whole = contents(self.out)
+        self.start_from(None)
+        command = (FAILING_SPVLTO, "abc.json", "-j", "1", "-o", "out")
+        env = NO_FAILING_ALLOCATION | {variable: "1"}
+        return harness.execute(*command, cwd=self.folder, env=env), whole
+
+    def listing(self):
+        return sorted(path.name for path in self.out.iterdir())
+
+    def test_a_staged_folder_that_cannot_be_renamed_is_written_in_place(self):
+        result, whole = self.interrupt_staging("FAIL_RENAME_AT")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertEqual(contents(self.out), whole)
+        self.assertEqual(self.listing(), ["a", "b", "c"])
+
+    def test_a_kill_leaves_only_whole_folders_in_an_output_folder_that_was_empty(self):
+        result, whole = self.interrupt_staging("KILL_AT_RENAME")
+        self.assertEqual(result.returncode, -signal.SIGKILL)
+        self.assertEqual(self.listing(), [".spvlto-new", "a"])
+        self.assertEqual(len(contents(self.out / "a")), 3)
+        self.spvlto("abc.json", "-o", "out")
+        self.assertEqual(contents(self.out), whole)
+        self.assertEqual(self.listing(), ["a", "b", "c"])
+
+    def test_the_staging_folder_of_a_run_in_progress_stays(self):
+        self.interrupt_staging("KILL_AT_RENAME")
+        staging = self.out / ".spvlto-new"
+        descriptor = os.open(staging, os.O_RDONLY)
+        self.addCleanup(os.close, descriptor)
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        self.spvlto("abc.json", "-o", "out")
+        self.assertEqual(contents(staging / "b"), contents(self.out / "b"))
+
+    def test_clearing_the_staging_folder_follows_no_link(self):
+        self.spvlto(*STAGES, "-o", "mine")
+        mine = self.folder / "mine"
+        before = contents(mine)
+        for link, target in ((".spvlto-new", mine), (".spvlto-new/sky", mine / "sky")):
+            self.start_from(None)
+            (self.out / link).parent.mkdir(parents=True)
+            (self.out / link).symlink_to(target)
+            self.spvlto(*STAGES, "-o", "out")
+            self.assertEqual(contents(mine), before)
+
+    def test_no_pipeline_is_named_like_the_staging_folder(self):
+        command = (harness.SPVLTO, *STAGES, "--name", ".spvlto-new", "-o", "out")
+        result = harness.execute(*command, cwd=self.folder)
+        self.assertNotEqual(result.returncode, 0)
+        self.assertIn("spvlto keeps temporary files there", result.stderr)
 
     def test_the_draft_of_a_killed_report_is_cleared(self):
         arguments = (*STAGES, "--dry-run", "--report", "r.json")

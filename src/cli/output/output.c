@@ -114,6 +114,8 @@ static bool write_files(struct output *output, struct destination *destination)
     if (output->shared.count > 0 && !write_shared_modules(output, destination))
         return false;
     struct file_group *group = &output->own;
+    if (staging_create_group(&destination->staging, group))
+        return true;
     struct diagnostics *diagnostics = &output->job->diagnostics;
     bool written = file_group_open(group, destination->input_files, diagnostics) &&
                    earlier_run_supersede(group, output->job->pipeline->name,

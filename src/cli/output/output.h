@@ -7,6 +7,7 @@
 
 #include "cli/batch/job.h"
 #include "cli/options.h"
+#include "cli/output/staging.h"
 #include "spvlto.h"
 #include "support/file_set.h"
 
@@ -15,6 +16,7 @@ struct destination {
     const struct file_set *input_files; /* never overwritten */
     pthread_mutex_t lock;               /* on the folder of modules that --dedupe shares */
     bool is_shared_folder_cleared;      /* of what killed runs left */
+    struct staging staging;
 };
 
 /* Also lists the files in the job's `paths`, which is all that a dry run does. */
