@@ -28,6 +28,9 @@ struct counter {
     struct ir_arena *arena;
     struct fact *facts;
     uint32_t count, capacity;
+    const uint32_t **definitions; /* by id. Those of ids beyond it are among the facts. */
+    uint32_t definition_count;
+    bool has_debug_sets;
     uint32_t visits;
     uint32_t entry_index; /* each entry point has locations of its own */
     spvlto_figures figures;
@@ -74,9 +77,19 @@ static uint32_t word(const uint32_t *inst, uint32_t index)
     return inst && index < ir_word_count(inst) ? inst[index] : 0;
 }
 
+static inline void define(struct counter *counter, uint32_t id, const uint32_t *inst)
+{
+    if (id < counter->definition_count)
+        counter->definitions[id] = inst;
+    else
+        record(counter, (struct fact){id, IR_NONE, DEFINITION, inst});
+}
+
 static const uint32_t *operand(const struct counter *counter, const uint32_t *inst, uint32_t index)
 {
-    return find(counter, word(inst, index), IR_NONE, DEFINITION);
+    uint32_t id = word(inst, index);
+    return id < counter->definition_count ? counter->definitions[id]
+                                          : find(counter, id, IR_NONE, DEFINITION);
 }
 
 static uint32_t opcode(const uint32_t *inst)
@@ -97,17 +110,35 @@ static bool is_scalar_or_vector(uint32_t op)
 
 static void record_declaration(struct counter *counter, const uint32_t *inst)
 {
-    uint32_t op = ir_opcode(inst);
-    if (op == SpvOpDecorate && affects_layout(word(inst, 2)))
-        record(counter, (struct fact){inst[1], IR_NONE, inst[2], inst});
-    else if (op == SpvOpMemberDecorate && affects_layout(word(inst, 3)))
-        record(counter, (struct fact){inst[1], inst[2], inst[3], inst});
-    else if (is_scalar_or_vector(op) || op == SpvOpTypeMatrix || op == SpvOpTypeArray ||
-             op == SpvOpTypeStruct || op == SpvOpTypePointer)
-        record(counter, (struct fact){word(inst, 1), IR_NONE, DEFINITION, inst});
-    else if (op == SpvOpConstant || op == SpvOpSpecConstant ||
-             (op == SpvOpVariable && word(inst, 3) == SpvStorageClassOutput))
-        record(counter, (struct fact){word(inst, 2), IR_NONE, DEFINITION, inst});
+    switch (ir_opcode(inst)) {
+    case SpvOpDecorate:
+        if (affects_layout(word(inst, 2)))
+            record(counter, (struct fact){inst[1], IR_NONE, inst[2], inst});
+        break;
+    case SpvOpMemberDecorate:
+        if (affects_layout(word(inst, 3)))
+            record(counter, (struct fact){inst[1], inst[2], inst[3], inst});
+        break;
+    case SpvOpTypeInt:
+    case SpvOpTypeFloat:
+    case SpvOpTypeVector:
+    case SpvOpTypeMatrix:
+    case SpvOpTypeArray:
+    case SpvOpTypeStruct:
+    case SpvOpTypePointer:
+        define(counter, word(inst, 1), inst);
+        break;
+    case SpvOpConstant:
+    case SpvOpSpecConstant:
+        define(counter, word(inst, 2), inst);
+        break;
+    case SpvOpVariable:
+        if (word(inst, 3) == SpvStorageClassOutput)
+            define(counter, inst[2], inst);
+        break;
+    default:
+        break;
+    }
 }
 
 static void place_vector(struct counter *counter, const uint32_t *type, uint32_t *location,
@@ -184,25 +215,49 @@ static bool is_debug_set(struct ir_arena *arena, const uint32_t *import)
            strstr(ir_decode_string(arena, import + 2, ir_word_count(import) - 2), "DebugInfo");
 }
 
+/* Returns where the code starts. */
+static const uint32_t *record_declarations(struct counter *counter, const struct ir_binary *binary,
+                                           bool needs_layout)
+{
+    if (needs_layout) {
+        /* A definition takes two words or more, whatever the bound claims. */
+        size_t bound = binary->words[3], most = binary->word_count / 2;
+        counter->definition_count = (uint32_t)(bound < most ? bound : most);
+        counter->definitions = IR_NEW(counter->arena, const uint32_t *, counter->definition_count);
+    }
+    IR_EACH_ENCODED (inst, binary) {
+        if (ir_opcode(inst) == SpvOpFunction)
+            return inst;
+        if (ir_opcode(inst) == SpvOpExtInstImport && is_debug_set(counter->arena, inst))
+            counter->has_debug_sets |= record(counter, (struct fact){inst[1], 0, DEBUG_SET, inst});
+        else if (needs_layout)
+            record_declaration(counter, inst);
+    }
+    return binary->words + binary->word_count;
+}
+
+static void count_code(struct counter *counter, const uint32_t *inst, const uint32_t *end)
+{
+    bool has_debug_sets = counter->has_debug_sets;
+    uint32_t count = 0;
+    for (; inst < end; inst += ir_word_count(inst)) {
+        uint32_t op = ir_opcode(inst);
+        if (op == SpvOpLine || op == SpvOpNoLine ||
+            (has_debug_sets && op == SpvOpExtInst && find(counter, word(inst, 3), 0, DEBUG_SET)))
+            continue;
+        count++;
+    }
+    counter->figures.instructions = count;
+}
+
 spvlto_figures measure_module(struct ir_context *context, const struct ir_binary *binary,
                               const struct ir_entry_point *entry)
 {
-    struct counter counter = {.arena = &context->scratch, .capacity = 128};
-    bool has_debug_sets = false;
-    bool in_code = false;
+    bool needs_layout = !entry || entry->stage != SPVLTO_STAGE_FRAGMENT;
+    struct counter counter = {.arena = &context->scratch, .capacity = needs_layout ? 64 : 4};
     counter.facts = IR_NEW(counter.arena, struct fact, counter.capacity);
-    IR_EACH_ENCODED (inst, binary) {
-        uint32_t op = ir_opcode(inst);
-        in_code |= op == SpvOpFunction;
-        if (in_code)
-            counter.figures.instructions += op != SpvOpLine && op != SpvOpNoLine &&
-                                            !(has_debug_sets && op == SpvOpExtInst &&
-                                              find(&counter, word(inst, 3), 0, DEBUG_SET));
-        else if (op == SpvOpExtInstImport && is_debug_set(counter.arena, inst))
-            has_debug_sets |= record(&counter, (struct fact){inst[1], 0, DEBUG_SET, inst});
-        else if (!entry || entry->stage != SPVLTO_STAGE_FRAGMENT)
-            record_declaration(&counter, inst);
-    }
+    count_code(&counter, record_declarations(&counter, binary, needs_layout),
+               binary->words + binary->word_count);
     if (entry) {
         place_outputs(&counter, entry);
     } else {

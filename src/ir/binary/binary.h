@@ -36,8 +36,9 @@ static inline uint32_t ir_word_at(const uint32_t *inst, uint32_t index)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
 #define IR_EACH_ENCODED(inst, binary)                                                              \
-    for (const uint32_t *inst = (binary)->words + IR_HEADER_WORDS;                                 \
-         inst < (binary)->words + (binary)->word_count; inst += ir_word_count(inst))
+    for (const uint32_t *inst = (binary)->words + IR_HEADER_WORDS,                                 \
+                        *inst##_end = (binary)->words + (binary)->word_count;                      \
+         inst < inst##_end; inst += ir_word_count(inst))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Checks the header, and that the instructions tile the rest. Swaps the bytes where needed. */

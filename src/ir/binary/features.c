@@ -139,6 +139,7 @@ struct survey {
     struct ir_arena *scratch;
     struct number_set declared, used;       /* capabilities */
     struct number_set opcodes, decorations; /* those that have been looked up */
+    bool is_exhausted[IR_SHAPE_COUNT];      /* by opcode: another instruction would add nothing */
     uint32_t signs;
     uint32_t idle_extensions; /* bit N: removable extension N is declared, and has no use so far */
     bool *is_array;           /* by id: an array type, or a pointer to one */
@@ -150,7 +151,7 @@ static bool contains(const struct number_set *set, uint32_t number)
 }
 
 /* Returns whether the number was missing. */
-static bool add(struct number_set *set, uint32_t number)
+static inline bool add(struct number_set *set, uint32_t number)
 {
     if (contains(set, number))
         return false;
@@ -208,8 +209,8 @@ static void survey_image_type(struct survey *survey, const uint32_t *inst)
                          (format == SpvImageFormatUnknown ? STORAGE_WITHOUT_FORMAT : 0);
 }
 
-/* Each operand before the mask is one word. */
-static void survey_image_operands(struct survey *survey, const uint32_t *inst)
+/* Returns whether the opcode takes any. Each operand before the mask is one word. */
+static bool survey_image_operands(struct survey *survey, const uint32_t *inst)
 {
     const char *letter = ir_operand_pattern(ir_opcode(inst));
     uint32_t at = 1;
@@ -219,6 +220,7 @@ static void survey_image_operands(struct survey *survey, const uint32_t *inst)
     survey->signs |= mask & SpvImageOperandsOffsetsMask ? GATHER : 0;
     for (; mask; mask &= mask - 1)
         use(survey, ir_image_operand_enablers(mask & -mask));
+    return letter && *letter;
 }
 
 static void survey_decoration(struct survey *survey, const uint32_t *inst, uint32_t at)
@@ -249,7 +251,8 @@ static bool holds_descriptors(uint32_t storage)
            storage == SpvStorageClassStorageBuffer;
 }
 
-static void survey_operands(struct survey *survey, const uint32_t *inst)
+/* Returns false for an opcode whose operands do not matter. */
+static bool survey_operands(struct survey *survey, const uint32_t *inst)
 {
     switch (ir_opcode(inst)) {
     case SpvOpExtInstImport:
@@ -307,21 +310,41 @@ static void survey_operands(struct survey *survey, const uint32_t *inst)
         survey->signs |= GATHER;
         break;
     default:
-        break;
+        return false;
     }
+    return true;
+}
+
+static void survey_inst(struct survey *survey, const uint32_t *inst)
+{
+    uint32_t op = ir_opcode(inst);
+    if (add(&survey->opcodes, op))
+        use(survey, ir_opcode_enablers(op));
+    bool operands_matter = survey_operands(survey, inst);
+    if (contains(&survey->declared, SpvCapabilityMinLod) ||
+        contains(&survey->declared, SpvCapabilityImageGatherExtended))
+        operands_matter |= survey_image_operands(survey, inst);
+    if (op < IR_SHAPE_COUNT)
+        survey->is_exhausted[op] = !operands_matter;
+}
+
+/* Most instructions are like an earlier one. */
+static bool adds_nothing(const struct survey *survey, const uint32_t *inst)
+{
+    uint32_t op = ir_opcode(inst);
+    if (op < IR_SHAPE_COUNT && survey->is_exhausted[op])
+        return true;
+    if (op != SpvOpDecorate && op != SpvOpMemberDecorate)
+        return false;
+    uint32_t decoration = inst[op == SpvOpDecorate ? 2 : 3];
+    return decoration != SpvDecorationBuiltIn && contains(&survey->decorations, decoration);
 }
 
 static void survey_uses(struct survey *survey, const struct ir_binary *binary)
 {
-    bool asks_for_operands = contains(&survey->declared, SpvCapabilityMinLod) ||
-                             contains(&survey->declared, SpvCapabilityImageGatherExtended);
-    IR_EACH_ENCODED (inst, binary) {
-        if (add(&survey->opcodes, ir_opcode(inst)))
-            use(survey, ir_opcode_enablers(ir_opcode(inst)));
-        survey_operands(survey, inst);
-        if (asks_for_operands)
-            survey_image_operands(survey, inst);
-    }
+    IR_EACH_ENCODED (inst, binary)
+        if (!adds_nothing(survey, inst))
+            survey_inst(survey, inst);
     if (contains(&survey->used, SpvCapabilityGroups) ||
         (contains(&survey->used, SpvCapabilityGroupNonUniformArithmetic) &&
          !contains(&survey->declared, SpvCapabilityGroupNonUniformArithmetic)))

@@ -311,8 +311,7 @@ struct ir_unknown ir_find_unknown(struct ir_arena *arena, const struct ir_binary
         return (struct ir_unknown){
             ir_format(arena, "SPIR-V %u.%u", version >> 16, version >> 8 & 0xFF), 1};
     const uint32_t *end = binary->words + binary->word_count;
-    for (const uint32_t *inst = binary->words + IR_HEADER_WORDS; inst < end;
-         inst += ir_word_count(inst)) {
+    IR_EACH_ENCODED (inst, binary) {
         if (is_plainly_known(inst))
             continue;
         const char *what = describe_unknown(arena, inst);

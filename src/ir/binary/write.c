@@ -12,7 +12,7 @@
 #include "ir/structure.h"
 
 enum {
-    DRAFTS_PER_ID = 3 /* enough for most modules, since passes leave many ids unused */
+    DRAFTS_PER_ID = 6 /* enough for most modules */
 };
 
 static size_t draft_count(const struct ir_writer *writer)
@@ -31,18 +31,6 @@ void ir_make_room(struct ir_writer *writer, uint32_t word_count)
     writer->end = drafts + capacity;
 }
 
-static inline void write_operands(struct ir_writer *writer, ir_draft *words,
-                                  const struct ir_inst *inst)
-{
-    uint32_t literal = 0, arg = 0;
-    for (uint32_t layout = inst->layout; layout && arg < inst->arg_count; layout >>= 1)
-        *words++ = layout & 1 ? inst->literals[literal++] : ir_mention(writer, ir_arg(inst, arg++));
-    for (; arg < inst->arg_count; arg++)
-        *words++ = ir_mention(writer, ir_arg(inst, arg));
-    for (; literal < inst->literal_count; literal++)
-        *words++ = inst->literals[literal];
-}
-
 static struct ir_inst *import_of(const struct ir_module *module, const struct ir_inst *extended)
 {
     if (ir_is_debug(extended))
@@ -52,54 +40,61 @@ static struct ir_inst *import_of(const struct ir_module *module, const struct ir
                : module->amd_imports[(extended->op - IR_FIRST_AMD) / IR_SET_SIZE];
 }
 
-static bool has_result(const struct ir_inst *inst)
+static bool has_result_id(uint32_t op)
 {
-    return inst->type || (inst->op < IR_SHAPE_COUNT ? ir_shapes[inst->op].has_result
-                                                    : *ir_operand_pattern(inst->op) == 'r');
+    return op < IR_SHAPE_COUNT ? ir_shapes[op].has_result : *ir_operand_pattern(op) == 'r';
 }
 
-/* Writes what comes before the operands, and returns where they go. */
-static inline ir_draft *start_inst(struct ir_writer *writer, const struct ir_inst *inst,
-                                   uint32_t op, uint32_t operand_count)
+/* For the opcodes that the IR adds to SPIR-V's. */
+static uint32_t spirv_opcode(const struct ir_inst *inst)
 {
-    if (inst->type) {
-        ir_draft *words = ir_emit(writer, op, 3 + operand_count);
-        words[0] = ir_mention(writer, inst->type);
-        words[1] = ir_draft_result(writer, inst->id);
-        return words + 2;
-    }
-    if (!has_result(inst))
-        return ir_emit(writer, op, 1 + operand_count);
-    ir_draft *words = ir_emit(writer, op, 2 + operand_count);
-    words[0] = ir_draft_result(writer, inst->id);
-    return words + 1;
+    if (inst->op == IR_OP_OPAQUE_COMPOSITE)
+        return SpvOpConstantComposite;
+    return inst->flags & IR_FORWARD_REFS ? IR_OP_EXT_INST_WITH_FORWARD_REFS : SpvOpExtInst;
 }
 
-/* An instruction that the IR holds under an opcode that is not SPIR-V's. */
-static void write_respelled(struct ir_writer *writer, const struct ir_inst *inst)
+static void write_sealed(struct ir_writer *writer, const struct ir_inst *inst)
 {
-    if (inst->op < IR_FIRST_GLSL) {
-        struct ir_inst plain = inst->op == IR_OP_SEALED ? ir_unseal(inst) : *inst;
-        if (plain.op == IR_OP_OPAQUE_COMPOSITE)
-            plain.op = SpvOpConstantComposite;
-        ir_write_inst(writer, &plain);
-        return;
-    }
-    uint32_t op = inst->flags & IR_FORWARD_REFS ? IR_OP_EXT_INST_WITH_FORWARD_REFS : SpvOpExtInst;
-    ir_draft *words = start_inst(writer, inst, op, 2U + inst->arg_count + inst->literal_count);
-    words[0] = ir_mention(writer, import_of(writer->module, inst));
-    words[1] = inst->op % IR_SET_SIZE;
-    write_operands(writer, words + 2, inst);
+    struct ir_inst unsealed = ir_unseal(inst);
+    ir_write_inst(writer, &unsealed);
 }
 
 void ir_write_inst(struct ir_writer *writer, const struct ir_inst *inst)
 {
-    if (inst->op >= IR_OP_SEALED) {
-        write_respelled(writer, inst);
-        return;
+    uint32_t op = inst->op, arg_count = inst->arg_count, literal_count = inst->literal_count;
+    uint32_t word_count = 1 + arg_count + literal_count;
+    if (op >= IR_OP_SEALED) {
+        if (op == IR_OP_SEALED) {
+            write_sealed(writer, inst);
+            return;
+        }
+        word_count += op >= IR_FIRST_GLSL ? 2 : 0;
+        op = spirv_opcode(inst);
     }
-    uint32_t operand_count = (uint32_t)inst->arg_count + inst->literal_count;
-    write_operands(writer, start_inst(writer, inst, inst->op, operand_count), inst);
+
+    ir_draft *words = NULL;
+    if (inst->type) {
+        words = ir_emit(writer, op, word_count + 2);
+        *words++ = ir_mention(writer, inst->type);
+        *words++ = ir_draft_result(writer, inst->id);
+    } else if (has_result_id(op)) {
+        words = ir_emit(writer, op, word_count + 1);
+        *words++ = ir_draft_result(writer, inst->id);
+    } else {
+        words = ir_emit(writer, op, word_count);
+    }
+    if (inst->op >= IR_FIRST_GLSL) {
+        *words++ = ir_mention(writer, import_of(writer->module, inst));
+        *words++ = inst->op % IR_SET_SIZE;
+    }
+
+    uint32_t literal = 0, arg = 0;
+    for (uint32_t layout = inst->layout; layout && arg < arg_count; layout >>= 1)
+        *words++ = layout & 1 ? inst->literals[literal++] : ir_mention(writer, ir_arg(inst, arg++));
+    for (; arg < arg_count; arg++)
+        *words++ = ir_mention(writer, ir_arg(inst, arg));
+    for (; literal < literal_count; literal++)
+        *words++ = inst->literals[literal];
 }
 
 inline void ir_keep_global(struct ir_writer *writer, struct ir_inst *global)
@@ -307,8 +302,11 @@ static void write_modes(struct ir_writer *writer)
     for (uint32_t i = 0; i < module->modes.count; i++) {
         const struct ir_inst *mode = module->modes.at[i];
         ir_draft *words = ir_emit(writer, mode->op, 2U + mode->arg_count + mode->literal_count);
-        words[0] = ir_mention(writer, module->entry->definition);
-        write_operands(writer, words + 1, mode);
+        *words++ = ir_mention(writer, module->entry->definition);
+        for (uint32_t j = 0; j < mode->literal_count; j++)
+            *words++ = mode->literals[j];
+        for (uint32_t j = 0; j < mode->arg_count; j++)
+            *words++ = ir_mention(writer, ir_arg(mode, j));
     }
 }
 
@@ -353,10 +351,9 @@ static struct sections write_declarations(struct ir_writer *writer, ir_inst_arra
 static uint32_t *copy_drafts(const struct ir_writer *writer, size_t from, size_t end, uint32_t *to)
 {
     const uint32_t *numbers = writer->numbers - 1;
-    const ir_draft *drafts = writer->drafts + from;
-    for (size_t i = 0; i < end - from; i++)
-        to[i] = numbers[drafts[i] >> 32] + (uint32_t)drafts[i];
-    return to + (end - from);
+    for (size_t i = from; i < end; i++)
+        *to++ = numbers[writer->drafts[i] >> 32] + (uint32_t)writer->drafts[i];
+    return to;
 }
 
 static struct ir_binary join_sections(const struct ir_writer *writer, struct sections sections,
