@@ -94,9 +94,9 @@ struct original read_original(struct ir_context *context, const spvlto_stage *gi
     if (unread) {
         original = *unread;
     } else {
-        original.binary = ir_open_binary(context, given->words, given->word_count);
-        original.entry = choose_entry_point(context, given, &original.binary);
+        original.binary = ir_open_header(context, given->words, given->word_count);
         original.unknown = ir_find_unknown(&context->lasting, &original.binary);
+        original.entry = choose_entry_point(context, given, &original.binary);
     }
     if (!original.unknown.what)
         original.module = ir_read(context, &original.binary, &original.entry, NULL);

@@ -11,7 +11,7 @@ static uint32_t swap_bytes(uint32_t word)
     return word >> 24 | (word >> 8 & 0xFF00) | (word << 8 & 0xFF0000) | word << 24;
 }
 
-struct ir_binary ir_open_binary(struct ir_context *context, const uint32_t *words, size_t count)
+struct ir_binary ir_open_header(struct ir_context *context, const uint32_t *words, size_t count)
 {
     if (!count || (words[0] != SpvMagicNumber && words[0] != swap_bytes(SpvMagicNumber)))
         ir_fail(context, SPVLTO_ERROR_INVALID_MODULE, 0,
@@ -28,15 +28,23 @@ struct ir_binary ir_open_binary(struct ir_context *context, const uint32_t *word
             swapped[i] = swap_bytes(words[i]);
         words = swapped;
     }
-    for (size_t at = IR_HEADER_WORDS; at < count; at += ir_word_count(words + at)) {
-        if (ir_word_count(words + at) == 0)
-            ir_fail(context, SPVLTO_ERROR_INVALID_MODULE, at,
-                    "invalid SPIR-V: an instruction has a length of zero");
-        if (ir_word_count(words + at) > count - at)
-            ir_fail(context, SPVLTO_ERROR_INVALID_MODULE, at,
-                    "the module is truncated: it ends inside an instruction");
-    }
     return (struct ir_binary){words, count};
+}
+
+_Noreturn void ir_refuse_length(struct ir_context *context, const struct ir_binary *binary,
+                                const uint32_t *inst)
+{
+    ir_fail(context, SPVLTO_ERROR_INVALID_MODULE, (size_t)(inst - binary->words),
+            ir_word_count(inst) ? "the module is truncated: it ends inside an instruction"
+                                : "invalid SPIR-V: an instruction has a length of zero");
+}
+
+struct ir_binary ir_open_binary(struct ir_context *context, const uint32_t *words, size_t count)
+{
+    struct ir_binary binary = ir_open_header(context, words, count);
+    IR_EACH_ENCODED (inst, &binary)
+        ir_check_length(context, &binary, inst);
+    return binary;
 }
 
 struct ir_entry_point ir_decode_entry_point(struct ir_arena *arena, const uint32_t *inst)

@@ -44,6 +44,20 @@ static inline uint32_t ir_word_at(const uint32_t *inst, uint32_t index)
 /* Checks the header, and that the instructions tile the rest. Swaps the bytes where needed. */
 struct ir_binary ir_open_binary(struct ir_context *context, const uint32_t *words, size_t count);
 
+/* The halves of ir_open_binary(), for a caller that walks the instructions anyway. */
+struct ir_binary ir_open_header(struct ir_context *context, const uint32_t *words, size_t count);
+
+_Noreturn void ir_refuse_length(struct ir_context *context, const struct ir_binary *binary,
+                                const uint32_t *inst);
+
+static inline void ir_check_length(struct ir_context *context, const struct ir_binary *binary,
+                                   const uint32_t *inst)
+{
+    size_t words_left = (size_t)(binary->words + binary->word_count - inst);
+    if (ir_word_count(inst) == 0 || ir_word_count(inst) > words_left)
+        ir_refuse_length(context, binary, inst);
+}
+
 /* Of an OpEntryPoint that ir_list_entry_points() has accepted. Leaves `has_siblings` false. */
 struct ir_entry_point ir_decode_entry_point(struct ir_arena *arena, const uint32_t *inst);
 

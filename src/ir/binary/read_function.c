@@ -230,16 +230,16 @@ static void interpolate_through_pointer(struct ir_inst *inst)
         inst->args[0] = inst->args[0]->args[0];
 }
 
-static struct ir_inst *read_plain(struct ir_reader *reader)
+static inline struct ir_inst *read_plain(struct ir_reader *reader)
 {
     struct ir_inst *inst = ir_read_inst(reader);
-    if (!inst || ir_is_debug(inst) || inst->op == SpvOpLine)
-        return inst;
+    if (!inst)
+        return NULL;
     if (ir_has_trait(inst, OP_LOOKS_UP_TEXEL))
         restrict_image_read(reader->module, inst);
     if (inst->op == IR_OP_INTERPOLATE_AT_VERTEX)
         interpolate_through_pointer(inst);
-    if (reader->has_cooperative_types)
+    if (reader->has_cooperative_types && !ir_is_debug(inst))
         ir_seal_if_cooperative(reader->module, inst);
     return inst;
 }
@@ -381,6 +381,15 @@ static void finish_function(struct body *body)
     }
 }
 
+/* Whether it needs neither read_statement() nor place(), as most instructions do not. */
+static bool is_operation(uint32_t op)
+{
+    if (op >= IR_CORE_OPCODE_COUNT || op == SpvOpUndef)
+        return false;
+    return (ir_opcode_facts(op)->traits & (OP_REMOVABLE | OP_PLACED)) == OP_REMOVABLE ||
+           op == SpvOpStore;
+}
+
 void ir_read_function(struct ir_reader *reader)
 {
     struct body body = {.reader = reader};
@@ -389,6 +398,12 @@ void ir_read_function(struct ir_reader *reader)
     for (;;) {
         reader->inst += ir_word_count(reader->inst);
         uint32_t op = ir_opcode(reader->inst);
+        if (is_operation(op)) {
+            reader->module->original_size++;
+            struct ir_inst *inst = read_plain(reader);
+            append(&body, current_block(&body), inst);
+            continue;
+        }
         reader->module->original_size += op != SpvOpLine && op != SpvOpNoLine;
         if (op == SpvOpFunctionEnd)
             break;

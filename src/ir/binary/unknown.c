@@ -304,24 +304,31 @@ static bool is_plainly_known(const uint32_t *inst)
     return op < IR_SHAPE_COUNT && ir_shapes[op].min_words && !has_checked_operands[op];
 }
 
+static struct ir_unknown examine(struct ir_arena *arena, const struct ir_binary *binary,
+                                 const uint32_t *inst)
+{
+    size_t at = (size_t)(inst - binary->words), next = at + ir_word_count(inst);
+    const char *what = describe_unknown(arena, inst);
+    if (what)
+        return (struct ir_unknown){what, at};
+    if (next < binary->word_count &&
+        is_unknown_terminator(ir_opcode(inst), ir_opcode(binary->words + next)))
+        return (struct ir_unknown){
+            describe(arena, "a block that ends with", ir_opcode_name, ir_opcode(inst)), next};
+    return (struct ir_unknown){NULL, 0};
+}
+
 struct ir_unknown ir_find_unknown(struct ir_arena *arena, const struct ir_binary *binary)
 {
+    struct ir_unknown unknown = {NULL, 0};
     uint32_t version = binary->words[1];
     if (version > IR_VERSION_1_6)
-        return (struct ir_unknown){
+        unknown = (struct ir_unknown){
             ir_format(arena, "SPIR-V %u.%u", version >> 16, version >> 8 & 0xFF), 1};
-    const uint32_t *end = binary->words + binary->word_count;
     IR_EACH_ENCODED (inst, binary) {
-        if (is_plainly_known(inst))
-            continue;
-        const char *what = describe_unknown(arena, inst);
-        if (what)
-            return (struct ir_unknown){what, (size_t)(inst - binary->words)};
-        const uint32_t *next = inst + ir_word_count(inst);
-        if (next < end && is_unknown_terminator(ir_opcode(inst), ir_opcode(next)))
-            return (struct ir_unknown){
-                describe(arena, "a block that ends with", ir_opcode_name, ir_opcode(inst)),
-                (size_t)(next - binary->words)};
+        ir_check_length(arena->context, binary, inst);
+        if (!is_plainly_known(inst) && !unknown.what)
+            unknown = examine(arena, binary, inst);
     }
-    return (struct ir_unknown){NULL, 0};
+    return unknown;
 }

@@ -28,6 +28,7 @@ struct ir_unknown {
     size_t word;
 };
 
+/* Checks the length of every instruction too, so the binary may come from ir_open_header(). */
 struct ir_unknown ir_find_unknown(struct ir_arena *arena, const struct ir_binary *binary);
 
 #endif
