@@ -59,9 +59,10 @@ opt_objects := $(call objects_in,src/opt) $(filter-out %/thread_pool.o,$(call ob
                $(BUILD)/src/manifest/module_file.o $(BUILD)/src/manifest/wrong_format.o
 unit_objects := $(call objects_in,tests/unit)
 verify_objects := $(call objects_in,src/verify src/verify/*)
+bench_objects := $(call objects_in,bench/library)
 gpu_objects := $(call objects_in,bench/gpu-listing)
 objects := $(library_objects) $(cli_objects) $(unit_objects) $(verify_objects) $(gpu_objects) \
-           $(BUILD)/tools/generate_grammar.o $(BUILD)/bench/library/main.o \
+           $(BUILD)/tools/generate_grammar.o $(bench_objects) \
            $(BUILD)/tests/one_pass/run_pass.o $(opt_objects)
 
 # The verifier is linked without the library, and so without the drafting of manifests.
@@ -118,7 +119,7 @@ $(BUILD)/grammar_tables.c: $(BUILD)/generate_grammar $(wildcard $(SPIRV_HEADERS)
 $(BUILD)/grammar_tables.o: $(BUILD)/grammar_tables.c
 	$(CC) $(c_flags) -MD -MP -c -o $@ $<
 
-$(sort $(cli_objects) $(opt_objects)) $(unit_objects) $(BUILD)/bench/library/main.o: \
+$(sort $(cli_objects) $(opt_objects)) $(unit_objects) $(bench_objects): \
     private c_flags += $(posix) -pthread
 $(verify_objects) $(gpu_objects): private c_flags += $(posix) $(anonymous_mmap)
 
@@ -141,11 +142,11 @@ stages := vert tesc tese geom task mesh frag
 example_modules := $(patsubst %,$(BUILD)/%.spv,$(wildcard $(addprefix pipelines/*.,$(stages))))
 example_manifests := $(addprefix $(BUILD)/,$(sort $(wildcard pipelines/*.json)))
 
-$(BUILD)/pipelines/%.spv: pipelines/% $(wildcard pipelines/*.glsl)
+$(BUILD)/%.spv: % $(wildcard pipelines/*.glsl bench/uber/*.glsl)
 	@mkdir -p $(@D)
 	glslangValidator --quiet --target-env vulkan1.2 -o $@ $<
 
-$(BUILD)/pipelines/%.json: pipelines/%.json
+$(BUILD)/%.json: %.json
 	@mkdir -p $(@D)
 	cp $< $@
 
@@ -193,6 +194,7 @@ run-bench: $(BUILD)/spvlto $(BUILD)/spvlto-opt $(BUILD)/peer $(BUILD)/library-be
 	$(PYTHON) bench/compare.py --spvlto $< --peer $(BUILD)/peer --library $(BUILD)/library-bench \
 	    --flags='$(FLAGS)' $(if $(BASELINE),--baseline '$(BASELINE)') $(bench_sets)
 	$(PYTHON) bench/compare_opt.py --spvlto-opt $(BUILD)/spvlto-opt $(bench_sets) $(MODULES)
+	@$(MAKE) --no-print-directory run-bench-variants
 
 run-scaling: $(BUILD)/spvlto
 	$(PYTHON) bench/scaling.py --spvlto $< $(SHAPES)
@@ -205,9 +207,14 @@ $(BUILD)/peer: bench/peer.cpp
 	@mkdir -p $(@D)
 	$(CXX) -O2 -std=c++17 $(deps_cflags) $(deps_ldflags) -o $@ $< -lSPIRV-Tools-opt -lSPIRV-Tools
 
-$(BUILD)/library-bench: $(BUILD)/bench/library/main.o $(filter-out %/main.o,$(cli_objects)) \
-                        $(library_objects)
+$(BUILD)/library-bench $(BUILD)/variants-bench: $(BUILD)/%-bench: $(BUILD)/bench/library/%.o \
+    $(BUILD)/bench/library/timing.o $(filter-out %/main.o,$(cli_objects)) $(library_objects)
 	$(link) -o $@ $^ -ljansson -lz -pthread -lm
+
+uber_files := $(addprefix $(BUILD)/bench/uber/,variants.json scene.vert.spv scene.frag.spv)
+
+run-bench-variants: $(BUILD)/variants-bench $(uber_files)
+	$< $(or $(VARIANTS),$(firstword $(uber_files)))
 
 $(BUILD)/gpu-listing: $(gpu_objects) $(filter-out %/main.o,$(verify_objects)) $(shared_with_verify)
 	$(link) -o $@ $^ -lvulkan -lpng -ljansson -pthread -lm
@@ -225,7 +232,8 @@ $(engine_sets): $(BUILD)/sets/%: $(BUILD)/engines/installed
 
 # ---- Style
 
-c_sources := $(wildcard src/*/*.c src/*/*/*.c tools/*.c tests/*/*.c bench/*/*.c) examples/optimize.c
+c_sources := $(wildcard src/*/*.c src/*/*/*.c tools/*.c tests/*/*.c bench/*/*.c) \
+             examples/optimize.c examples/specialize.c
 formatted := $(c_sources) $(wildcard include/*.h src/*/*.h src/*/*/*.h tests/*/*.h bench/*/*.h) \
              examples/embed.c $(wildcard bench/*.cpp tests/*/*.cpp)
 tidy_targets := $(c_sources:%=tidy/%)
@@ -249,7 +257,7 @@ clean:
 	rm -rf $(filter-out $(DEPS),$(wildcard $(BUILD)/*))
 
 .PHONY: all demo test soak bench bench-gpu lint format clean FORCE $(tidy_targets)
-.PHONY: run-thread-test run-scaling scaling
+.PHONY: run-bench-variants run-thread-test run-scaling scaling
 .PHONY: run-demo run-test run-soak run-bench run-bench-gpu run-lint run-format
 .DELETE_ON_ERROR:
 .SUFFIXES:

@@ -1,7 +1,13 @@
 /* The whole optimizer, through spvlto.h. Any error will do, except one that blames the IR. */
+#include <vulkan/vulkan_core.h>
+
 #include "modules.h"
 #include "spvlto.h"
 #include "target.h"
+
+enum {
+    MAPPED_COUNT = 16
+};
 
 /* The low half of the first module's settings chooses these. Zero is the defaults. */
 struct choices {
@@ -14,6 +20,9 @@ struct choices {
 struct stage_choices {
     spvlto_output keep;
     spvlto_constant constant;
+    uint32_t mapped_values[MAPPED_COUNT];
+    VkSpecializationMapEntry map[MAPPED_COUNT];
+    VkSpecializationInfo info;
     spvlto_module *parsed;
 };
 
@@ -59,8 +68,22 @@ static void choose_options(struct choices *choices, uint32_t settings)
     };
 }
 
+/* Gives small values to the first SpecIds. */
+static const VkSpecializationInfo *choose_mapped_values(struct stage_choices *choices,
+                                                        uint32_t settings)
+{
+    for (uint32_t id = 0; id < MAPPED_COUNT; id++) {
+        choices->mapped_values[id] = settings >> id & 3;
+        choices->map[id] = (VkSpecializationMapEntry){id, id * 4, 4};
+    }
+    choices->info = (VkSpecializationInfo){MAPPED_COUNT, choices->map,
+                                           sizeof choices->mapped_values, choices->mapped_values};
+    return &choices->info;
+}
+
 static void choose_stage(spvlto_stage *stage, struct stage_choices *choices, uint32_t settings)
 {
+    const VkSpecializationInfo *info = choose_mapped_values(choices, settings);
     settings >>= 16;
     stage->shared = take(&settings, 2) == 3;
     stage->may_read = readable;
@@ -69,12 +92,14 @@ static void choose_stage(spvlto_stage *stage, struct stage_choices *choices, uin
     stage->keep_count = take(&settings, 3) == 7;
     choices->keep.name = take(&settings, 1) ? "PointSize" : NULL;
     stage->specialize = &choices->constant;
-    stage->specialize_count = take(&settings, 3) == 7;
+    uint32_t way_to_bake = take(&settings, 3);
+    stage->specialize_count = way_to_bake == 7;
     choices->constant.id = choices->keep.location = take(&settings, 1);
     choices->constant.type = SPVLTO_CONSTANT_INTEGER;
     choices->constant.value.integer = take(&settings, 2);
     if (take(&settings, 1))
         stage->parsed = choices->parsed = spvlto_parse(stage, NULL, NULL);
+    stage->specialization_info = way_to_bake % 2 && way_to_bake != 7 ? info : NULL;
 }
 
 /* Only the start of a message counts: the rest may quote the input. */

@@ -3,15 +3,20 @@
 import json
 import multiprocessing
 import signal
+import sys
 from collections.abc import Iterator, Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from generated.flow.module import assembly
+from generated.flow.module import assembly, baked_values
 from generated.flow.tree import FlowPipeline
 from generated.glslang import PROGRAM, CompileError, compile_file, run_tool
 from generated.resources import PROMISES
-from generated.tree import Pipeline, Shader, source
+from generated.tree import Pipeline, source
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "bench"))
+
+from spirv import Decoration, Op, instructions
 
 MANIFEST = "pipeline.json"
 COMPILE_CPU_SECONDS = 5
@@ -41,7 +46,10 @@ def _assemble(pipeline: FlowPipeline, folder: Path) -> list[object]:
         recipe = f"; Seed {pipeline.seed}: {' '.join(command)}"
         text.write_text(f"{recipe}\n{assembly(pipeline, shader)}")
         run_tool(*command, str(text), "-o", str(module))
-    return [f"{shader.stage}.spv" for shader in pipeline.shaders]
+    return [
+        _manifest_stage(shader.stage, specialize=baked_values(pipeline, shader))
+        for shader in pipeline.shaders
+    ]
 
 
 def _compile(pipeline: Pipeline, folder: Path) -> list[object]:
@@ -57,13 +65,30 @@ def _compile(pipeline: Pipeline, folder: Path) -> list[object]:
         compile_file(glsl, module, pipeline.vulkan_minor, pipeline.debug_flag)
         if flags := pipeline.spirv_opt_flags:
             run_tool("spirv-opt", f"--target-env={target}", *flags, str(module), "-o", str(module))
-    return [_manifest_stage(shader) for shader in pipeline.shaders]
+    return [
+        _manifest_stage(
+            shader.stage,
+            may_read=[PROMISES[name] for name in shader.may_read],
+            specialize=_baked_in(folder / f"{shader.stage}.spv", pipeline),
+        )
+        for shader in pipeline.shaders
+    ]
 
 
-def _manifest_stage(shader: Shader) -> object:
-    module = f"{shader.stage}.spv"
-    may_read = [PROMISES[name] for name in shader.may_read]
-    return {"module": module, "may_read": may_read} if may_read else module
+def _baked_in(module: Path, pipeline: Pipeline) -> dict[str, object]:
+    """Only what the module has may be baked, and the compiler may have dropped a constant."""
+    present = {
+        args[2]
+        for op, args in instructions(module)
+        if op == Op.DECORATE and args[1] == Decoration.SPEC_ID
+    }
+    return {str(spec_id): value for spec_id, value in pipeline.baked if spec_id in present}
+
+
+def _manifest_stage(stage: str, **keys: object) -> object:
+    module = f"{stage}.spv"
+    given = {key: value for key, value in keys.items() if value}
+    return {"module": module, **given} if given else module
 
 
 def write_all(jobs: Sequence[tuple[AnyPipeline, Path]]) -> Iterator[tuple[Path, str]]:

@@ -3,6 +3,7 @@
 import itertools
 
 from generated.interfaces import Varying, interface
+from generated.resources import baked_constants
 from generated.scope import Dice
 from generated.stages import BUILDERS
 from generated.tree import Pipeline
@@ -45,4 +46,5 @@ def generate(seed: int) -> Pipeline:
         vulkan_minor=dice.randint(2 if "mesh" in stages else 0, 3),
         debug_flag=dice.weighted(DEBUG_FLAGS),
         spirv_opt_flags=dice.weighted(SPIRV_OPT_FLAGS),
+        baked=baked_constants(dice),
     )

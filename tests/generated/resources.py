@@ -16,6 +16,7 @@ SPEC_CONSTANTS = (
     ("SPEC_MODE", INT, "2"),
     ("SPEC_GAIN", FLOAT, "0.75"),
 )
+BAKED_VALUES = ((False, True), (0, 1, 3), (0.0, 1.0, -0.5))  # for each of those
 # What a manifest's "may_read" can list.
 PROMISES = {
     "scene": {"set": 0, "binding": 0},
@@ -30,6 +31,14 @@ def promises(dice: Dice) -> tuple[str, ...]:
     if not dice.features & {Feature.MOTION, Feature.REPEATED_UNIFORMS}:
         return ()
     return tuple(name for name in PROMISES if dice.chance(0.6))
+
+
+def baked_constants(dice: Dice) -> tuple[tuple[int, float], ...]:
+    return tuple(
+        (spec_id, dice.choice(values))
+        for spec_id, values in enumerate(BAKED_VALUES)
+        if dice.chance(0.5)
+    )
 
 
 def resources(dice: Dice, stage: str) -> tuple[list[Statement], list[Variable]]:

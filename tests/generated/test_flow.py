@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import harness
 from generated.checker import FLAG_SETS, Checker, driver_environment
-from generated.flow.module import assembly
+from generated.flow.module import assembly, baked_values
 from generated.flow.programs import generate
 from generated.flow.shapes import shapes
 from generated.flow.tree import If, walk
@@ -116,6 +116,11 @@ class Generator(harness.TestCase):
     def test_the_tested_seeds_have_every_shape(self):
         found = {shape for seed in SEEDS for shape in shapes_of(generate(seed))}
         self.assertEqual(SHAPES - found, set())
+
+    def test_the_tested_seeds_bake_numbers_and_booleans(self):
+        stages = ((p, shader) for p in map(generate, SEEDS) for shader in p.shaders)
+        kinds = {type(value) for stage in stages for value in baked_values(*stage).values()}
+        self.assertEqual(kinds, {int, bool})
 
     def test_a_seed_gives_the_same_assembly_in_any_process(self):
         script = (

@@ -58,6 +58,7 @@ class Pipeline:
     vulkan_minor: int
     debug_flag: str | None  # for glslang
     spirv_opt_flags: tuple[str, ...]  # applied to the input, before the optimizer under test
+    baked: tuple[tuple[int, float], ...] = ()  # each SpecId that the manifest bakes, and its value
 
 
 def block(*nodes: Node) -> Block:

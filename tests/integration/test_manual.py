@@ -88,7 +88,8 @@ class Manual(support.TestCase):
 
     def run_commands(self, text):
         self.assertTrue(text.startswith("$ "))
-        env = support.environment(self.prefix) | {"CC": support.CC}
+        vulkan_headers = f"{support.DEPS}/include"
+        env = support.environment(self.prefix) | {"CC": support.CC, "CPATH": vulkan_headers}
         for command, shown in COMMAND.findall(text):
             script = f'cc() {{ command $CC "$@"; }}; exec 2>&1; {command}'
             result = harness.execute("sh", "-c", script, cwd=self.project, env=env)

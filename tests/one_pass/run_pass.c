@@ -13,12 +13,26 @@
 #include "ir/check.h"
 #include "ir/print.h"
 #include "passes/passes.h"
+#include "passes/specialize/specialize.h"
 
 struct named_pass {
     const char *name; /* of its folder of tests */
     pass_function *run;
     const char *skip; /* the parts of the pass that are left out */
 };
+
+/* Bakes the preamble's `c` as true, `d` as false and `n` as 2, and leaves the others open. */
+static change_set specialize_preamble(struct optimizer *optimizer)
+{
+    struct ir_module *generic = optimizer->module;
+    struct ir_spec_value *values =
+        IR_NEW(generic->arena, struct ir_spec_value, generic->globals.count);
+    values[0] = (struct ir_spec_value){1, true};
+    values[1] = (struct ir_spec_value){0, true};
+    values[2] = (struct ir_spec_value){2, true};
+    optimizer->module = specialize(generic->context, generic, values);
+    return CHANGED_ANYTHING;
+}
 
 static const struct named_pass passes[] = {
     {"anchor_derivatives", .run = anchor_derivatives},
@@ -47,6 +61,7 @@ static const struct named_pass passes[] = {
     {"shadow_outputs", .run = shadow_outputs},
     {"share_tables", .run = share_tables},
     {"simplify", .run = simplify},
+    {"specialize", .run = specialize_preamble},
     {"split_variables", .run = split_variables},
     {"tidy_blocks", .run = tidy_blocks, .skip = "if-conversion,guard-clauses"},
     {"trim_parameters", .run = trim_parameters},
@@ -109,7 +124,7 @@ static struct shader link_alone(struct ir_module *module)
     return shader;
 }
 
-static void run_pass(const struct named_pass *pass, struct ir_module *module)
+static struct ir_module *run_pass(const struct named_pass *pass, struct ir_module *module)
 {
     struct shader shader = link_alone(module);
     struct pass_options options =
@@ -119,6 +134,7 @@ static void run_pass(const struct named_pass *pass, struct ir_module *module)
 
     change_set changes = pass->run(&optimizer);
 
+    module = optimizer.module;
     const char *fault = ir_check(module);
     if (fault)
         FAIL(module->context, "broken IR: %s", fault);
@@ -127,6 +143,7 @@ static void run_pass(const struct named_pass *pass, struct ir_module *module)
     if (has_changed && !changes && pass->run != freeze_exact_code)
         FAIL(module->context, "the pass changed the code, and returned CHANGED_NOTHING");
     printf("%s", has_changed ? after : "unchanged\n");
+    return module;
 }
 
 int main(int argc, char **argv)
@@ -141,7 +158,6 @@ int main(int argc, char **argv)
     if (argc != 4)
         FAIL(&context, "usage: run-pass PASS INPUT.spv OUTPUT.spv");
     struct ir_module *module = read_module(&context, argv[2]);
-    run_pass(find_pass(&context, argv[1]), module);
-    write_module(module, argv[3]);
+    write_module(run_pass(find_pass(&context, argv[1]), module), argv[3]);
     return EXIT_SUCCESS;
 }

@@ -18,6 +18,7 @@ int main(void)
     suite_add_tcase(suite, scalar_tests());
     suite_add_tcase(suite, sharing_tests());
     suite_add_tcase(suite, skip_tests());
+    suite_add_tcase(suite, variant_tests());
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_ENV);
     int failures = srunner_ntests_failed(runner);

@@ -12,7 +12,8 @@
 /* clang-format off */
 enum {
     MAIN = 1, A, FOG, POSITION, VOID, SIGNATURE, BOOL, FLOAT, VEC4, INPUT, OUTPUT,
-    ENTRY, THEN, MERGE, VALUE, X, CONDITION, SQUARE, P, RED, GREEN, TINT, BOUND, COLOR = A
+    ENTRY, THEN, MERGE, VALUE, X, CONDITION, SQUARE, P, RED, GREEN, TINT, IS_FOGGY, GAIN, DOUBLE, UNUSED,
+    BOUND, COLOR = A
 };
 
 const uint32_t sample_words[] = {
@@ -108,6 +109,46 @@ static const uint32_t tinted_words[] = {
     BARE(FunctionEnd),
 };
 
+static const uint32_t switched_words[] = {
+    SpvMagicNumber, 0x10000, 0, BOUND, 0,
+    OP(Capability, SpvCapabilityShader),
+    OP(Capability, SpvCapabilityFloat64),
+    OP(MemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450),
+    OP(EntryPoint, SpvExecutionModelFragment, MAIN, 0x6E69616D /* main */, 0, FOG, COLOR),
+    OP(ExecutionMode, MAIN, SpvExecutionModeOriginUpperLeft),
+    OP(Decorate, FOG, SpvDecorationLocation, 3),
+    OP(Decorate, COLOR, SpvDecorationLocation, 0),
+    OP(Decorate, IS_FOGGY, SpvDecorationSpecId, 0),
+    OP(Decorate, GAIN, SpvDecorationSpecId, 1),
+    OP(Decorate, UNUSED, SpvDecorationSpecId, 2),
+    OP(TypeVoid, VOID),
+    OP(TypeFunction, SIGNATURE, VOID),
+    OP(TypeBool, BOOL),
+    OP(TypeFloat, FLOAT, 32),
+    OP(TypeFloat, DOUBLE, 64),
+    OP(TypeVector, VEC4, FLOAT, 4),
+    OP(TypePointer, INPUT, SpvStorageClassInput, VEC4),
+    OP(TypePointer, OUTPUT, SpvStorageClassOutput, FLOAT),
+    OP(SpecConstantTrue, BOOL, IS_FOGGY),
+    OP(SpecConstant, FLOAT, GAIN, 0),
+    OP(SpecConstant, DOUBLE, UNUSED, 0, 0),
+    OP(Variable, INPUT, FOG, SpvStorageClassInput),
+    OP(Variable, OUTPUT, COLOR, SpvStorageClassOutput),
+    OP(Function, VOID, MAIN, 0, SIGNATURE),
+    OP(Label, ENTRY),
+    OP(Store, COLOR, GAIN),
+    OP(SelectionMerge, MERGE, 0),
+    OP(BranchConditional, IS_FOGGY, THEN, MERGE),
+    OP(Label, THEN),
+    OP(Load, VEC4, VALUE, FOG),
+    OP(CompositeExtract, FLOAT, X, VALUE, 3),
+    OP(Store, COLOR, X),
+    OP(Branch, MERGE),
+    OP(Label, MERGE),
+    BARE(Return),
+    BARE(FunctionEnd),
+};
+
 static const uint32_t library_words[] = {
     SpvMagicNumber, 0x10000, 0, BOUND, 0,
     OP(Capability, SpvCapabilityShader),
@@ -162,6 +203,13 @@ spvlto_stage sample_tinted_stage(void)
     return (spvlto_stage){.name = "tinted",
                           .words = tinted_words,
                           .word_count = sizeof tinted_words / sizeof *tinted_words};
+}
+
+spvlto_stage sample_switched_stage(void)
+{
+    return (spvlto_stage){.name = "switched",
+                          .words = switched_words,
+                          .word_count = sizeof switched_words / sizeof *switched_words};
 }
 
 spvlto_stage sample_library(void)

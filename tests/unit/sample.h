@@ -31,6 +31,14 @@ spvlto_stage sample_fragment_stage(void);
 spvlto_stage sample_tinted_stage(void);
 
 /*
+ *     layout(constant_id = 0) const bool is_foggy = true;
+ *     layout(constant_id = 1) const float gain = 0;
+ *     layout(constant_id = 2) const double unused = 0;
+ *     void main() { float x = gain; if (is_foggy) x = fog.w; color = x; }
+ */
+spvlto_stage sample_switched_stage(void);
+
+/*
  *     layout(constant_id = 0) const float red = 0;
  *     layout(constant_id = 1) const float green = 0;
  *     void a() { a * a; fog = a; }  // two vertex entry points

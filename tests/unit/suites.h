@@ -16,5 +16,6 @@ TCase *opcode_tests(void);
 TCase *scalar_tests(void);
 TCase *sharing_tests(void);
 TCase *skip_tests(void);
+TCase *variant_tests(void);
 
 #endif

@@ -63,13 +63,15 @@ static bool explain(const spvlto_allocator *allocator, spvlto_error *error)
 
 static bool parse_and_optimize(const spvlto_allocator *allocator, spvlto_error *error)
 {
-    spvlto_stage stage = sample_stage();
-    spvlto_module *module = spvlto_parse(&stage, allocator, error);
+    spvlto_stage stages[] = {sample_stage(), sample_switched_stage()};
+    spvlto_module *module = spvlto_parse(&stages[1], allocator, error);
     if (!module)
         return false;
-    stage.parsed = module;
+    stages[1].parsed = module;
+    stages[1].specialize = &(spvlto_constant){.type = SPVLTO_CONSTANT_BOOLEAN};
+    stages[1].specialize_count = 1;
     bool succeeded =
-        discard(spvlto_optimize(&stage, 1, &(spvlto_options){.allocator = allocator}, error));
+        discard(spvlto_optimize(stages, 2, &(spvlto_options){.allocator = allocator}, error));
     spvlto_module_free(module);
     return succeeded;
 }

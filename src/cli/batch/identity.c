@@ -1,5 +1,7 @@
 #include "cli/batch/identity.h"
 
+#include <string.h>
+
 #include "cli/batch/sources.h"
 
 struct digest identity_of_shader(struct digest module, spvlto_stage_kind kind, const char *entry)
@@ -9,15 +11,25 @@ struct digest identity_of_shader(struct digest module, spvlto_stage_kind kind, c
     return module;
 }
 
+static uint64_t value_of(const spvlto_constant *constant)
+{
+    return constant->type == SPVLTO_CONSTANT_BOOLEAN ? constant->value.boolean
+                                                     : (uint64_t)constant->value.integer;
+}
+
+bool is_same_constant(const spvlto_constant *a, const spvlto_constant *b)
+{
+    return a->id == b->id && a->type == b->type && value_of(a) == value_of(b) &&
+           (a->name && b->name ? strcmp(a->name, b->name) == 0 : a->name == b->name);
+}
+
 static struct digest identity_of_constant(const spvlto_constant *constant)
 {
     struct digest digest = {0};
     digest_add_string(&digest, constant->name);
     digest_add_number(&digest, constant->id);
     digest_add_number(&digest, constant->type);
-    digest_add_number(&digest, constant->type == SPVLTO_CONSTANT_BOOLEAN
-                                   ? constant->value.boolean
-                                   : (uint64_t)constant->value.integer);
+    digest_add_number(&digest, value_of(constant));
     return digest;
 }
 

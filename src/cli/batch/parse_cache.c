@@ -23,11 +23,35 @@ static size_t list_uses(struct digest_entry *uses, struct job *const *jobs, size
             struct digest key =
                 identity_of_shader(job_stage->source->digest, stage->kind, stage->entry);
             if (job_stage->source->is_valid)
-                uses[count++] =
-                    (struct digest_entry){identity_with_constants(key, stage), job_stage};
+                uses[count++] = (struct digest_entry){key, job_stage};
         }
     }
     return count;
+}
+
+static bool bakes(const struct stage *stage, const spvlto_constant *constant)
+{
+    for (size_t i = 0; i < stage->specialization_count; i++)
+        if (is_same_constant(&stage->specializations[i], constant))
+            return true;
+    return false;
+}
+
+/* Without the memory for them, the entry has none, which is only slower. */
+static void find_common_constants(struct cached_parse *entry, const struct digest_entry *uses,
+                                  size_t use_count)
+{
+    const struct stage *first = ((const struct job_stage *)uses->item)->stage;
+    if (first->specialization_count)
+        entry->constants = calloc(first->specialization_count, sizeof *entry->constants);
+    for (size_t i = 0; entry->constants && i < first->specialization_count; i++) {
+        bool is_common = true;
+        for (size_t j = 1; is_common && j < use_count; j++)
+            is_common =
+                bakes(((const struct job_stage *)uses[j].item)->stage, &first->specializations[i]);
+        if (is_common)
+            entry->constants[entry->constant_count++] = first->specializations[i];
+    }
 }
 
 void parse_cache_plan(struct parse_cache *cache, struct job *const *jobs, size_t job_count)
@@ -48,6 +72,7 @@ void parse_cache_plan(struct parse_cache *cache, struct job *const *jobs, size_t
             continue;
         cache->count++;
         entry->users_left = end - first;
+        find_common_constants(entry, uses + first, end - first);
         for (size_t i = first; i < end; i++)
             ((struct job_stage *)uses[i].item)->cached = entry;
     }
@@ -81,6 +106,8 @@ static void parse(struct parse_cache *cache, const struct job_stage *job_stage, 
     if (!contents.bytes && file_read(job_stage->source->path, &contents))
         return;
     entry->words = job_stage->source->contents.bytes ? NULL : contents.bytes;
+    stage.specialize = entry->constants;
+    stage.specialize_count = entry->constant_count;
     stage.words = contents.bytes;
     stage.word_count = contents.size / sizeof *stage.words;
     entry->module = spvlto_parse(&stage, &(spvlto_allocator){allocate, release, cache}, NULL);
@@ -117,8 +144,10 @@ void parse_cache_release(struct parse_cache *cache, struct job_stage *job_stage)
 
 void parse_cache_free(struct parse_cache *cache)
 {
-    for (size_t i = 0; i < cache->count; i++)
+    for (size_t i = 0; i < cache->count; i++) {
         pthread_mutex_destroy(&cache->entries[i].lock);
+        free(cache->entries[i].constants);
+    }
     free(cache->entries);
     block_cache_free(&cache->blocks);
 }

@@ -1,6 +1,6 @@
 /*
- * Parses a shader once for all the pipelines that use it, and frees it after the last. Where memory
- * is short it holds fewer, which costs time and changes no result.
+ * Parses a shader once for all the pipelines that use it, whatever constants they bake, and frees
+ * it after the last. Where memory is short it holds fewer, which costs time and changes no result.
  */
 #ifndef SPVLTO_CLI_BATCH_PARSE_CACHE_H
 #define SPVLTO_CLI_BATCH_PARSE_CACHE_H
@@ -15,6 +15,9 @@ struct cached_parse {
     pthread_mutex_t lock;
     size_t users_left;
     size_t cost; /* what `module` counts towards the cache's size */
+    /* Those that all its users bake. If an array's length is among them, they share more work. */
+    spvlto_constant *constants;
+    size_t constant_count;
     spvlto_module *module;
     void *words; /* that `module` borrows, unless its source holds them */
 };

@@ -69,11 +69,22 @@ def assembly(pipeline: FlowPipeline, shader: Shader) -> str:
     return "\n".join(ModuleWriter(pipeline, shader).lines()) + "\n"
 
 
+def baked_values(pipeline: FlowPipeline, shader: Shader) -> dict[str, int | bool]:
+    """The stage's `specialize` in the manifest."""
+    writer = ModuleWriter(pipeline, shader)
+    writer.lines()
+    return {
+        str(spec_id): value if isinstance(value, int) else value == "true"
+        for value, spec_id in writer.spec_ids.items()
+    }
+
+
 class ModuleWriter:
     def __init__(self, pipeline: FlowPipeline, shader: Shader) -> None:
         self.pipeline = pipeline
         self.shader = shader
         self.constants: set[int] = set()
+        self.spec_ids: dict[int | str, int] = {}  # of the literals that are baked
         self.is_specialized = False
 
     def lines(self) -> list[str]:
@@ -93,7 +104,12 @@ class ModuleWriter:
             lines += [f"OpDecorate %{name} {decoration}" for decoration in decorations]
         if self.is_specialized:
             lines += [f"OpDecorate %{SPECIALIZED} SpecId 0"]
+        lines += [f"OpDecorate %baked{each} SpecId {each}" for each in self.spec_ids.values()]
         lines += [DECLARATIONS]
+        for value, spec_id in self.spec_ids.items():
+            is_number = isinstance(value, int)
+            definition = f" %int {value}" if is_number else f"{str(value).title()} %bool"
+            lines += [f"%baked{spec_id} = OpSpecConstant{definition}"]
         if self.is_specialized:
             lines += [f"%{SPECIALIZED} = OpSpecConstant %int 2"]
         for storage, pointee in dict.fromkeys((s, t) for _, s, t, _ in interface):
@@ -109,7 +125,7 @@ class ModuleWriter:
         environment = Environment(
             self.pipeline.seed,
             self.shader.variables,
-            self.constant,
+            self.literal,
             self.read_input,
             self.write_varyings if self.shader.stage == "vert" else self.write_attachments,
         )
@@ -129,9 +145,17 @@ class ModuleWriter:
         self.constants.add(number)
         return f"%int_{number}".replace("-", "minus_")
 
+    def literal(self, value: int | str) -> str:
+        """A number or one of BOOLEANS. One that is baked has its value as its default too."""
+        if self.pipeline.bakes_literals:
+            return f"%baked{self.spec_ids.setdefault(value, len(self.spec_ids) + 1)}"
+        return self.constant(value) if isinstance(value, int) else f"%{value}"
+
     def read_input(self, code: BlockBuilder, name: str) -> str:
-        self.is_specialized |= name == SPECIALIZED
-        if name in (*BOOLEANS, SPECIALIZED):
+        if name in BOOLEANS:
+            return self.literal(name)
+        if name == SPECIALIZED:
+            self.is_specialized = True
             return f"%{name}"
         if name == "argument":
             return f"%{code.name}_argument"

@@ -55,7 +55,9 @@ def generate(seed: int) -> FlowPipeline:
         ShaderBuilder(dice, "vert").build(vertex_size),
         ShaderBuilder(dice, "frag").build(fragment_size),
     )
-    return FlowPipeline(seed, shaders, vulkan_minor=dice.randint(0, 3))
+    return FlowPipeline(
+        seed, shaders, vulkan_minor=dice.randint(0, 3), bakes_literals=dice.chance(0.3)
+    )
 
 
 @dataclass(frozen=True)

@@ -138,6 +138,7 @@ class FlowPipeline:
     seed: int  # also decides the order of phis
     shaders: tuple[Shader, ...]
     vulkan_minor: int
+    bakes_literals: bool = False  # they are specialization constants, which the manifest bakes
 
 
 def operation(opcode: str, *operands: Value) -> Operation:

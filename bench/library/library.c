@@ -6,7 +6,6 @@
  */
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "cli/batch/block_cache.h"
 #include "ir/binary/read.h"
@@ -15,6 +14,7 @@
 #include "manifest/pipeline.h"
 #include "support/file.h"
 #include "support/storage.h"
+#include "timing.h"
 
 enum {
     RUNS = 5
@@ -25,12 +25,6 @@ struct subject {
     size_t stage_count;
     spvlto_allocator allocator;
 };
-
-static _Noreturn void fail(const char *name, const char *message)
-{
-    (void)fprintf(stderr, "%s: error: %s\n", name, message);
-    exit(EXIT_FAILURE);
-}
 
 static void load(struct subject *subject, const char *folder, struct storage *names)
 {
@@ -46,8 +40,9 @@ static void load(struct subject *subject, const char *folder, struct storage *na
     }
 }
 
-static void optimize(const struct subject *subject)
+static void optimize(void *argument)
 {
+    const struct subject *subject = argument;
     spvlto_error error;
     spvlto_options options = {.allocator = &subject->allocator};
     spvlto_pipeline *result =
@@ -69,8 +64,9 @@ static void copy_stage(struct ir_context *context, const spvlto_stage *stage)
         ir_write(ir_read(context, &binary, entry, NULL), false, &context->lasting);
 }
 
-static void read_and_write(const struct subject *subject)
+static void read_and_write(void *argument)
 {
+    const struct subject *subject = argument;
     spvlto_error error;
     struct ir_context context = {.allocator = subject->allocator, .error = &error};
     context.lasting.context = context.scratch.context = &context;
@@ -78,25 +74,6 @@ static void read_and_write(const struct subject *subject)
         copy_stage(&context, &subject->stages[i]);
     ir_arena_release(&context.lasting, &context.allocator);
     ir_arena_release(&context.scratch, &context.allocator);
-}
-
-static double nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
-
-static double fastest_run(void (*work)(const struct subject *), const struct subject *subject)
-{
-    double fastest = 0;
-    for (int run = 0; run < RUNS; run++) {
-        double start = nanoseconds();
-        work(subject);
-        double time = nanoseconds() - start;
-        fastest = run == 0 || time < fastest ? time : fastest;
-    }
-    return fastest;
 }
 
 int main(int argc, char **argv)
@@ -109,8 +86,8 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         struct subject subject = {.allocator = block_cache_allocator(&blocks)};
         load(&subject, argv[i], &names);
-        optimizing += fastest_run(optimize, &subject);
-        copying += fastest_run(read_and_write, &subject);
+        optimizing += fastest_run(optimize, &subject, RUNS);
+        copying += fastest_run(read_and_write, &subject, RUNS);
         for (size_t j = 0; j < subject.stage_count; j++) {
             const spvlto_stage *stage = &subject.stages[j];
             const struct ir_binary *binary = &(struct ir_binary){stage->words, stage->word_count};
