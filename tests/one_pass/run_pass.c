@@ -36,6 +36,7 @@ static change_set specialize_preamble(struct optimizer *optimizer)
 
 static const struct named_pass passes[] = {
     {"anchor_derivatives", .run = anchor_derivatives},
+    {"anchor_loads", .run = anchor_loads},
     {"avoid_driver_shapes", .run = avoid_driver_shapes},
     {"branch_folding", .run = simplify, .skip = "fold,value-numbering"},
     {"fold", .run = simplify, .skip = "value-numbering,branch-folding"},

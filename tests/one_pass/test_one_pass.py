@@ -58,6 +58,8 @@ def whole_module(code):
     preamble = PREAMBLE
     if "OpEntryPoint" in code:
         preamble = re.sub("Op(EntryPoint|ExecutionMode).*", "", preamble)
+    if "OpMemoryModel" in code:
+        preamble = re.sub("OpMemoryModel.*", "", preamble)
     text = re.sub(";.*", "", f"{preamble}{code}OpFunctionEnd\n")
     interface = "".join(f" %{name}" for name in ids_defined_by(GLOBAL_VARIABLE, text))
     text = re.sub("(OpEntryPoint.*)", rf"\1{interface}", text)
