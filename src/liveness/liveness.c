@@ -318,14 +318,20 @@ static void sweep_block(struct solver *solver, const struct ir_block *block)
     visit_pending(solver);
 }
 
+/* For what is in no block's list, and so is never swept. */
+static void sweep_alone(struct solver *solver, struct ir_inst *inst)
+{
+    solver->is_current[inst->id] = true;
+    if (solver->lanes[inst->id])
+        visit_again(solver, inst);
+    visit_pending(solver);
+}
+
 static void sweep_function(struct solver *solver, const struct ir_function *function)
 {
-    solver->is_current[function->definition->id] = true;
-    if (solver->lanes[function->definition->id])
-        visit_again(solver, function->definition);
-    visit_pending(solver);
+    sweep_alone(solver, function->definition);
     for (uint32_t i = 0; i < function->parameters.count; i++)
-        solver->is_current[function->parameters.at[i]->id] = true;
+        sweep_alone(solver, function->parameters.at[i]);
     for (uint32_t i = function->blocks.count; i-- > 0;)
         sweep_block(solver, function->blocks.at[i]);
     sweep_block(solver, function->locals);

@@ -90,6 +90,10 @@ class AcrossCalls(PassTest):
         self.check_varying_dies("color = f(v, w) + f(v.wzyx, w);", callee)
         self.assertEqual(count("OpFunctionParameter", self.text("frag")), 1)
 
+    def test_parameter_that_is_only_returned(self):
+        callee = "vec4 f(vec4 c, vec4 d) { return c; }"
+        self.check_varying_dies("color = f(v, w) + f(v.wzyx, w);", callee)
+
     def test_unused_lanes_of_a_parameter(self):
         callee = "vec2 f(vec4 c) { return LIVE(c.xy); }"
         self.check_varying_dies("color = f(vec4(v.xy, w.zw)).xyxy;", callee)

@@ -54,7 +54,7 @@ class Unrolling(PassTest):
         fragment = """
             IN(0) vec4 taps[6];
             void main() {
-                vec4 sum = vec4(0);
+                vec4 sum = vec4(0.5);
                 for (int i = 0; i < 4; i++) sum = sin(sum) * cos(taps[i]) + taps[i];
                 color = sum;
             }"""

@@ -46,7 +46,7 @@ WORK = {
             "vert": VERTEX,
             "tesc": """IN(0) vec4 used[]; OUT(0) vec4 o[];
                 void main() {
-                    vec4 copy[3] = {used[0], used[1], used[2]};
+                    vec4 copy[3] = {used[0].yxzw, used[1].yxzw, used[2].yxzw};
                     o[ID] = copy[ID];
                     TESSELLATE;
                 }""",
