@@ -146,8 +146,15 @@ class TaskStageReads(PayloadTest):
 class WholeAccesses(PayloadTest):
     FILL_A_COPY = f"Payload own; {FILL_NESTED.replace('payload', 'own')} payload = own;"
 
+    def check_frozen_copy(self, stages, expected):
+        """The whole load is exact code, and frozen, so only a second run would narrow it."""
+        self.assert_valid(self.link(**stages))
+        self.assert_members(expected)
+        self.assert_code("task")
+        self.assert_same()
+
     def test_store(self):
-        self.check_members(nested(3, self.FILL_A_COPY), "items(tint) inner(tint)")
+        self.check_frozen_copy(nested(3, self.FILL_A_COPY), "items(tint) inner(tint)")
 
     def test_large_array_that_is_stored_whole_keeps_its_elements(self):
         body = self.FILL_A_COPY.replace("DEAD(p + i)", "p")
@@ -183,7 +190,7 @@ class WholeAccesses(PayloadTest):
             FLAT + VARIABLE + "layout(binding = 0) uniform Source { Payload source; };",
             "payload = source;",
         )
-        self.check_members(stages, "tint")
+        self.check_frozen_copy(stages, "tint")
         self.assert_has("task", r"OpMemberDecorate \S+ 3 Offset 48")
 
 
