@@ -66,13 +66,14 @@ VkResult draw(struct scene *scene, VkPipeline pipeline, struct round round,
 
     begin_commands(device);
     upload_resources(&scene->resources);
-    bind_resources(&scene->resources);
     if (scene->plan.bind_point == VK_PIPELINE_BIND_POINT_GRAPHICS) {
         begin_target(&scene->target, pipeline);
+        bind_resources(&scene->resources); /* a multiview render pass begins with nothing bound */
         if (!round.draws_nothing)
             record_draw(scene, &random);
         end_target(&scene->target);
     } else if (!round.draws_nothing) {
+        bind_resources(&scene->resources);
         record_dispatch(scene, pipeline);
     } else {
         full_barrier(device);
