@@ -70,7 +70,7 @@ void deliver_batch(struct batch *batch, const struct options *options,
                                       .lock = PTHREAD_MUTEX_INITIALIZER};
     struct run run = {options, .is_final = true, .receive = finish_job, &destination};
     if (!options->dry_run)
-        staging_open(&destination.staging, options->output_folder);
+        staging_open(&destination.staging, options->output_folder, &batch->input_files);
     if ((options->max_variants && !variants_limit(batch, options)) ||
         !run_jobs(&run, batch->distinct_jobs, batch->distinct_count))
         diagnose_out_of_memory(diagnostics, place_of_program());

@@ -88,7 +88,8 @@ static struct folder_lock lock_folder(const char *path, DWORD milliseconds)
     HANDLE mutex = CreateMutexA(NULL, FALSE, name);
     if (!mutex)
         return (struct folder_lock){0};
-    if (WaitForSingleObject(mutex, milliseconds) != WAIT_TIMEOUT)
+    DWORD outcome = WaitForSingleObject(mutex, milliseconds);
+    if (outcome == WAIT_OBJECT_0 || outcome == WAIT_ABANDONED)
         return (struct folder_lock){true, (intptr_t)mutex};
     CloseHandle(mutex);
     return (struct folder_lock){0};

@@ -105,6 +105,13 @@ class Interruptions(TestCase):
         self.spvlto("abc.json", "-o", "out")
         self.assertEqual(contents(staging / "b"), contents(self.out / "b"))
 
+    def test_clearing_the_staging_folder_spares_the_inputs(self):
+        self.interrupt_staging("KILL_AT_RENAME")
+        left = self.out / ".spvlto-new/b"
+        before = contents(left)
+        self.spvlto(left / "pipeline.json", "-o", "out")
+        self.assertEqual(contents(left), before)
+
     def test_clearing_the_staging_folder_follows_no_link(self):
         self.spvlto(*STAGES, "-o", "mine")
         mine = self.folder / "mine"

@@ -26,8 +26,11 @@ static bool is_empty(const char *folder)
     return has_nothing;
 }
 
+typedef void entry_remover(const struct staging *staging, const char *path);
+
 /* Removes a folder, after calling `remove_entry` on all that it holds. Follows no link. */
-static void remove_folder(const char *folder, void remove_entry(const char *path))
+static void remove_folder(const struct staging *staging, const char *folder,
+                          entry_remover *remove_entry)
 {
     DIR *listing = platform_is_link(folder) ? NULL : opendir(folder);
     if (!listing)
@@ -36,32 +39,40 @@ static void remove_folder(const char *folder, void remove_entry(const char *path
         struct storage storage = {0};
         const char *path = path_join(&storage, folder, name);
         if (path)
-            remove_entry(path);
+            remove_entry(staging, path);
         storage_free(&storage);
     }
     closedir(listing);
     file_remove_folder(folder);
 }
 
-static void remove_staged_group(const char *folder)
+static void remove_unless_input(const struct staging *staging, const char *path)
 {
-    remove_folder(folder, file_remove);
+    if (!file_set_contains(staging->input_files, path))
+        file_remove(path);
 }
 
-static void clear_leftovers(const char *folder)
+static void remove_staged_group(const struct staging *staging, const char *folder)
 {
-    struct folder_lock lock = platform_try_lock_folder(folder);
+    remove_folder(staging, folder, remove_unless_input);
+}
+
+static void clear_leftovers(const struct staging *staging)
+{
+    struct folder_lock lock = platform_try_lock_folder(staging->folder);
     if (lock.is_held)
-        remove_folder(folder, remove_staged_group);
+        remove_folder(staging, staging->folder, remove_staged_group);
     platform_unlock_folder(&lock);
 }
 
-void staging_open(struct staging *staging, const char *output_folder)
+void staging_open(struct staging *staging, const char *output_folder,
+                  const struct file_set *input_files)
 {
+    staging->input_files = input_files;
     staging->folder = path_join(&staging->storage, output_folder, STAGING_FOLDER);
     if (!staging->folder)
         return;
-    clear_leftovers(staging->folder);
+    clear_leftovers(staging);
     if (!is_empty(output_folder) || platform_create_folder(staging->folder) != 0)
         return;
     staging->lock = platform_try_lock_folder(staging->folder);
@@ -99,7 +110,7 @@ bool staging_create_group(struct staging *staging, const struct file_group *grou
     bool is_placed =
         is_made && fill(staged, group, &storage) && platform_rename_to_new(staged, group->folder);
     if (is_made && !is_placed)
-        remove_staged_group(staged);
+        remove_staged_group(staging, staged);
     /* The cause, such as a file system without that rename, is likely to last. */
     if (!is_placed)
         staging->is_usable = false;

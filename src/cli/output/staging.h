@@ -12,17 +12,20 @@
 #include <stdatomic.h>
 
 #include "cli/output/file_group.h"
+#include "support/file_set.h"
 
 /* Zero is a staging folder that takes nothing. */
 struct staging {
     struct storage storage;
     const char *folder;
+    const struct file_set *input_files;
     struct folder_lock lock;
     atomic_bool is_usable;
 };
 
-/* Also clears what a killed run left. `output_folder` exists. */
-void staging_open(struct staging *staging, const char *output_folder);
+/* Also clears what a killed run left, unless this run reads it. `output_folder` exists. */
+void staging_open(struct staging *staging, const char *output_folder,
+                  const struct file_set *input_files);
 
 /*
  * Creates the folder of a group that is not open, with all its files. Returns false, with nothing
