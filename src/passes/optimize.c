@@ -210,6 +210,7 @@ void optimize_unlinked(struct ir_module *module, const struct pass_options *opti
     struct shader shader = {module, .inputs = io_lay_out(module, SpvStorageClassInput)};
     struct optimizer optimizer = begin(&shader, options);
     optimizer.has_exact_code = may_have_exact_code(module);
+    optimizer.awaits_constants = true;
     module->exact_code_is_frozen = !optimizer.has_exact_code;
     settle_without_partners(&optimizer);
     RUN_STEP(&optimizer, restore_initializers);

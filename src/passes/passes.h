@@ -41,7 +41,8 @@ struct optimizer {
     const struct pass_options *options;
     uint32_t growth_budget; /* the instructions that inlining and unrolling may still copy */
     bool has_exact_code;
-    struct ir_uses uses; /* for variable_uses() */
+    bool awaits_constants; /* the open constants will be baked into copies of this module */
+    struct ir_uses uses;   /* for variable_uses() */
 };
 
 /*

@@ -72,6 +72,16 @@ class Variants(LinkTest):
         self.assertEqual(result.returncode, 1)
         self.assertEqual({path.parts[0] for path in self.modules("out")}, {"v1", "v2"})
 
+    def test_a_colour_output_that_a_constant_switches_off_stays_unwritten(self):
+        fragment = """
+            layout(constant_id = 0) const bool HAS_GLOW = true;
+            IN(0) vec4 used; OUT(1) vec4 glow;
+            void main() { color = used; if (HAS_GLOW) { glow = vec4(1); glow.a = 0.5; } }"""
+        baked = {"module": self.compile("frag", fragment), "specialize": {"HAS_GLOW": False}}
+        self.assert_valid(self.run_manifest([self.compile("vert", VERTEX), baked]))
+        self.assert_has("frag", "OpStore %color")
+        self.assert_lacks("frag", "OpStore %glow")
+
     def compile_uber_shader(self):
         sources = shutil.copytree(UBER, self.folder / "in")
         for name in ("scene.vert", "scene.frag"):

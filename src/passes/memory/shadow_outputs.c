@@ -30,6 +30,9 @@ struct unit {
 
 struct shadower {
     struct ir_module *module;
+    /* A colour output that a constant switches off must stay unwritten, and a copy would write it.
+     */
+    bool only_surveys;
     ir_inst_array emit_points; /* the returns or EmitVertex instructions that pass outputs on */
     bool found_emit_points;
     bool leaves_reused_output;
@@ -203,7 +206,7 @@ static bool shadow_output(struct shadower *shadower, const struct io_variable *o
 
     bool changed = false;
     for (uint32_t i = 0; i < count; i++) {
-        if (is_worth_a_copy(shadower, &units[i])) {
+        if (!shadower->only_surveys && is_worth_a_copy(shadower, &units[i])) {
             add_copy(shadower, output, &units[i], i);
             changed = true;
         }
@@ -219,6 +222,8 @@ change_set shadow_outputs(struct optimizer *optimizer)
 {
     const struct shader *shader = optimizer->shader;
     struct shadower shadower = {.module = shader->module};
+    shadower.only_surveys =
+        optimizer->awaits_constants && shader->module->stage == SPVLTO_STAGE_FRAGMENT;
     bool changed = false;
     if (ir_shares_outputs(shader->module) || (shader->module->known_absent & REUSED_OUTPUTS))
         return CHANGED_NOTHING;

@@ -125,6 +125,8 @@ static bool exits_at_once(const struct body *body, const struct ir_block *loop)
         return false;
     struct ir_block *trial = ir_new_block(body->function);
     copy_insts(body, loop, trial, false);
+    IR_EACH_INST (inst, loop)
+        body->specializer->copies[inst->id] = NULL;
     return decided_target(loop, trial->last) == loop->merge;
 }
 
