@@ -253,6 +253,7 @@ static void count_code(struct counter *counter, const uint32_t *inst, const uint
 spvlto_figures measure_module(struct ir_context *context, const struct ir_binary *binary,
                               const struct ir_entry_point *entry)
 {
+    assert(binary);
     bool needs_layout = !entry || entry->stage != SPVLTO_STAGE_FRAGMENT;
     struct counter counter = {.arena = &context->scratch, .capacity = needs_layout ? 64 : 4};
     counter.facts = IR_NEW(counter.arena, struct fact, counter.capacity);

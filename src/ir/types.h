@@ -124,6 +124,7 @@ static inline uint32_t ir_count_lanes(ir_lanes lanes)
 
 static inline ir_lanes ir_lanes_of(const struct ir_inst *type)
 {
+    assert(type->lanes);
     return IR_ALL_LANES >> (64 - type->lanes);
 }
 

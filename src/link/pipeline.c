@@ -293,9 +293,12 @@ void finish_pipeline(struct linker *linker)
             match_again(linker, boundary_after(stage));
     }
     match_junctions(linker);
-    do
+    struct pass_options all_passes = linker->passes;
+    linker->passes = options_after_packing(&all_passes);
+    optimize_backwards(linker);
+    linker->passes = all_passes;
+    while (!is_skipped(&linker->passes, T_TRIM_PAYLOAD) && trim_payloads(linker))
         optimize_backwards(linker);
-    while (!is_skipped(&linker->passes, T_TRIM_PAYLOAD) && trim_payloads(linker));
     print_stages(linker, T_TRIM_PAYLOAD);
     for (int sweep = 0; sweep < MAX_SWEEPS && !linker->options.no_invariant_position; sweep++) {
         make_invariant(linker);

@@ -432,7 +432,8 @@ static void summarize(struct solver *solver, struct summary *summary, struct ir_
         IR_PUSH(scratch, summary_of(solver, ir_callee(inst))->calls, inst);
     if (inst->op == SpvOpReturnValue)
         IR_PUSH(scratch, summary->returns, inst);
-    summary->polls = summary->polls || polls(solver, inst);
+    if (inst->block->function != solver->module->entry && !summary->polls)
+        summary->polls = polls(solver, inst);
 }
 
 static void seed_function(struct solver *solver, const struct ir_function *function)

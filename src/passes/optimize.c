@@ -235,6 +235,18 @@ void optimize_shader(struct shader *shader, const struct pass_options *options)
     RUN_STEP(&optimizer, restore_initializers);
 }
 
+struct pass_options options_after_packing(const struct pass_options *options)
+{
+    static const enum transformation idle[] = {
+        T_INLINE, T_PARAMETERS,   T_INDEX_INPUTS,       T_COPY_PROPAGATION,
+        T_UNROLL, T_SHARE_TABLES, T_SCALAR_REPLACEMENT,
+    };
+    struct pass_options fewer = *options;
+    for (size_t i = 0; i < sizeof idle / sizeof *idle; i++)
+        fewer.skipped |= transformation_bit(idle[i]);
+    return fewer;
+}
+
 void make_portable(struct shader *shader, const struct pass_options *options)
 {
     struct optimizer optimizer = {shader, shader->module, .options = options};

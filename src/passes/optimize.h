@@ -25,6 +25,9 @@ void optimize_shader(struct shader *shader, const struct pass_options *options);
  */
 void optimize_unlinked(struct ir_module *module, const struct pass_options *options);
 
+/* Skips the passes to which new places for the same varyings can give no work. */
+struct pass_options options_after_packing(const struct pass_options *options);
+
 /* Runs last. Rewrites the forms that translators and drivers get wrong, and changes no value. */
 void make_portable(struct shader *shader, const struct pass_options *options);
 

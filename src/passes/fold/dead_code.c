@@ -105,6 +105,7 @@ change_set remove_dead_code(struct optimizer *optimizer)
             }
         }
     }
-    ir_order_functions(module);
+    if (changes & (CHANGED_CFG | CHANGED_MEMORY)) /* a call counts as a write */
+        ir_order_functions(module);
     return changes;
 }

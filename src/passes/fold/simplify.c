@@ -24,6 +24,7 @@ struct simplifier {
     struct memory_sweep memory;
     uint32_t convergence; /* changes at each label and each side effect that others can see */
     uint32_t loop_end;    /* the index of the first block after the loops that the sweep is in */
+    bool has_changed_loop;
     change_set changes;
 };
 
@@ -127,22 +128,59 @@ static void simplify_block(struct simplifier *simplifier, struct ir_block *block
 {
     if (block->continue_target && block->merge->index > simplifier->loop_end)
         simplifier->loop_end = block->merge->index;
-    /* Only a loop can carry a change back to code that the sweep has passed. */
-    change_set change = block->index < simplifier->loop_end ? CHANGED_VALUES : CHANGED_USERS;
+    bool is_in_loop = block->index < simplifier->loop_end;
     simplifier->convergence++;
 
     /* After a change, the walk resumes after the last unchanged instruction. */
     struct ir_inst *settled = NULL;
     for (struct ir_inst *inst = block->first; inst; inst = settled ? settled->next : block->first) {
-        bool copies_memory = inst->op == SpvOpCopyMemory;
-        if (simplify_inst(simplifier, inst))
-            simplifier->changes |= copies_memory ? CHANGED_MEMORY : change;
-        else
+        uint32_t op = inst->op;
+        if (!simplify_inst(simplifier, inst)) {
             settled = inst;
+            continue;
+        }
+        /* A loop carries a change back to code that the sweep has passed, in memory or in a phi. */
+        simplifier->changes |= op == SpvOpCopyMemory            ? CHANGED_MEMORY
+                               : op == SpvOpStore && is_in_loop ? CHANGED_VALUES
+                                                                : CHANGED_USERS;
+        simplifier->has_changed_loop |= is_in_loop;
     }
     memory_leave_block(&simplifier->memory, block);
     if (simplifier->folds_branches && resolve_branch(block))
         simplifier->changes |= CHANGED_CFG;
+}
+
+/* Whether another sweep would replace one of its phis, now that the loop's body is simpler. */
+static bool has_redundant_phi(struct simplifier *simplifier, const struct ir_block *loop)
+{
+    uint32_t unused_scope = loop->function->blocks.count + loop->index;
+    for (struct ir_inst *phi = loop->first; phi->op == SpvOpPhi; phi = phi->next) {
+        bool is_repeat = simplifier->numbers_values && find_equal(simplifier, phi, unused_scope);
+        if (!ir_is_frozen(phi) &&
+            (is_repeat || (simplifier->folds && fold_phi(simplifier->module, phi))))
+            return true;
+    }
+    return false;
+}
+
+static void simplify_function(struct simplifier *simplifier, const struct ir_function *function)
+{
+    simplifier->loop_end = 0;
+    simplifier->has_changed_loop = false;
+    memory_enter_function(&simplifier->memory, function);
+    IR_EACH_BLOCK (block, function) {
+        if (!block->reachable)
+            continue;
+        if (memory_enter_block(&simplifier->memory, block))
+            simplify_block(simplifier, block);
+        else
+            ir_terminate(block, SpvOpUnreachable, NULL, NULL, 0);
+    }
+    if (!simplifier->has_changed_loop || (simplifier->changes & CHANGED_CFG))
+        return;
+    IR_EACH_BLOCK (block, function)
+        if (block->continue_target && has_redundant_phi(simplifier, block))
+            simplifier->changes |= CHANGED_VALUES;
 }
 
 change_set simplify(struct optimizer *optimizer)
@@ -156,19 +194,9 @@ change_set simplify(struct optimizer *optimizer)
         .values = value_table_new(module),
         .memory = {.module = module},
     };
-    for (uint32_t i = 0; i < module->functions.count; i++) {
-        const struct ir_function *function = module->functions.at[i];
-        simplifier.loop_end = 0;
-        memory_enter_function(&simplifier.memory, function);
-        IR_EACH_BLOCK (block, function) {
-            if (!block->reachable)
-                continue;
-            if (memory_enter_block(&simplifier.memory, block))
-                simplify_block(&simplifier, block);
-            else
-                ir_terminate(block, SpvOpUnreachable, NULL, NULL, 0);
-        }
-    }
-    ir_order_functions(module);
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        simplify_function(&simplifier, module->functions.at[i]);
+    if (simplifier.changes & CHANGED_CFG)
+        ir_order_functions(module);
     return simplifier.changes;
 }

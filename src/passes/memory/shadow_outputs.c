@@ -15,6 +15,7 @@
 #include "ir/constants.h"
 #include "ir/opcodes.h"
 #include "ir/stages.h"
+#include "ir/structure.h"
 #include "passes/passes.h"
 
 /* An output, or one member of an output block. */
@@ -23,16 +24,14 @@ struct unit {
     struct ir_inst *copy;
     uint32_t loads, stores;
     ir_lanes written; /* the lanes that some store is known to write */
-    const struct ir_inst *last_store;
+    const struct ir_inst *last_store, *outermost_store;
     bool is_overwritten; /* as a whole, in the block of the store before */
     bool is_indexed;     /* by something other than a constant */
 };
 
 struct shadower {
     struct ir_module *module;
-    /* A colour output that a constant switches off must stay unwritten, and a copy would write it.
-     */
-    bool only_surveys;
+    bool awaits_constants;
     ir_inst_array emit_points; /* the returns or EmitVertex instructions that pass outputs on */
     bool found_emit_points;
     bool leaves_reused_output;
@@ -67,6 +66,20 @@ static bool is_worth_a_copy(struct shadower *shadower, const struct unit *unit)
     bool saves_stores =
         is_vector_or_scalar ? unit->stores > 1 : unit->is_overwritten && !unit->is_indexed;
     return unit->loads || (saves_stores && unit->stores > emit_points(shadower)->count);
+}
+
+/* A colour output whose stores a baked constant removes must stay unwritten. A copy would not. */
+static bool may_be_switched_off(struct shadower *shadower, const struct unit *unit)
+{
+    if (!shadower->awaits_constants || shadower->module->stage != SPVLTO_STAGE_FRAGMENT)
+        return false;
+    const struct ir_block *block = unit->outermost_store ? unit->outermost_store->block : NULL;
+    if (!block || block->function != shadower->module->entry)
+        return true;
+    for (uint32_t i = 0; i < emit_points(shadower)->count; i++)
+        if (!ir_dominates(block, shadower->emit_points.at[i]->block))
+            return true;
+    return false;
 }
 
 /* IR_NONE for an access to the whole of a block. */
@@ -144,6 +157,8 @@ static void count_access(struct unit *unit, const struct ir_inst *access,
     unit->is_overwritten |=
         path->length <= first && unit->last_store && unit->last_store->block == access->block;
     unit->last_store = access;
+    if (!unit->outermost_store || access->block->depth < unit->outermost_store->block->depth)
+        unit->outermost_store = access;
     for (uint32_t i = first; i < path->length; i++)
         unit->is_indexed |= !ir_constant_index(path->indices[i], &lane);
     if (path->length <= first)
@@ -206,7 +221,7 @@ static bool shadow_output(struct shadower *shadower, const struct io_variable *o
 
     bool changed = false;
     for (uint32_t i = 0; i < count; i++) {
-        if (!shadower->only_surveys && is_worth_a_copy(shadower, &units[i])) {
+        if (is_worth_a_copy(shadower, &units[i]) && !may_be_switched_off(shadower, &units[i])) {
             add_copy(shadower, output, &units[i], i);
             changed = true;
         }
@@ -221,9 +236,7 @@ static bool shadow_output(struct shadower *shadower, const struct io_variable *o
 change_set shadow_outputs(struct optimizer *optimizer)
 {
     const struct shader *shader = optimizer->shader;
-    struct shadower shadower = {.module = shader->module};
-    shadower.only_surveys =
-        optimizer->awaits_constants && shader->module->stage == SPVLTO_STAGE_FRAGMENT;
+    struct shadower shadower = {shader->module, .awaits_constants = optimizer->awaits_constants};
     bool changed = false;
     if (ir_shares_outputs(shader->module) || (shader->module->known_absent & REUSED_OUTPUTS))
         return CHANGED_NOTHING;
