@@ -93,6 +93,26 @@ static double smooth_step(double t)
     return t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * t);
 }
 
+/* In the type of the result. NaN if that has no normal number for it. */
+static double round_like_result(const struct ir_evaluation *evaluation, double value)
+{
+    uint32_t width = float_width(evaluation->result_type);
+    uint64_t bits = 0;
+    bool fits = ir_float_to_bits(value, width, &bits) && ir_float_from_bits(bits, width, &value);
+    return fits ? value : NAN;
+}
+
+/*
+ * Drivers compute a - b * trunc(a / b). The subtraction magnifies what its operands lose to
+ * rounding, so the remainder is known only where they lose nothing.
+ */
+static bool give_remainder(struct ir_evaluation *evaluation, double a, double b)
+{
+    double quotient = trunc(round_like_result(evaluation, a / b));
+    double remainder = a - round_like_result(evaluation, b * quotient);
+    return remainder == fmod(a, b) && give_approximation(evaluation, remainder);
+}
+
 /* The operations for which Vulkan only bounds the error. */
 static bool approximate(struct ir_evaluation *evaluation, double a, double b, double c)
 {
@@ -101,7 +121,7 @@ static bool approximate(struct ir_evaluation *evaluation, double a, double b, do
         return b != 0 && give_approximation(evaluation, a / b);
     case SpvOpFRem:
     case SpvOpFMod:
-        return a >= 0 && b > 0 && give_approximation(evaluation, fmod(a, b));
+        return a >= 0 && b > 0 && give_remainder(evaluation, a, b);
     case IR_GLSL(Sqrt):
         return a >= 0 && give_approximation(evaluation, sqrt(a));
     case IR_GLSL(InverseSqrt):

@@ -4,7 +4,6 @@ import math
 import random
 import re
 import struct
-from fractions import Fraction
 
 import harness
 from passes.support import PassTest, main
@@ -47,7 +46,7 @@ FLOATS = {
     "inversesqrt(x)": lambda x, y: x**-0.5,
     "radians(y)": lambda x, y: math.radians(y),
     "degrees(y)": lambda x, y: math.degrees(y),
-    "mod(abs(y), x)": lambda x, y: Fraction(abs(y)) % Fraction(x),
+    "mod(abs(y), 0.75)": lambda x, y: abs(y) % 0.75,
     "fract(y)": lambda x, y: y % 1,
     "roundEven(y)": lambda x, y: math.copysign(round(y), y),
     "ldexp(y, -3)": lambda x, y: y / 8,

@@ -30,6 +30,9 @@ static const struct {
     {SpvOpFMul, FLOAT32, FLOAT32, 0x00800000, 0x3F000000, REFUSED},    /* becomes denormal */
     {SpvOpFAdd, FLOAT32, FLOAT32, 0x7FC00000, 0, REFUSED},             /* NaN */
     {SpvOpFDiv, FLOAT32, FLOAT32, 0x3F800000, 0x40400000, 0x3EAAAAAB},
+    {SpvOpFMod, FLOAT32, FLOAT32, 0x40F00000, 0x40000000, 0x3FC00000}, /* 7.5 mod 2 */
+    {SpvOpFRem, FLOAT32, FLOAT32, 0x429C774C, 0x4048F5C3, REFUSED},    /* 24 * 3.14 is rounded */
+    {SpvOpFMod, FLOAT32, FLOAT32, 0x3F800000, 0x3DCCCCCD, REFUSED},    /* 1 / 0.1 rounds up to 10 */
     {SpvOpFNegate, FLOAT32, FLOAT32, 0, 0, 0x80000000},
     {SpvOpFUnordGreaterThan, FLOAT32, INT32, 0x40000000, 0x3F800000, 1},
     {IR_GLSL(Step), FLOAT32, FLOAT32, 0x3F800000, 0x3F800000, 0x3F800000},
