@@ -184,17 +184,23 @@ class Mesh(LinkTest):
         self.assert_has("mesh", "OpSetMeshOutputsEXT", "PrimitiveTriangleIndicesEXT")
 
     def test_builtins_feed_the_rasterizer(self):
-        self.optimize_without_drawing(
+        self.optimize(
             mesh=f"""void main() {{ {MESH_START}
                     gl_MeshVerticesEXT[i].gl_Position.z = LIVE(x.x) / 8;
-                    gl_MeshPrimitivesEXT[0].gl_CullPrimitiveEXT =
-                        LIVE(float(gl_WorkGroupID.x)) > 1.5;
                     gl_MeshPrimitivesEXT[0].gl_Layer = int(LIVE(gl_WorkGroupID.x + 1.0));
                 }}"""
         )
-        self.assert_has("mesh", "BuiltIn CullPrimitiveEXT", "BuiltIn Layer")
-        # Lavapipe aborts on CullPrimitiveEXT unless LLVM's optimizer runs.
-        self.assert_same(GALLIVM_PERF="")
+        self.assert_has("mesh", "BuiltIn Layer")
+
+    def test_culling_feeds_the_rasterizer(self):
+        """Not drawn: whether lavapipe culls by a computed value depends on its allocator."""
+        self.optimize_without_drawing(
+            mesh=f"""void main() {{ {MESH_START}
+                    gl_MeshPrimitivesEXT[0].gl_CullPrimitiveEXT =
+                        LIVE(float(gl_WorkGroupID.x)) > 1.5;
+                }}"""
+        )
+        self.assert_has("mesh", "BuiltIn CullPrimitiveEXT")
 
     def test_task_payload_stays(self):
         payload = "taskPayloadSharedEXT vec4 payload;"
