@@ -85,3 +85,19 @@ class LeftAlone(PassTest):
             s[k] = vec4(0); barrier(); x = t[2 - k];"""
         self.optimize(mesh=MESH % body, frag=FRAGMENT)
         self.assert_has("mesh", LOCAL)
+
+
+class BetweenLayouts(PassTest):
+    def check_copy(self, structs, target, **expected):
+        declarations = f"""{structs}
+            layout(binding = 0) uniform U {{ A source; }};
+            layout(binding = 1) buffer Out {{ {target} target; }};"""
+        body = f"A a = source; target = {target}(a.tint, a.gloss); color = v;"
+        self.check(main(body, declarations), **expected)
+
+    def test_one_struct_is_copied_whole(self):
+        self.check_copy("struct A { vec4 tint; float gloss; };", "A", loses=["OpCompositeConstruct"])
+
+    def test_structs_of_different_names_are_copied_by_member(self):
+        structs = "struct A { vec4 tint; float gloss; }; struct B { vec4 tint; float gloss; };"
+        self.check_copy(structs, "B", has=["OpCompositeConstruct"])
