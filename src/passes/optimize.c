@@ -250,6 +250,7 @@ struct pass_options options_after_packing(const struct pass_options *options)
 void make_portable(struct shader *shader, const struct pass_options *options)
 {
     struct optimizer optimizer = {shader, shader->module, .options = options};
+    RUN_STEP(&optimizer, merge_forks);
     RUN_STEP(&optimizer, anchor_loads);
     RUN_STEP(&optimizer, anchor_derivatives);
     RUN_STEP(&optimizer, avoid_driver_shapes);

@@ -104,6 +104,7 @@ pass_function anchor_derivatives;
 pass_function anchor_loads;
 pass_function avoid_driver_shapes;
 pass_function hide_bad_operands;
+pass_function merge_forks;
 pass_function order_phis;
 
 #endif

@@ -49,6 +49,7 @@ static const struct named_pass passes[] = {
     {"localize_variables", .run = localize_variables},
     {"lower_caseless_switches", .run = lower_caseless_switches},
     {"lower_initializers", .run = lower_initializers},
+    {"merge_forks", .run = merge_forks},
     {"narrow_loads", .run = narrow_loads},
     {"order_phis", .run = order_phis},
     {"pass_by_value", .run = pass_by_value},

@@ -96,7 +96,9 @@ class BetweenLayouts(PassTest):
         self.check(main(body, declarations), **expected)
 
     def test_one_struct_is_copied_whole(self):
-        self.check_copy("struct A { vec4 tint; float gloss; };", "A", loses=["OpCompositeConstruct"])
+        self.check_copy(
+            "struct A { vec4 tint; float gloss; };", "A", loses=["OpCompositeConstruct"]
+        )
 
     def test_structs_of_different_names_are_copied_by_member(self):
         structs = "struct A { vec4 tint; float gloss; }; struct B { vec4 tint; float gloss; };"
