@@ -107,6 +107,13 @@ def main(body, declarations=""):
     return f"{declarations}\nIN(0) vec4 v;\nvoid main() {{\n{body}\n}}"
 
 
+def with_hint(text, hint):
+    """Gives the hint to every function that is called."""
+    for callee in set(re.findall(r"OpFunctionCall \S+ (\S+)", text)):
+        text = re.sub(rf"({re.escape(callee)} = OpFunction \S+) None", rf"\1 {hint}", text)
+    return text
+
+
 class PassTest(LinkTest):
     def transform(self, frag, *options, **stages):
         """Optimizes a pipeline into valid modules, and returns the fragment shader's text."""

@@ -7,7 +7,7 @@ from generated.inputs import write_input
 from generated.pipelines import generate
 from link.support import count
 from measure import measure_module
-from passes.support import LOCAL, PassTest, main, module
+from passes.support import LOCAL, PassTest, main, module, with_hint
 
 CALL = "OpFunctionCall"
 # Large enough that a few copies of it are not worth having.
@@ -15,13 +15,6 @@ WORK = "".join(f"c = sin(c.yzwx * {n}.5) + cos(c);\n" for n in range(12))
 VARYINGS = """
     OUT(0) vec4 v; OUT(1) vec4 w;
     void main() { gl_Position = a; v = LIVE(a); w = DEAD(a); }"""
-
-
-def with_hint(text, hint):
-    """Gives the hint to every function that is called."""
-    for callee in set(re.findall(r"OpFunctionCall \S+ (\S+)", text)):
-        text = re.sub(rf"({re.escape(callee)} = OpFunction \S+) None", rf"\1 {hint}", text)
-    return text
 
 
 def four_calls(call):

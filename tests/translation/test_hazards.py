@@ -3,7 +3,7 @@
 import re
 
 import harness
-from passes.support import PassTest, main, module
+from passes.support import PassTest, main, module, with_hint
 
 TABLE = "layout(push_constant) uniform Push { int links[4]; vec4 k[4]; int n; };"
 TEXTURE = "layout(binding = 0) uniform sampler2D map;"
@@ -28,6 +28,13 @@ class HazardTest(PassTest):
         harness.glsl("frag", translation, self.output("frag"))
         self.assert_same()
         return translation
+
+
+class Calls(HazardTest):
+    def test_a_function_whose_result_is_unused_still_returns_one(self):
+        callee = "vec4 f(vec4 c) { if (c.x < c.y) discard; return sin(c); }"
+        source = self.assembly("frag", main("f(v); color = v;", callee))
+        self.check_translated(with_hint(source, "DontInline"), loses=["Sin"], has=["FunctionCall"])
 
 
 class Phis(HazardTest):

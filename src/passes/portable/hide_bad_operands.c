@@ -3,10 +3,13 @@
  *
  *     table[-1]           =>    i = copy(-1);  table[i]
  *     undefined->member   =>    Pointer unset;  unset->member
+ *     return undefined    =>    return 0
  *
  * A validator rejects a negative constant index, a translated shader does not compile with one that
  * is out of bounds, and Mesa cannot compile an access through OpUndef. In the input these operands
  * were computed values. They become computed values again, so the code does what it did.
+ *
+ * SPIRV-Cross leaves out the return of an undefined value, and the function then does not compile.
  *
  * Must not touch an index that is within bounds. Must come after simplify(), which would undo it.
  */
@@ -89,6 +92,15 @@ static bool has_undefined_pointer(const struct ir_module *module)
     return false;
 }
 
+static void hide_undefined_result(struct ir_module *module, struct ir_inst *terminator)
+{
+    if (terminator->op != SpvOpReturnValue || !ir_is_undef(ir_arg(terminator, 0)))
+        return;
+    struct ir_inst *result = ir_arg(terminator, 0);
+    terminator->args[0] = ir_has_zero(result->type) ? ir_zero(module, result->type)
+                                                    : ir_build_copy(ir_before(terminator), result);
+}
+
 static void hide_in_function(struct ir_function *function, bool checks_pointers)
 {
     IR_EACH_BLOCK (block, function) {
@@ -99,6 +111,7 @@ static void hide_in_function(struct ir_function *function, bool checks_pointers)
             if (checks_pointers)
                 hide_undefined_pointers(inst);
         }
+        hide_undefined_result(function->module, block->last);
     }
 }
 
