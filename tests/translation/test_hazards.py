@@ -184,3 +184,17 @@ class Shapes(HazardTest):
         body = "color = v; for (int i = 0; i <= (n & 3); i++) color = f(color);"
         text = self.assembly("frag", main(body, TABLE + callee))
         self.check(text.replace("OpKill", "OpUnreachable"), loses=["OpUnreachable"])
+
+
+class Switches(HazardTest):
+    BREAKS = "if (x.x < v.y) { x = textureLod(map, x.zw, 0); break; } x = cos(x); break;"
+
+    def check_cases(self, cases):
+        body = f"vec4 x = v; color = v; switch (n & 3) {{ {cases} }} color = x * 2;"
+        self.check_translated(main(body, TABLE + TEXTURE), lacks=[CASELESS_SWITCH])
+
+    def test_every_case_falls_into_one_that_breaks_twice(self):
+        self.check_cases(f"case 1: x = sin(x); default: {self.BREAKS}")
+
+    def test_the_other_cases_return(self):
+        self.check_cases(f"case 1: return; default: {self.BREAKS}")
