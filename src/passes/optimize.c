@@ -251,6 +251,7 @@ void make_portable(struct shader *shader, const struct pass_options *options)
 {
     struct optimizer optimizer = {shader, shader->module, .options = options};
     RUN_STEP(&optimizer, merge_forks);
+    RUN_STEP(&optimizer, spell_out_continues);
     RUN_STEP(&optimizer, anchor_loads);
     RUN_STEP(&optimizer, anchor_derivatives);
     RUN_STEP(&optimizer, avoid_driver_shapes);

@@ -106,5 +106,6 @@ pass_function avoid_driver_shapes;
 pass_function hide_bad_operands;
 pass_function merge_forks;
 pass_function order_phis;
+pass_function spell_out_continues;
 
 #endif

@@ -64,6 +64,7 @@ static const struct named_pass passes[] = {
     {"share_tables", .run = share_tables},
     {"simplify", .run = simplify},
     {"specialize", .run = specialize_preamble},
+    {"spell_out_continues", .run = spell_out_continues},
     {"split_variables", .run = split_variables},
     {"tidy_blocks", .run = tidy_blocks, .skip = "if-conversion,guard-clauses"},
     {"trim_parameters", .run = trim_parameters},

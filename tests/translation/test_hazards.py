@@ -198,3 +198,16 @@ class Switches(HazardTest):
 
     def test_the_other_cases_return(self):
         self.check_cases(f"case 1: return; default: {self.BREAKS}")
+
+
+class Continues(HazardTest):
+    def test_continue_in_one_arm_skips_what_follows_the_other(self):
+        body = """vec4 x = v;
+            for (int i = 0; i <= (n & 3); i++) {
+                if (x.x < v.y) continue;
+                else if (x.z < v.w) x = textureLod(map, x.xy, 0);
+                else x = textureLod(map, x.zw, 0) * 3;
+                x += k[i];
+            }
+            color = x;"""
+        self.check_translated(main(body, TABLE + TEXTURE))
