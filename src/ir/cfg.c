@@ -263,7 +263,7 @@ struct ir_block *ir_insert_merge(struct ir_block *header)
         bool is_back_edge = old->continue_target && ir_dominates(old, pred);
         bool from_outside = old->continue_of && !ir_dominates(header, pred);
         if (!is_back_edge && !from_outside)
-            add_pred(merge, pred);
+            append_pred(merge, pred);
     }
     ir_branch(merge, old);
 
@@ -275,7 +275,8 @@ struct ir_block *ir_insert_merge(struct ir_block *header)
             collected->args[i] = ir_arg(phi, ir_pred_index(old, merge->preds.at[i]));
         phi->args[phi->arg_count - 1] = collected;
     }
-    for (uint32_t i = 0; i < merge->preds.count; i++) {
+    /* From the last, so that no removal shifts the others. */
+    for (uint32_t i = merge->preds.count; i-- > 0;) {
         ir_remove_pred(old, ir_pred_index(old, merge->preds.at[i]));
         replace_target(merge->preds.at[i], old, merge);
     }

@@ -162,7 +162,8 @@ static void shorten_breaks(struct lowering *lowering)
     demote_phis(lowering, end);
     for (uint32_t i = 1; i < lowering->exited.count; i++)
         lowering->exited.at[i].end = ir_insert_merge(lowering->exited.at[i].header);
-    for (uint32_t i = 0; i < breaks.count; i++) {
+    /* From the last, so that each edge leaves the end of its list. */
+    for (uint32_t i = breaks.count; i-- > 0;) {
         struct ir_block *block = breaks.at[i];
         ir_build_store(ir_before(block->last), lowering->done, ir_bool(lowering->module, true));
         ir_branch(block, block->header->merge);
