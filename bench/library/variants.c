@@ -81,7 +81,7 @@ static void measure(const struct pipeline *pipeline)
     }
     double parsing = fastest_run(parse_and_free, &variant, PARSE_RUNS);
 
-    spvlto_module *parsed[MAX_STAGES];
+    spvlto_module *parsed[MAX_STAGES] = {0};
     for (size_t i = 0; i < variant.stage_count; i++)
         variant.stages[i].parsed = parsed[i] = parse(variant.stages[i]);
     double baking = fastest_run(bake, &variant, VARIANT_RUNS);

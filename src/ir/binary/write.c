@@ -352,6 +352,7 @@ static uint32_t *copy_drafts(const struct ir_writer *writer, size_t from, size_t
 {
     const uint32_t *numbers = writer->numbers - 1;
     for (size_t i = from; i < end; i++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): 64 bits wide */
         *to++ = numbers[writer->drafts[i] >> 32] + (uint32_t)writer->drafts[i];
     return to;
 }

@@ -155,15 +155,14 @@ static const struct io_replacement *find_replacements(struct propagator *propaga
 }
 
 /* Most boundaries have nothing to propagate, which shows without a walk over the consumer. */
-static bool may_have_work(struct propagator propagator)
+static bool may_have_work(const struct propagator *propagator)
 {
-    const struct io_interface *inputs = &propagator.consumer->shader.inputs;
-    propagator.sent = IR_TABLE(propagator.producer->shader.module, const struct sent_input *);
+    const struct io_interface *inputs = &propagator->consumer->shader.inputs;
     for (uint32_t i = 0; i < inputs->slots.count; i++) {
         const struct io_slot *input = inputs->slots.at[i];
-        if (is_candidate(varying_of(&propagator, input)) &&
-            (io_is_needed(input, IO_EXACT) || constant_for(&propagator, input) ||
-             find_duplicate(&propagator, input)))
+        if (is_candidate(varying_of(propagator, input)) &&
+            (io_is_needed(input, IO_EXACT) || constant_for(propagator, input) ||
+             find_duplicate(propagator, input)))
             return true;
     }
     return false;
@@ -176,10 +175,12 @@ bool propagate_varyings(struct stage *consumer, enum propagation level)
     struct ir_module *module = consumer->shader.module;
     struct propagator propagator = {producer, consumer, level,
                                     .values = find_output_values(&producer->shader)};
-    if (!may_move_code && !may_have_work(propagator)) {
+    propagator.sent = IR_TABLE(producer->shader.module, const struct sent_input *);
+    if (!may_move_code && !may_have_work(&propagator)) {
         ir_arena_reset(module->scratch);
         return false;
     }
+    /* The search starts afresh. */
     propagator.sent = IR_TABLE(producer->shader.module, const struct sent_input *);
     struct ir_uses uses = ir_find_uses(module);
     if (may_move_code)

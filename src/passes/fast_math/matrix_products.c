@@ -24,7 +24,9 @@ struct view {
 
 static uint32_t columns_of(const struct ir_inst *matrix)
 {
-    return ir_member_count(matrix->type);
+    uint32_t count = ir_member_count(matrix->type);
+    assert(count);
+    return count;
 }
 
 static uint32_t rows_of(const struct ir_inst *matrix)
