@@ -83,6 +83,40 @@ void ir_set_member_name(struct ir_module *module, struct ir_inst *type, uint32_t
     add_note(module, type, SpvOpMemberName, words, count + 1);
 }
 
+static const struct ir_note *next_of_kind(const struct ir_note *note, bool is_name)
+{
+    while (note && ir_note_is_name(note) != is_name)
+        note = note->next;
+    return note;
+}
+
+const struct ir_note *ir_next_decoration(const struct ir_note *note)
+{
+    return next_of_kind(note, false);
+}
+
+static bool same_notes(const struct ir_inst *a, const struct ir_inst *b, bool are_names)
+{
+    const struct ir_note *x = next_of_kind(a->notes, are_names);
+    const struct ir_note *y = next_of_kind(b->notes, are_names);
+    for (; x && y; x = next_of_kind(x->next, are_names), y = next_of_kind(y->next, are_names))
+        if (x->word_count != y->word_count || x->value != y->value ||
+            memcmp(x->words, y->words, x->word_count * sizeof *x->words) != 0)
+            return false;
+    return x == y;
+}
+
+bool ir_same_names(const struct ir_inst *a, const struct ir_inst *b)
+{
+    return same_notes(a, b, true);
+}
+
+bool ir_same_decorations(const struct ir_inst *a, const struct ir_inst *b)
+{
+    return !((a->flags ^ b->flags) & (IR_INLINE_DECORATIONS | IR_DECORATED)) &&
+           same_notes(a, b, false);
+}
+
 const char *ir_name(struct ir_arena *arena, const struct ir_inst *target, uint32_t member)
 {
     uint32_t op = member == IR_NONE ? SpvOpName : SpvOpMemberName;

@@ -19,6 +19,13 @@ static inline bool ir_note_is_name(const struct ir_note *note)
     return note->op == SpvOpName || note->op == SpvOpMemberName;
 }
 
+/* The first decoration from this note on, or NULL. */
+const struct ir_note *ir_next_decoration(const struct ir_note *note);
+
+/* Both hold only if the notes also come in the same order. Members' notes count too. */
+bool ir_same_names(const struct ir_inst *a, const struct ir_inst *b);
+bool ir_same_decorations(const struct ir_inst *a, const struct ir_inst *b);
+
 /*
  * The decoration's literal, 0 if it has none, or IR_NONE if the decoration is absent.
  * `member` is IR_NONE for the target as a whole.

@@ -226,6 +226,14 @@ struct ir_block **ir_dominator_order(const struct ir_function *function)
     return order;
 }
 
+uint32_t ir_forward_edge_count(const struct ir_block *block)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < block->preds.count; i++)
+        count += block->preds.at[i]->index < block->index;
+    return count;
+}
+
 struct ir_block *ir_loop_around(const struct ir_block *block)
 {
     struct ir_block *header = block->header;

@@ -48,6 +48,9 @@ static inline bool ir_is_caseless_switch(const struct ir_block *block)
     return block->last->op == SpvOpSwitch && block->target_count == 1;
 }
 
+/* The edges into the block, less back edges. */
+uint32_t ir_forward_edge_count(const struct ir_block *block);
+
 /* The innermost loop that the block is in, other than one that it heads. Or NULL. */
 struct ir_block *ir_loop_around(const struct ir_block *block);
 

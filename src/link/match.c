@@ -31,9 +31,7 @@ const char *describe_slot(struct ir_arena *arena, const struct io_slot *slot)
 
 size_t word_of_slot(const struct stage *stage, const struct io_slot *slot)
 {
-    const struct ir_note *note = slot->variable->inst->notes;
-    while (note && ir_note_is_name(note))
-        note = note->next;
+    const struct ir_note *note = ir_next_decoration(slot->variable->inst->notes);
     return note ? (size_t)(note->words - 2 - stage->original.binary.words) : SPVLTO_NO_WORD;
 }
 

@@ -67,6 +67,13 @@ void diagnose_note(struct diagnostics *diagnostics, struct place place, const ch
     va_end(arguments);
 }
 
+bool check_written(const char *path, const char *failure, struct diagnostics *diagnostics)
+{
+    if (failure)
+        diagnose_error(diagnostics, place_of_file(path), "cannot write it: %s", failure);
+    return !failure;
+}
+
 void diagnose_out_of_memory(struct diagnostics *diagnostics, struct place place)
 {
     diagnose_error(diagnostics, place, "out of memory");

@@ -47,6 +47,9 @@ void diagnose_note(struct diagnostics *diagnostics, struct place place, const ch
     PRINTF_LIKE(3, 4);
 void diagnose_out_of_memory(struct diagnostics *diagnostics, struct place place);
 
+/* Reports why the file could not be written, unless `failure` is NULL. Returns whether it was. */
+bool check_written(const char *path, const char *failure, struct diagnostics *diagnostics);
+
 /*
  * Stops the messages so far from being printed, for when another list has the same ones. Errors
  * among them still count.

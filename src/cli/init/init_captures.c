@@ -31,13 +31,6 @@ static bool read_file(struct capture *capture, const char *path, struct diagnost
     return is_read;
 }
 
-static bool check_written(const char *path, const char *failure, struct diagnostics *diagnostics)
-{
-    if (failure)
-        diagnose_error(diagnostics, place_of_file(path), "cannot write it: %s", failure);
-    return !failure;
-}
-
 /* An earlier run may have written the same module. Any other file of that name is not ours. */
 static const char *write_module(const struct captured_module *module, const char *path,
                                 struct written *written)

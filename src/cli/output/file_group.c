@@ -14,13 +14,6 @@ struct change {
     bool has_draft, is_aside, is_placed;
 };
 
-static bool check_written(const char *path, const char *failure, struct diagnostics *diagnostics)
-{
-    if (failure)
-        diagnose_error(diagnostics, place_of_file(path), "cannot write it: %s", failure);
-    return !failure;
-}
-
 /* Returns why the file that is there may not be replaced, or NULL. */
 static const char *compare_with_existing(struct group_file *file,
                                          const struct file_set *input_files)

@@ -132,9 +132,7 @@ static bool is_valid_header(const struct ir_block *header)
         return false;
     if (!next_trip)
         return header->target_count && header->last->op != SpvOpBranch;
-    uint32_t back_edges = 0;
-    for (uint32_t i = 0; i < header->preds.count; i++)
-        back_edges += header->preds.at[i]->index >= header->index;
+    uint32_t back_edges = header->preds.count - ir_forward_edge_count(header);
     return header->target_count && header->last->op != SpvOpSwitch && back_edges <= 1 &&
            next_trip != merge && next_trip->continue_of == header &&
            ir_dominates(header, next_trip);

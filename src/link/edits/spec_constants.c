@@ -10,13 +10,13 @@
 #include "link/edits/spec_constants.h"
 
 #include "ir/binary/id_map.h"
+#include "link/specialization.h"
 
 enum {
     OP_CONSTANT_DATA = 5147,
     OP_SPEC_CONSTANT_DATA = 5148,
     FIRST_VALUE_WORD = 3
 };
-#include "link/specialization.h"
 
 struct setter {
     struct ir_context *context;

@@ -80,10 +80,7 @@ static bool is_outside(const struct lowering *lowering, const struct ir_block *b
 /* Whether the block is one step of a plain sequence of blocks and whole constructs. */
 static bool is_in_sequence(const struct lowering *lowering, const struct ir_block *block)
 {
-    uint32_t forward_edges = 0;
-    for (uint32_t i = 0; i < block->preds.count; i++)
-        forward_edges += block->preds.at[i]->index < block->index;
-    if (forward_edges > 1 && !block->merge_of)
+    if (ir_forward_edge_count(block) > 1 && !block->merge_of)
         return false;
     return block->merge || block->target_count < 2 || is_outside(lowering, block->targets[0]) ||
            is_outside(lowering, block->targets[1]);

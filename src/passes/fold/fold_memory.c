@@ -105,25 +105,6 @@ static bool is_member(const struct ir_inst *part, const struct ir_inst *first, u
            memcmp(part->literals, first->literals, last * sizeof *part->literals) == 0;
 }
 
-static const struct ir_note *next_name(const struct ir_note *note)
-{
-    while (note && !ir_note_is_name(note))
-        note = note->next;
-    return note;
-}
-
-/* Mesa 22 crashes on a logical copy between structs whose names or members' names differ. */
-static bool have_same_names(const struct ir_inst *a, const struct ir_inst *b)
-{
-    const struct ir_note *x = next_name(a->notes);
-    const struct ir_note *y = next_name(b->notes);
-    for (; x && y; x = next_name(x->next), y = next_name(y->next))
-        if (x->op != y->op || x->word_count != y->word_count ||
-            memcmp(x->words, y->words, x->word_count * sizeof *x->words) != 0)
-            return false;
-    return x == y;
-}
-
 struct ir_inst *fold_change_of_layout(struct ir_module *module, struct ir_inst *construct)
 {
     const struct ir_inst *first = without_logical_copy(ir_arg(construct, 0));
@@ -144,8 +125,10 @@ struct ir_inst *fold_change_of_layout(struct ir_module *module, struct ir_inst *
     for (uint32_t i = 0; i < depth; i++)
         type = ir_member_type(module, type, first->literals[i]);
     if (type->op != construct->type->op || ir_member_count(type) != construct->arg_count ||
-        (type->op == SpvOpTypeArray && ir_arg(type, 1) != ir_arg(construct->type, 1)) ||
-        !have_same_names(type, construct->type))
+        (type->op == SpvOpTypeArray && ir_arg(type, 1) != ir_arg(construct->type, 1)))
+        return NULL;
+    /* Mesa 22 crashes on a logical copy between structs whose names or members' names differ. */
+    if (!ir_same_names(type, construct->type))
         return NULL;
     struct ir_inst *source = ir_build_extract(ir_before(construct), load, first->literals, depth);
     if (type == construct->type)

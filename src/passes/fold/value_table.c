@@ -30,26 +30,6 @@ static uint32_t thorough_hash(const struct ir_inst *inst, uint32_t scope)
     return ir_hash_step(hash, scope);
 }
 
-static const struct ir_note *next_decoration(const struct ir_note *note)
-{
-    while (note && ir_note_is_name(note))
-        note = note->next;
-    return note;
-}
-
-static bool same_decorations(const struct ir_inst *a, const struct ir_inst *b)
-{
-    if ((a->flags ^ b->flags) & (IR_INLINE_DECORATIONS | IR_DECORATED))
-        return false;
-    const struct ir_note *x = next_decoration(a->notes);
-    const struct ir_note *y = next_decoration(b->notes);
-    for (; x && y; x = next_decoration(x->next), y = next_decoration(y->next))
-        if (x->word_count != y->word_count || x->value != y->value ||
-            memcmp(x->words, y->words, x->word_count * sizeof *x->words) != 0)
-            return false;
-    return x == y;
-}
-
 static bool same_value(const struct ir_inst *a, const struct ir_inst *b)
 {
     if (a->op != b->op || a->type != b->type)
@@ -57,7 +37,7 @@ static bool same_value(const struct ir_inst *a, const struct ir_inst *b)
     bool swapped = ir_has_trait(a, OP_COMMUTATIVE) && ir_arg(a, 0) == ir_arg(b, 1) &&
                    ir_arg(a, 1) == ir_arg(b, 0);
     return (swapped || ir_same_inst(a, b)) && a->block->function == b->block->function &&
-           same_decorations(a, b);
+           ir_same_decorations(a, b);
 }
 
 /* A bucket that already has `room` entries takes no more. */

@@ -21,14 +21,6 @@ struct fork {
     struct ir_block *header, *block;
 };
 
-static bool has_several_ways_in(const struct ir_block *block)
-{
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < block->preds.count; i++)
-        count += block->preds.at[i]->index < block->index;
-    return count > 1;
-}
-
 static bool has_several_targets(const struct ir_block *block)
 {
     for (uint32_t i = 1; i < block->target_count; i++)
@@ -53,7 +45,7 @@ static struct ir_block *find_fork(const struct ir_block *header)
 {
     const struct ir_block *end = header->merge;
     if (!end || header->continue_target || end->continue_of || end->dominator == header ||
-        !has_several_ways_in(end))
+        ir_forward_edge_count(end) < 2)
         return NULL;
     bool is_switch = header->last->op == SpvOpSwitch;
     struct ir_block *fork = end->dominator;
